@@ -1,0 +1,1 @@
+"""The genmirror command: parses arguments, calls into `internal`, and prints."""

@@ -1,0 +1,7 @@
+"""`python -m genmirror`."""
+
+import sys
+
+from genmirror.main import main
+
+sys.exit(main())

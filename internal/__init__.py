@@ -1,0 +1,1 @@
+"""What the packages and the command share. Nothing here is public."""
