@@ -1,0 +1,71 @@
+"""Makes one of the mirror's classes pass for the host's own type.
+
+`isinstance`, `inspect`, `dir` and error messages all see the native type. Only `type(x) is ...`
+tells them apart.
+"""
+
+import ctypes
+import gc
+from collections.abc import Callable
+from types import FunctionType
+from typing import NoReturn
+
+from internal.host.hiding import hide_members, hide_module
+from internal.host.memory import WORD, WORDS
+from internal.host.support import UnsupportedHostError
+
+_type_modified = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("PyType_Modified", ctypes.pythonapi))
+_TP_AS_ASYNC = object.__basicsize__ // WORD + 8  # am_await is the first field of what it points to
+
+
+def native_type(name: str) -> type:
+    """A built-in type that no module exports."""
+    for base in (object, tuple):
+        for candidate in type.__subclasses__(base):
+            if type(candidate) is type and _is_static(candidate) and candidate.__name__ == name:
+                return candidate
+    raise UnsupportedHostError(f"a build with no built-in type called {name}")
+
+
+def _is_static(cls: type) -> bool:
+    return not cls.__flags__ & 1 << 9
+
+
+def passes_for[C: type](name: str, **attributes: object) -> Callable[[C], C]:
+    """Decorate a class as the built-in type called `name`.
+
+    `attributes` are for `__name__` and `__qualname__`, which in a class body would be the class's.
+    """
+    native = native_type(name)
+
+    def refuse_pickling(self: object, protocol: object = None) -> NoReturn:
+        raise TypeError(f"cannot pickle '{name}' object")
+
+    def decorate(cls: C) -> C:
+        cls.__name__ = cls.__qualname__ = name
+        cls.__module__, cls.__doc__ = "builtins", native.__doc__
+        for key, method in vars(cls).items():
+            if type(method) is FunctionType and hasattr(native, key):
+                method.__name__, method.__qualname__ = key, f"{name}.{key}"
+                method.__doc__ = getattr(native, key).__doc__
+        (namespace,) = gc.get_referents(vars(cls))
+        namespace.update(attributes, __class__=property(lambda _: native))
+        namespace.update(__reduce__=refuse_pickling, __reduce_ex__=refuse_pickling)
+        _type_modified(cls)
+        hide_members(namespace.values())
+        return cls
+
+    return decorate
+
+
+def awaitable_as_itself[C: type](cls: C) -> C:
+    """Let the host await a class's instances, although they have no `__await__` to be found."""
+    self_iter = ctypes.cast(ctypes.pythonapi.PyObject_SelfIter, ctypes.c_void_p).value
+    table = WORDS[id(cls) // WORD + _TP_AS_ASYNC]
+    if not self_iter or not id(cls) < table < id(cls) + type.__basicsize__ or WORDS[table // WORD]:
+        raise UnsupportedHostError("a build whose types are laid out differently")
+    WORDS[table // WORD] = self_iter
+    return cls
+
+
+hide_module(__name__)

@@ -1,0 +1,45 @@
+"""What the C does around a finalizer, which `__del__` alone does differently."""
+
+import ctypes
+from _weakref import ReferenceType, getweakrefcount, getweakrefs
+from collections.abc import Callable
+from gc import get_referents, is_finalized
+from sys import getrefcount
+
+from internal.host.hiding import hide_module
+from internal.host.reporting import write_unraisable
+
+_clear_ref = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("_PyWeakref_ClearRef", ctypes.pythonapi))
+
+_callback = vars(ReferenceType)["__callback__"].__get__
+
+in_cycle: Callable[[object], bool] = is_finalized
+"""Inside `__del__`: whether the collector called it, so that other garbage still holds the object."""
+
+
+def clear_weakrefs(dying: object) -> None:
+    """Clear the weak references to an object and run their callbacks, ahead of its finalizer."""
+    if not getweakrefcount(dying):
+        return
+    references = getweakrefs(dying)
+    for reference in references:
+        _clear_ref(ctypes.py_object(reference))
+    for reference in references:
+        # A dead proxy refuses every attribute, so ask the collector what it holds.
+        is_ref = issubclass(type(reference), ReferenceType)
+        for callback in [_callback(reference)] if is_ref else get_referents(reference):
+            try:
+                if callback is not None:
+                    callback(reference)
+            except BaseException as error:
+                write_unraisable(error, "while calling weakref callback", callback)
+
+
+def resurrects[T](finalizer: Callable[[T], None], dying: T) -> bool:
+    """Run a finalizer, and say whether it stored a new reference to the object."""
+    before = getrefcount(dying)
+    finalizer(dying)
+    return getrefcount(dying) > before
+
+
+hide_module(__name__)

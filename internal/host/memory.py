@@ -1,0 +1,112 @@
+"""The few fields of the host's C structs that no API exposes.
+
+Each layout is compared with values known by other means, on import, before anything is written.
+"""
+
+import ctypes
+import sys
+from _ctypes import PyObj_FromPtr
+from ctypes import Structure, c_int, c_void_p
+from types import CodeType, FrameType, FunctionType
+
+from internal.host.support import UnsupportedHostError
+
+WORD = ctypes.sizeof(c_void_p)
+_REF_TAG = 1  # set in a frame's reference when it is borrowed or immortal
+_HEADER = object.__basicsize__
+
+_memory = memoryview((ctypes.c_char * (sys.maxsize // WORD * WORD)).from_address(0)).cast("B")
+WORDS = _memory.cast("N")
+"""The address space, indexed by address // WORD. Far quicker than a ctypes struct."""
+
+
+def _pointers(names: str) -> list[tuple[str, type[c_void_p]]]:
+    return [(name, c_void_p) for name in names.split()]
+
+
+def _ints(names: str) -> list[tuple[str, type[c_int]]]:
+    return [(name, c_int) for name in names.split()]
+
+
+class ThreadState(Structure):
+    _fields_ = (
+        *_pointers("prev next interp eval_breaker"),
+        *_ints("status holds_gil whence state py_recursion_remaining py_recursion_limit"),
+    )
+
+
+class InterpreterFrame(Structure):
+    _fields_ = _pointers(
+        "f_executable previous f_funcobj f_globals f_builtins f_locals frame_obj instr_ptr "
+        "stackpointer"
+    )
+
+
+_F_FRAME = _HEADER // WORD + 1  # in a frame object, after f_back
+_F_FUNCOBJ = InterpreterFrame.f_funcobj.offset // WORD
+_FUNC_BUILTINS = _HEADER // WORD + 1  # in a function, after func_globals
+_CO_FIRSTTRACEABLE = CodeType.__weakrefoffset__ + 6 * WORD
+_CO_CODE = CodeType.__basicsize__
+
+_current_thread = ctypes.PYFUNCTYPE(c_void_p)(("PyThreadState_Get", ctypes.pythonapi))
+_incref = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("Py_IncRef", ctypes.pythonapi))
+_decref = ctypes.PYFUNCTYPE(None, c_void_p)(("Py_DecRef", ctypes.pythonapi))
+
+
+def int_at(address: int) -> memoryview:
+    """A writable view of the C int at an address, as its item 0."""
+    return _memory[address : address + ctypes.sizeof(c_int)].cast("i")
+
+
+def thread_state_address() -> int:
+    return int(_current_thread())
+
+
+def interpreter_frame(frame: FrameType) -> InterpreterFrame:
+    return InterpreterFrame.from_address(WORDS[id(frame) // WORD + _F_FRAME])
+
+
+def function_of(frame: FrameType) -> FunctionType:
+    """The function whose call made a frame."""
+    fields = WORDS[id(frame) // WORD + _F_FRAME] // WORD
+    function: FunctionType = PyObj_FromPtr(WORDS[fields + _F_FUNCOBJ] & ~_REF_TAG)
+    return function
+
+
+def instruction_address(code: CodeType, offset: int) -> int:
+    return id(code) + _CO_CODE + offset
+
+
+def first_traceable(code: CodeType) -> memoryview:
+    """The index of a code object's first RESUME. A frame that is short of it is not shown."""
+    return int_at(id(code) + _CO_FIRSTTRACEABLE)
+
+
+def set_builtins(function: FunctionType, namespace: dict[str, object]) -> None:
+    """Assign a function's read-only `__builtins__`."""
+    field = id(function) // WORD + _FUNC_BUILTINS
+    _incref(namespace)
+    replaced, WORDS[field] = WORDS[field], id(namespace)
+    _decref(replaced)
+
+
+def _layouts_match() -> bool:
+    frame = sys._getframe()
+    code = frame.f_code
+    fields = interpreter_frame(frame)
+    return (
+        ThreadState.from_address(thread_state_address()).py_recursion_limit
+        == sys.getrecursionlimit()
+        and fields.f_executable & ~_REF_TAG == id(code)
+        and fields.f_funcobj & ~_REF_TAG == id(_layouts_match)
+        and fields.frame_obj == id(frame)
+        and 0 < fields.instr_ptr - instruction_address(code, 0) < len(code.co_code)
+        and WORDS[id(_layouts_match) // WORD + _FUNC_BUILTINS] == id(frame.f_builtins)
+        # The cell for `code` puts RESUME second, both here and in the lambda.
+        and (first_traceable(code)[0], first_traceable((lambda: code).__code__)[0]) == (1, 1)
+        and first_traceable(int_at.__code__)[0] == 0
+    )
+
+
+if not _layouts_match():
+    raise UnsupportedHostError("a build whose internal structs are laid out differently")

@@ -1,0 +1,176 @@
+"""Shows a running guest frame on the host's stack.
+
+Whatever an instruction calls may look at its caller: a warning, `logging`, `sys._getframe`. So the
+instructions run from inside a stand-in, a short piece of host code with the guest's file, name,
+positions and globals, whose `f_locals` is a live view of the guest's variables.
+
+A stand-in calls the handlers of a run of instructions. For the simplest value opcodes it does the
+handler's work itself, keeping their operands on the host's stack until a handler needs them.
+"""
+
+from collections.abc import Callable, Mapping
+from types import CodeType, FrameType
+from typing import Any
+
+from internal.host.assembler import Assembler, Label, Position
+from internal.host.hiding import hide_module
+
+# Any: a stand-in returns whatever the handler that ended it returned.
+run: Callable[[CodeType, dict[str, object], Mapping[str, object]], Any] = eval
+"""Run a stand-in with the guest's globals and a view of its locals, which has a `frame`."""
+
+_VARIABLES = (".frame", ".localsplus")
+_FRAME, _LOCALSPLUS = range(2)
+_FUTURE_FLAGS = 0x1FE0000
+_SUBSCRIPT = 26  # BINARY_OP's argument for a[b]
+_RESUME_WITHOUT_SIGNALS = 2
+_TEMPLATE = compile("", "", "exec")
+
+
+def is_stand_in(frame: FrameType) -> bool:
+    return frame.f_code.co_varnames == _VARIABLES
+
+
+class Builder:
+    """Assembles one stand-in."""
+
+    def __init__(self, code: CodeType, position: Position) -> None:
+        self._code = code
+        self._asm = asm = Assembler()
+        self._held = 0  # how many of the VM's topmost values are on the host's stack instead
+        self._most_held = 0
+        asm.position = position
+        asm.op("RESUME", _RESUME_WITHOUT_SIGNALS)
+        asm.op("LOAD_LOCALS")
+        asm.load_attr("frame")
+        asm.op("STORE_FAST_LOAD_FAST", _FRAME << 4 | _FRAME)
+        asm.load_attr("localsplus")
+        asm.op("STORE_FAST", _LOCALSPLUS)
+
+    def finish(self) -> CodeType:
+        guest = self._code
+        bytecode, locations = self._asm.assemble(guest.co_firstlineno)
+        return _TEMPLATE.replace(
+            co_code=bytecode,
+            co_linetable=locations,
+            co_consts=tuple(self._asm.consts),
+            co_names=tuple(self._asm.names),
+            co_varnames=_VARIABLES,
+            co_nlocals=len(_VARIABLES),
+            co_stacksize=self._most_held + 5,
+            co_flags=guest.co_flags & _FUTURE_FLAGS,
+            co_filename=guest.co_filename,
+            co_name=guest.co_name,
+            co_qualname=guest.co_qualname,
+            co_firstlineno=guest.co_firstlineno,
+        )
+
+    def at(self, position: Position) -> None:
+        """Give what follows a position in the guest's source."""
+        self._asm.position = position
+
+    def set_instr_ptr(self, index: int) -> None:
+        self._asm.load_const(index)
+        self._asm.op("LOAD_FAST_BORROW", _FRAME)
+        self._asm.op("STORE_ATTR", self._asm.name("instr_ptr"))
+
+    def call(self, handler: object, arg: object) -> None:
+        """Call `handler(frame, arg)`, and return what it returns unless that is None."""
+        self.flush()
+        asm, carry_on = self._asm, Label()
+        asm.load_const(handler)
+        asm.op("PUSH_NULL")
+        asm.op("LOAD_FAST_BORROW", _FRAME)
+        asm.load_const(arg)
+        asm.op("CALL", 2)
+        asm.op("COPY", 1)
+        asm.op("POP_JUMP_IF_NONE", carry_on)
+        asm.op("RETURN_VALUE")
+        asm.place(carry_on)
+        asm.op("POP_TOP")
+
+    def call_view(self) -> None:
+        """Return the result of calling the `call` attribute of the view of locals."""
+        self._asm.op("LOAD_LOCALS")
+        self._asm.load_attr("call")
+        self._asm.op("PUSH_NULL")
+        self._asm.op("CALL", 0)
+        self._asm.op("RETURN_VALUE")
+
+    def leave(self, index: int) -> None:
+        """Return the index of the instruction that comes next."""
+        self.flush()
+        self.set_instr_ptr(index)
+        self._asm.load_const(index)
+        self._asm.op("RETURN_VALUE")
+
+    def leave_unless(self, jump: str, index: int) -> None:
+        """Pop a value, and leave for an instruction unless the host's `jump` is taken on it."""
+        self._take(1)
+        held, stay = self._held, Label()
+        self._asm.op(jump, stay)
+        self.leave(index)
+        self._asm.place(stay)
+        self._held = held
+
+    def load_const(self, value: object) -> None:
+        self._asm.load_const(value)
+        self._give(1)
+
+    def load_local(self, index: int) -> None:
+        self._load_item(index)
+        self._give(1)
+
+    def store_local(self, index: int) -> None:
+        self._take(1)
+        self._select(index)
+        self._asm.op("STORE_SUBSCR")
+
+    def compute(self, opname: str, oparg: int, pops: int, pushes: int) -> None:
+        """Run a host opcode that only turns values into values."""
+        self._take(pops)
+        self._asm.op(opname, oparg)
+        self._give(pushes)
+
+    def name(self, name: str) -> int:
+        """The index by which an opcode given to `compute` can refer to a name."""
+        return self._asm.name(name)
+
+    def flush(self) -> None:
+        """Move the values held on the host's stack to the VM's."""
+        if not self._held:
+            return
+        asm = self._asm
+        if self._held > 1:
+            asm.op("BUILD_TUPLE", self._held)
+        asm.op("LOAD_FAST_BORROW", _LOCALSPLUS)
+        asm.op("SWAP", 2)
+        asm.op("LIST_EXTEND" if self._held > 1 else "LIST_APPEND", 1)
+        asm.op("POP_TOP")
+        self._held = 0
+
+    def _give(self, count: int) -> None:
+        self._held += count
+        self._most_held = max(self._most_held, self._held)
+
+    def _take(self, count: int) -> None:
+        if self._held < count:
+            self.flush()
+            for depth in range(count, 0, -1):
+                self._load_item(-depth)
+                self._select(-depth)
+                self._asm.op("DELETE_SUBSCR")
+            self._give(count)
+        self._held -= count
+
+    def _select(self, index: int) -> None:
+        self._asm.op("LOAD_FAST_BORROW", _LOCALSPLUS)
+        self._asm.load_const(index)
+
+    def _load_item(self, index: int) -> None:
+        self._select(index)
+        self._asm.op("BINARY_OP", _SUBSCRIPT)
+
+
+hide_module(__name__)
+hide_module(Assembler.__module__)

@@ -1,0 +1,80 @@
+"""The interpreter's frame, and the exception state that a generator keeps beside it."""
+
+from collections.abc import MutableMapping
+from enum import IntEnum
+from types import CodeType, FunctionType
+from typing import TYPE_CHECKING, Any
+
+from attrs import define
+
+from internal.host.tracebacks import TracebackFrame
+from objects.code import Program
+
+if TYPE_CHECKING:
+    from weakref import ref
+
+    from objects.frame_object import FrameObject
+    from objects.genobject import PyGenObject
+
+
+class FrameState(IntEnum):
+    """`PyFrameState`. The C compares these by order, so the numbers matter."""
+
+    FRAME_CREATED = -3
+    FRAME_SUSPENDED = -2
+    FRAME_SUSPENDED_YIELD_FROM = -1
+    FRAME_EXECUTING = 0
+    FRAME_COMPLETED = 1
+    FRAME_CLEARED = 4
+
+
+FRAME_CREATED = FrameState.FRAME_CREATED
+FRAME_SUSPENDED = FrameState.FRAME_SUSPENDED
+FRAME_SUSPENDED_YIELD_FROM = FrameState.FRAME_SUSPENDED_YIELD_FROM
+FRAME_EXECUTING = FrameState.FRAME_EXECUTING
+FRAME_COMPLETED = FrameState.FRAME_COMPLETED
+FRAME_CLEARED = FrameState.FRAME_CLEARED
+
+
+def FRAME_STATE_SUSPENDED(state: FrameState) -> bool:
+    return state is FRAME_SUSPENDED or state is FRAME_SUSPENDED_YIELD_FROM
+
+
+def FRAME_STATE_FINISHED(state: FrameState) -> bool:
+    return state is FRAME_COMPLETED or state is FRAME_CLEARED
+
+
+@define(eq=False, weakref_slot=False)
+class ErrStackItem:
+    """`_PyErr_StackItem`: the exception that one generator, or a thread, is handling."""
+
+    exc_value: BaseException | None = None
+    previous_item: ErrStackItem | None = None
+
+
+@define(eq=False, repr=False, weakref_slot=False)
+class Frame:
+    """`_PyInterpreterFrame`. It has no `previous`: running frames are linked by the host's stack."""
+
+    program: Program
+    f_code: CodeType
+    f_funcobj: FunctionType
+    f_locals: MutableMapping[str, object] | None
+    """The namespace of top-level code. A function has none."""
+    # Any: the compiler guarantees what each opcode finds here, which no annotation can state.
+    localsplus: list[Any]
+    """The variables, NULL where unset, and above them the value stack."""
+    instr_ptr: int
+    """The index of the instruction that is running, or that is next."""
+    owner: PyGenObject | None = None
+    """Set only while the frame runs, so that dropping a suspended generator finalizes it at once."""
+    frame_obj: ref[FrameObject] | None = None
+    traceback_frame: TracebackFrame | None = None
+
+
+def _PyFrame_StackPush(frame: Frame, value: object) -> None:
+    frame.localsplus.append(value)
+
+
+def _PyFrame_StackPeek(frame: Frame) -> object:
+    return frame.localsplus[-1]
