@@ -167,7 +167,8 @@ class Member[T](GetSet[T]):
     """A field that can be read directly."""
 
     def __init__(self, field: str) -> None:
-        super().__init__(lambda instance: (getattr(instance, field), None))
+        # Not `super()`, which looks for its class in the nearest frame that is not hidden.
+        GetSet.__init__(self, lambda instance: (getattr(instance, field), None))
 
     def __set__(self, instance: T, value: object) -> None:
         raise AttributeError("readonly attribute")
