@@ -1,0 +1,91 @@
+"""Finds the text of the pinned C. The project holds none of it, so it may well be absent."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from internal import pin
+from internal.errors import UsageError
+from internal.xref.index import FILES, GENOBJECT, load_index
+
+ENVIRONMENT_VARIABLE = "GENMIRROR_CPYTHON"
+OPTION_HELP = (
+    f"a CPython {pin.VERSION} checkout (default: ${ENVIRONMENT_VARIABLE}, "
+    "then what 'genmirror xref fetch' downloaded)"
+)
+HOW_TO_GET = (
+    f"To see the C, run 'genmirror xref fetch', or name a CPython {pin.VERSION} checkout "
+    f"with --cpython DIR or {ENVIRONMENT_VARIABLE}."
+)
+
+type CText = Mapping[str, tuple[str, ...]]
+"""The lines of each C file at hand: line 387 is `text[GENOBJECT][386]`."""
+
+
+def find_c_text(checkout: Path | None = None) -> CText:
+    """The C from `checkout`, the environment or the cache, checked against the pin's hashes.
+
+    It is empty when there is none. A checkout that was named and is wrong is an error.
+    """
+    if checkout is not None:
+        return read_pinned(checkout)
+    if named := os.environ.get(ENVIRONMENT_VARIABLE):
+        try:
+            return read_pinned(Path(named))
+        except UsageError as error:
+            raise UsageError(f"{ENVIRONMENT_VARIABLE}: {error}") from None
+    texts = read_present(cache_directory())
+    # A damaged download counts as absent, and the advice to fetch is then the cure.
+    return {file: split_lines(text) for file, text in texts.items() if is_pinned(file, text)}
+
+
+def cache_directory() -> Path:
+    base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(base, "genmirror", f"cpython-{pin.VERSION}")
+
+
+def read_pinned(checkout: Path) -> CText:
+    texts = read_checkout(checkout)
+    for file, text in texts.items():
+        if not is_pinned(file, text):
+            raise UsageError(
+                f"{checkout / file} is not CPython {pin.VERSION}'s (its hash differs); "
+                "'genmirror xref drift DIR' shows what changed"
+            )
+    return {file: split_lines(text) for file, text in texts.items()}
+
+
+def read_checkout(checkout: Path) -> dict[str, str]:
+    """The C files of a checkout of any version. Only genobject.c has to be there."""
+    if not checkout.is_dir():
+        raise UsageError(f"{checkout} is not a directory")
+    texts = read_present(checkout)
+    if GENOBJECT not in texts:
+        raise UsageError(f"{checkout} is not a CPython checkout: it has no {GENOBJECT}")
+    return texts
+
+
+def read_present(directory: Path) -> dict[str, str]:
+    """Line endings are normalized, so a checkout made on Windows has the same hashes."""
+    try:
+        return {
+            file: (directory / file).read_text(encoding="utf-8-sig", errors="replace")
+            for file in FILES
+            if (directory / file).is_file()
+        }
+    except OSError as error:
+        raise UsageError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def is_pinned(file: str, text: str) -> bool:
+    return sha256(text) == load_index().files[file].sha256
+
+
+def sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def split_lines(text: str) -> tuple[str, ...]:
+    """Lines as a compiler counts them: `str.splitlines` would also break at a form feed."""
+    return tuple(text.removesuffix("\n").split("\n"))

@@ -1,0 +1,63 @@
+"""What gopy calls each C function: in its documentation, and in its code.
+
+`data/gopy-symbols.tsv` is model-labelled from reading the commits that it names. gopy was not run.
+"""
+
+import csv
+from collections.abc import Mapping
+from functools import cache
+
+from attrs import frozen
+
+from internal.xref.index import DATA
+
+DOCUMENTED = {
+    "gen_send_ex2": "vm.GenSendEx",
+    "gen_send": "objects.GeneratorSend",
+    "gen_throw": "objects.GeneratorThrow",
+    "gen_close": "objects.GeneratorClose",
+    "gen_close_iter": "vm.GenClose",
+    "_PyGen_Finalize": "objects.Generator.Finalize",
+    "gen_dealloc": "objects.Generator.Finalize",
+}
+
+
+@frozen
+class GoName:
+    documented: str | None = None
+    actual: str | None = None
+    file: str | None = None
+    commit: str | None = None
+    note: str = ""
+
+
+BORROWED = {
+    "PyErr_Restore": GoName("vm.SetException", "pyerrors.Raise", note="the nearest counterpart"),
+    "PyExc_GeneratorExit": GoName("objects.GeneratorExit", "ErrGeneratorExit"),
+}
+"""Documented names for things that genobject.c uses and does not define."""
+
+
+def go_name(c_symbol: str) -> GoName:
+    """Every field is empty for a symbol that the table does not have."""
+    return _load().get(c_symbol) or BORROWED.get(c_symbol) or GoName()
+
+
+@cache
+def _load() -> Mapping[str, GoName]:
+    with (DATA / "gopy-symbols.tsv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    return {
+        row["c_symbol"]: GoName(
+            documented=DOCUMENTED.get(row["c_symbol"]),
+            actual=_cell(row["go_symbol"]),
+            file=_cell(row["go_file"]),
+            commit=_cell(row["gopy_commit"]),
+            note=row["note"],
+        )
+        for row in rows
+    }
+
+
+def _cell(text: str) -> str | None:
+    return None if text == "-" else text
