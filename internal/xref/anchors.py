@@ -52,6 +52,8 @@ class MirrorFunction:
     """The line of its citation."""
     line: int
     """The line of its `def`."""
+    intro_end: int
+    """The last line of its docstring, or else of its signature."""
     end: int
     summary: str
     """The first paragraph of its docstring."""
@@ -121,8 +123,13 @@ def parse_mirror(texts: Mapping[str, str]) -> Mirror:
     functions: list[MirrorFunction] = []
     problems: list[Problem] = []
     for path, text in marked.items():
+        try:
+            tree = ast.parse(text, path)
+        except SyntaxError as error:
+            problems.append(Problem(path, error.lineno or 1, f"syntax error: {error.msg}"))
+            continue
         comments = marked_comments(text)
-        functions += cited_functions(path, ast.parse(text, path), comments)
+        functions += cited_functions(path, tree, comments)
         problems += (Problem(path, line, why_unused(text)) for line, text in comments.items())
     sources = {path: tuple(text.split("\n")) for path, text in marked.items()}
     return Mirror(tuple(functions), sources, tuple(problems))
@@ -148,6 +155,7 @@ def cited_functions(path: str, tree: ast.AST, comments: dict[int, str]) -> Itera
                 name=name,
                 start=start,
                 line=node.lineno,
+                intro_end=intro_end(node),
                 end=node.end_lineno or node.lineno,
                 summary=" ".join((ast.get_docstring(node) or "").split("\n\n")[0].split()),
                 c_file=citation[1],
@@ -177,6 +185,12 @@ def anchors_in(function: Definition, comments: dict[int, str]) -> Iterator[Ancho
         if match and (c_lines := parse_lines(match[1])):
             del comments[node.lineno]
             yield Anchor(node.lineno, header_end(node), c_lines)
+
+
+def intro_end(function: Definition) -> int:
+    if ast.get_docstring(function) is None:
+        return header_end(function)
+    return header_end(function.body[0])
 
 
 def header_end(node: ast.stmt | ast.ExceptHandler) -> int:

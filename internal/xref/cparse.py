@@ -20,6 +20,8 @@ DEFINITIONS = {
     "preproc_def": Kind.MACRO,
     "preproc_function_def": Kind.MACRO,
 }
+# In a comment or a string, a word with an underscore or an inner capital is taken for a name.
+NAME = re.compile(r"\b(?=\w*(?:_|[a-z][A-Z]))[A-Za-z_]\w*")
 INSTRUCTION = re.compile(r"( +)(?:[\w()]+ )*?(inst|op|label|macro)\((\w+)")
 
 
@@ -38,7 +40,7 @@ def describe(path: str, text: str) -> CFile:
         symbols = {symbol.name: symbol for symbol in definitions(path, root)}
         if path == GENOBJECT:
             logic = logic_lines(lines, symbols.values())
-            mentions = frozenset(identifiers(root)).difference(symbols)
+            mentions = frozenset((*identifiers(root), *NAME.findall(text))).difference(symbols)
     return CFile(path, sha256(text), symbols, tuple(map(fingerprint, lines)), logic, mentions)
 
 
@@ -50,7 +52,8 @@ def definitions(path: str, parent: Node) -> Iterator[Symbol]:
         elif (kind := DEFINITIONS.get(node.type)) and (name := defined_name(node)):
             # A macro's node ends after its newline, at the start of the next line.
             end = node.end_point.row + (node.end_point.column > 0)
-            start, line = node.start_point.row + 1, name.start_point.row + 1
+            start = node.start_point.row + 1
+            line = start if kind is Kind.TYPE else name.start_point.row + 1
             yield Symbol(path, text_of(name), kind, start, line, end)
 
 
@@ -68,10 +71,8 @@ def defined_name(node: Node) -> Node | None:
 
 
 def identifiers(node: Node) -> Iterator[str]:
-    """Every name in the code, and each string that is one, such as an attribute's."""
-    if node.type.endswith("identifier") or node.type == "string_content":
-        if text_of(node).isidentifier():
-            yield text_of(node)
+    if node.type.endswith("identifier") and not node.is_missing:
+        yield text_of(node)
     for child in node.named_children:
         yield from identifiers(child)
 

@@ -35,8 +35,12 @@ def find_c_text(checkout: Path | None = None) -> CText:
             return read_pinned(Path(named))
         except UsageError as error:
             raise UsageError(f"{ENVIRONMENT_VARIABLE}: {error}") from None
+    return read_cache()
+
+
+def read_cache() -> CText:
+    """A damaged file counts as absent, so that fetching again is the cure."""
     texts = read_present(cache_directory())
-    # A damaged download counts as absent, and the advice to fetch is then the cure.
     return {file: split_lines(text) for file, text in texts.items() if is_pinned(file, text)}
 
 

@@ -45,6 +45,8 @@ class Kind(StrEnum):
     """A type object, a table, a docstring or a constant."""
     TYPE = "type"
     MACRO = "macro"
+    USE = "use"
+    """Defined elsewhere in CPython, and placed where genobject.c first uses it."""
 
 
 @frozen
@@ -56,7 +58,7 @@ class Symbol:
     kind: Kind
     start: int
     line: int
-    """The line of its name, which is the one to cite."""
+    """The line to cite: that of its name, or for a type its first."""
     end: int
 
     def __contains__(self, line: int) -> bool:
@@ -65,6 +67,10 @@ class Symbol:
     @property
     def lines(self) -> range:
         return range(self.start, self.end + 1)
+
+    @property
+    def location(self) -> str:
+        return f"{self.file}:{self.start}" + (f"-{self.end}" if self.end > self.start else "")
 
     @property
     def permalink(self) -> str:
@@ -82,7 +88,10 @@ class CFile:
     logic_lines: frozenset[int]
     """The lines that branch, return, raise, change state or call a sibling. genobject.c only."""
     mentions: frozenset[str]
-    """Identifiers that the file uses and does not define at the top level. genobject.c only."""
+    """Names that the file uses and does not define at the top level. genobject.c only."""
+
+    def fingerprints_of(self, symbol: Symbol) -> tuple[str, ...]:
+        return self.fingerprints[symbol.start - 1 : symbol.end]
 
     def symbol_at(self, line: int) -> Symbol | None:
         """The definition that holds a line. An opcode is preferred to a piece of it."""

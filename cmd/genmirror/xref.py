@@ -1,0 +1,207 @@
+"""`genmirror xref`: look up, check and maintain the correspondence with the C."""
+
+import argparse
+import json
+from pathlib import Path
+
+from genmirror.main import new_parser
+from internal import pin
+from internal.errors import UsageError
+from internal.xref import check, ctext, drift_report, fetch, generated, terminal
+from internal.xref.anchors import ROOT
+from internal.xref.drift import Status, drift
+from internal.xref.index import INDEX_PATH
+from internal.xref.lookup import Match, look_up
+from internal.xref.regenerate import regenerate
+from internal.xref.site import write_site
+from internal.xref.table import load_table
+
+ABOUT = f"""\
+Look up a function or opcode of CPython {pin.VERSION}, its mirror and its name in gopy.
+With the C at hand, show the two side by side.
+
+actions ('genmirror xref ACTION --help' describes each):
+  fetch      download the pinned C, so that it can be shown
+  check      check every anchor, function and logic line, and the generated tables
+  drift DIR  compare another CPython checkout with the pin
+  index DIR  rebuild the index from a CPython checkout
+  tables     rewrite the generated tables in go.mod.md and the docs"""
+
+EXAMPLES = """\
+examples:
+  genmirror xref gen_close                    a C name
+  genmirror xref genobject.c:410              a C line
+  genmirror xref SEND                         an opcode
+  genmirror xref objects.GeneratorThrow       our name, which is gopy's documented one
+  genmirror xref '(*Generator).Send'          a name in gopy's code
+  genmirror xref --all --format json
+  genmirror xref --all --format html -o site"""
+
+
+def main(argv: list[str]) -> int:
+    if argv and argv[0] in ACTIONS:
+        return ACTIONS[argv[0]](argv[1:])
+    args = parse_lookup(argv)
+    table = load_table()
+    if args.format == "html":
+        c_text = ctext.find_c_text(args.cpython)
+        print(f"Wrote {write_site(table, c_text, args.output)}")
+        if not c_text:
+            print(f"It shows the mirror alone. {ctext.HOW_TO_GET}")
+        return 0
+    matches = list(map(Match, table.entries)) if args.all else look_up(table, args.query)
+    if args.format == "json":
+        print(json.dumps([match.entry.as_json() for match in matches], indent=2))
+    else:
+        c_text = {} if args.all else ctext.find_c_text(args.cpython)
+        terminal.show_matches(terminal.new_console(args.width), table, matches, c_text)
+    return 0
+
+
+def parse_lookup(argv: list[str]) -> argparse.Namespace:
+    parser = new_parser("xref", ABOUT, EXAMPLES)
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("query", nargs="?", metavar="QUERY", help="a name, or FILE:LINE")
+    what.add_argument("--all", action="store_true", help="every function and generator opcode")
+    parser.add_argument(
+        "--format", choices=("text", "json", "html"), default="text", help="default: text"
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="where html is written")
+    parser.add_argument("--cpython", type=Path, metavar="DIR", help=ctext.OPTION_HELP)
+    parser.add_argument(
+        "--width",
+        type=int,
+        metavar="COLUMNS",
+        help=f"default: the terminal's; under {terminal.SIDE_BY_SIDE_WIDTH}, the code is stacked",
+    )
+    args = parser.parse_args(argv)
+    if args.query in ACTIONS:
+        parser.error(f"'{args.query}' goes before any option")
+    if args.format == "html" and not (args.all and args.output):
+        parser.error("--format html writes the whole site, and needs --all and -o DIR")
+    if args.output and args.format != "html":
+        parser.error("-o goes with --format html; text and json go to standard output")
+    if args.width is not None and not 20 <= args.width <= 1000:
+        parser.error("--width must be from 20 to 1000")
+    return args
+
+
+def run_fetch(argv: list[str]) -> int:
+    parser = new_parser(
+        "xref fetch",
+        f"Download the C files that are mirrored, from CPython's {pin.TAG} tag into the cache.\n"
+        "Each is checked against its pinned hash.",
+        "examples:\n  genmirror xref fetch\n"
+        "  genmirror xref fetch --base-url http://localhost:8000/cpython",
+    )
+    parser.add_argument(
+        "--base-url",
+        default=fetch.DEFAULT_BASE_URL,
+        metavar="URL",
+        help="the address that Objects/ and Python/ are under (default: %(default)s)",
+    )
+    fetched = fetch.fetch(parser.parse_args(argv).base_url)
+    done = f"Fetched {', '.join(fetched)} into" if fetched else "The C is already in"
+    print(done, ctext.cache_directory())
+    return 0
+
+
+def run_check(argv: list[str]) -> int:
+    parser = new_parser(
+        "xref check",
+        "Check the mirror's anchors against the index, and that the generated tables are fresh.\n"
+        "It needs no C, and exits with 1 if anything is wrong.",
+        "examples:\n  genmirror xref check\n  genmirror xref check --root ../another-checkout",
+    )
+    root = parse_root(parser, argv)
+    table = load_table(root)
+    problems = check.check(table)
+    if is_checkout(root):
+        problems += generated.stale_tables(table, root)
+    for problem in problems:
+        print(problem)
+    verdict = f"{len(problems)} problem{'s' * (len(problems) > 1)}" if problems else "ok"
+    print(f"{verdict}: {check.summarize(table)}")
+    return 1 if problems else 0
+
+
+def run_tables(argv: list[str]) -> int:
+    parser = new_parser(
+        "xref tables",
+        f"Rewrite the generated tables in {' and '.join(generated.DOCUMENTS)} from the anchors.",
+        "example:\n  genmirror xref tables",
+    )
+    root = parse_root(parser, argv)
+    if not is_checkout(root):
+        raise UsageError("the tables are in genmirror's repository; name a checkout with --root")
+    changed = generated.write_tables(load_table(root), root)
+    print(f"Rewrote {', '.join(changed)}" if changed else "The tables are up to date")
+    return 0
+
+
+def parse_root(parser: argparse.ArgumentParser, argv: list[str]) -> Path:
+    parser.add_argument(
+        "--root",
+        type=Path,
+        default=ROOT,
+        metavar="DIR",
+        help="a checkout of genmirror (default: the one that is running)",
+    )
+    root: Path = parser.parse_args(argv).root
+    if not (root / "objects").is_dir():
+        raise UsageError(f"{root} is not a checkout of genmirror: it has no objects/")
+    return root
+
+
+def is_checkout(root: Path) -> bool:
+    """An installed genmirror has the mirror's source, but no documents."""
+    return any((root / path).is_file() for path in generated.DOCUMENTS)
+
+
+def run_drift(argv: list[str]) -> int:
+    parser = new_parser(
+        "xref drift",
+        f"Compare a CPython checkout with {pin.VERSION}: what only moved, what changed (with the\n"
+        "mirror's lines to revisit), and what is new or gone. Exits with 1 if there is any drift.",
+        "examples:\n  genmirror xref drift ../cpython\n"
+        "  genmirror xref drift --format json ../cpython",
+    )
+    parser.add_argument("checkout", type=Path, metavar="DIR", help="a CPython checkout")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    args = parser.parse_args(argv)
+    texts = ctext.read_checkout(args.checkout)
+    changes = drift(load_table(), texts)
+    if args.format == "json":
+        print(json.dumps([change.as_json() for change in changes], indent=2))
+    else:
+        print(*drift_report.report(changes, texts), sep="\n")
+    return int(any(change.status is not Status.SAME for change in changes))
+
+
+def run_index(argv: list[str]) -> int:
+    parser = new_parser(
+        "xref index",
+        "Rebuild the index (hashes, spans, fingerprints and logic lines) from a CPython checkout.\n"
+        "To move the pin, first change VERSION in internal/pin.py.",
+        "example:\n  genmirror xref index ../cpython",
+    )
+    parser.add_argument("checkout", type=Path, metavar="DIR", help="a checkout of the pinned tag")
+    parser.add_argument(
+        "-o", "--output", type=Path, default=INDEX_PATH, metavar="FILE", help="default: in place"
+    )
+    args = parser.parse_args(argv)
+    index = regenerate(args.checkout, args.output)
+    print(
+        f"Wrote {args.output}: {len(index.functions)} functions, {len(index.opcodes)} opcodes, "
+        f"{len(index.logic_lines)} logic lines"
+    )
+    return 0
+
+
+ACTIONS = {
+    "fetch": run_fetch,
+    "check": run_check,
+    "drift": run_drift,
+    "index": run_index,
+    "tables": run_tables,
+}

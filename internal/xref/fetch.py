@@ -1,0 +1,42 @@
+"""Downloads the pinned C into the cache."""
+
+import hashlib
+from http.client import HTTPException
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+from internal import pin
+from internal.errors import UsageError
+from internal.xref.atomic import replace_file
+from internal.xref.ctext import cache_directory, read_cache
+from internal.xref.index import FILES, load_index
+
+DEFAULT_BASE_URL = f"https://raw.githubusercontent.com/python/cpython/{pin.TAG}"
+TIMEOUT_SECONDS = 30
+LARGEST_FILE = 2 << 20
+
+
+def fetch(base_url: str) -> list[str]:
+    """Fill the cache and return the files it lacked. Nothing is kept unless every hash matches."""
+    missing = [file for file in FILES if file not in read_cache()]
+    contents = {file: download(base_url, file) for file in missing}
+    for file, content in contents.items():
+        replace_file(cache_directory() / file, content)
+    return missing
+
+
+def download(base_url: str, file: str) -> bytes:
+    url = f"{base_url.rstrip('/')}/{file}"
+    try:
+        with urlopen(url, timeout=TIMEOUT_SECONDS) as response:
+            content: bytes = response.read(LARGEST_FILE + 1)
+    except HTTPError as error:
+        error.close()
+        raise UsageError(f"cannot fetch {url}: HTTP {error.code} {error.reason}") from None
+    except (OSError, HTTPException, ValueError) as error:
+        raise UsageError(f"cannot fetch {url}: {getattr(error, 'reason', error)}") from None
+    if len(content) > LARGEST_FILE:
+        raise UsageError(f"{url} is over {LARGEST_FILE >> 20} MiB, too large to be {file}")
+    if hashlib.sha256(content).hexdigest() != load_index().files[file].sha256:
+        raise UsageError(f"{url} is not CPython {pin.VERSION}'s (its hash differs)")
+    return content

@@ -1,0 +1,27 @@
+"""Rebuilds the index from a CPython checkout."""
+
+from pathlib import Path
+
+from internal import pin
+from internal.errors import UsageError
+from internal.xref.atomic import replace_file
+from internal.xref.cparse import build_index
+from internal.xref.ctext import is_pinned, read_checkout
+from internal.xref.index import FILES, INDEX_PATH, Index, dumps, load_index
+
+
+def regenerate(checkout: Path, output: Path) -> Index:
+    """Other C than the pin's is refused until `internal/pin.py` names another version."""
+    texts = read_checkout(checkout)
+    if absent := [file for file in FILES if file not in texts]:
+        raise UsageError(f"{checkout} has no {' or '.join(absent)}")
+    if INDEX_PATH.exists() and load_index().version == pin.VERSION:
+        for file, text in texts.items():
+            if not is_pinned(file, text):
+                raise UsageError(
+                    f"{checkout / file} is not CPython {pin.VERSION}'s (its hash differs); "
+                    "to move the pin, first change VERSION in internal/pin.py"
+                )
+    index = build_index(texts)
+    replace_file(output, dumps(index).encode())
+    return index
