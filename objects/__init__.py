@@ -5,6 +5,7 @@ the objects raise. Objects come from `vm.Mirror` and `vm.RunSource`.
 """
 
 from internal.host.hiding import hide_package
+from objects import awaitable, creation  # noqa: F401  # loaded so that they are hidden too
 from objects.async_gen import AsyncGenerator
 from objects.async_gen_asend import AsyncGenASend
 from objects.async_gen_athrow import AsyncGenAThrow

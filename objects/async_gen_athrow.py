@@ -189,13 +189,13 @@ class AsyncGenAThrow:
     """None for `aclose()`."""
     agt_state: AwaitableState
 
-    send = meth_o(async_gen_athrow_send, extra_frames=3)
+    send = meth_o(async_gen_athrow_send, extra_frames=1)
     throw = meth_varargs(async_gen_athrow_throw)
     close = meth_noargs(async_gen_athrow_close)
 
     __await__ = self_iter()
     __iter__ = self_iter()
-    __next__ = iternext(async_gen_athrow_iternext, extra_frames=5)
+    __next__ = iternext(async_gen_athrow_iternext, extra_frames=4)
     __del__ = plain(async_gen_athrow_finalize)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from types import CodeType
 from typing import TYPE_CHECKING, Any
 
 from attrs import define
@@ -32,9 +33,12 @@ class Label(Enum):
     LEAVE = auto()
     """Out of the frame, with the value that it yields or returns."""
     ERROR = auto()
-    """To the search for a handler, with a new error."""
-    EXIT_UNWIND = auto()
-    """Out of the frame, with an error that it has no handler for."""
+    """To the search for a handler, with a new error, which gets a traceback entry first."""
+    EXCEPTION_UNWIND = auto()
+    """Straight to that search, with an error that is being raised again."""
+
+
+LEAVE, ERROR, EXCEPTION_UNWIND = Label
 
 
 # Any: the value that goes with a label, and an instruction's argument, depend on which one it is.
@@ -61,11 +65,16 @@ class Instruction:
     oparg: int
     arg: Any
     """What `oparg` stands for: a constant, a name, a jump's target, or just itself."""
-    handler: Handler
     offset: int
     """Its place in `co_code`, which is what `f_lasti` and tracebacks report."""
     position: Position
     catch: Catch | None
+    terminator: Callable[[Frame, int], Exit] | None
+    """The handler of an instruction that leaves the frame or unwinds it. These run by themselves."""
+    block: CodeType | None = None
+    """Any other runs in a block with those that follow it, made when control first arrives here."""
+    link: CodeType | None = None
+    """What shows the frame suspended here while a throw() passes through it."""
 
 
 @define(eq=False)
@@ -73,8 +82,6 @@ class Program:
     """Shared by every frame of one code object. It holds neither the code nor any globals."""
 
     instructions: list[Instruction]
-    steps: list[tuple[Handler, Any]]
-    """What the eval loop calls at each index: that instruction, or a block that starts with it."""
     local_names: tuple[str, ...]
     cells: frozenset[int]
     """The variables that may hold a cell."""

@@ -79,3 +79,11 @@ def _PyArg_CheckPositional(name: str, nargs: int, least: int, most: int) -> Erro
     return PyErr_SetString(
         TypeError, f"{name} expected at {bound} {count} {arguments}, got {nargs}"
     )
+
+
+def _PyErr_FormatFromCause(
+    kind: type[BaseException], message: str, cause: BaseException
+) -> BaseException:
+    err = kind(message)
+    err.__cause__ = err.__context__ = cause
+    return err

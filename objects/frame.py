@@ -73,7 +73,12 @@ class Frame:
 
 
 def _PyFrame_StackPush(frame: Frame, value: object) -> None:
-    frame.localsplus.append(value)
+    # Not `append`: the host may switch threads after a call, and a resume must be atomic.
+    frame.localsplus += (value,)
+
+
+def _PyGen_GetGeneratorFromFrame(frame: Frame) -> PyGenObject:
+    return frame.owner  # type: ignore[return-value]  # a running frame always has one
 
 
 def _PyFrame_StackPeek(frame: Frame) -> object:

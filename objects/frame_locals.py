@@ -60,18 +60,22 @@ def _cell_in(frame: Frame, slot: int) -> CellType | None:
     return value if slot in frame.program.cells and type(value) is CellType else None
 
 
+def cell_value(cell: CellType) -> object:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return NULL
+
+
+def variable(frame: Frame, slot: int) -> object:
+    cell = _cell_in(frame, slot)
+    return frame.localsplus[slot] if cell is None else cell_value(cell)
+
+
 def variables(frame: Frame) -> dict[str, object]:
     """The variables that are set. Reading them runs no guest code."""
-    values = {}
-    for slot, name in enumerate(frame.program.local_names):
-        cell = _cell_in(frame, slot)
-        try:
-            value = frame.localsplus[slot] if cell is None else cell.cell_contents
-        except ValueError:
-            continue
-        if value is not NULL:
-            values[name] = value
-    return values
+    names = enumerate(frame.program.local_names)
+    return {name: value for slot, name in names if (value := variable(frame, slot)) is not NULL}
 
 
 def snapshot(frame: Frame) -> dict[str, object]:

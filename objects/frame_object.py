@@ -10,7 +10,7 @@ from attrs import define
 
 from internal.host.disguise import passes_for
 from internal.host.slots import GetSet, meth_noargs
-from internal.host.stand_in import is_stand_in
+from internal.host.stand_in import stands_in_for
 from objects.code import CO_OPTIMIZED
 from objects.errors import NULL, PyErr_SetString, Result
 from objects.frame import FRAME_EXECUTING, FRAME_STATE_FINISHED, FRAME_STATE_SUSPENDED, Frame
@@ -35,14 +35,8 @@ def _PyFrame_ClearExceptCode(gen: PyGenObject) -> None:
         frame.traceback_frame.take_locals(variables(frame))
 
 
-def guest_frame(host: FrameType) -> Frame | None:
-    """The guest's frame that a frame on the host's stack stands in for, if it does."""
-    view = host.f_locals if is_stand_in(host) else None
-    return view.frame if isinstance(view, FrameLocals) else None
-
-
 def as_seen_by_guest(host: FrameType | None) -> FrameType | FrameObject | None:
-    frame = None if host is None else guest_frame(host)
+    frame = stands_in_for(host)
     if frame is None or frame.owner is None:
         return host
     return _PyFrame_GetFrameObject(frame, frame.owner)
@@ -64,7 +58,7 @@ def frame_getback(f: FrameObject) -> Result:
     if f._frame.owner is not None:
         host: FrameType | None
         for host in _current_frames().values():
-            while host is not None and guest_frame(host) is not f._frame:
+            while host is not None and stands_in_for(host) is not f._frame:
                 host = host.f_back
             if host is not None:
                 return as_seen_by_guest(host.f_back), None

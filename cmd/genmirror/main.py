@@ -63,13 +63,18 @@ def choose_command(argv: list[str]) -> str:
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Run a subcommand. Each is a module of this package with a `main(argv) -> int`."""
+    """Run a subcommand. Each is a module of this package with a `main(argv)`.
+
+    That returns an exit status or, if it ran a guest program, the exception that ended it.
+    """
     argv = sys.argv[1:] if argv is None else argv
     try:
         module = importlib.import_module(f"genmirror.{choose_command(argv)}")
-        command: Callable[[list[str]], int] = module.main
+        command: Callable[[list[str]], int | BaseException] = module.main
         status = command(argv[1:])
-        sys.stdout.flush()
+        if isinstance(status, int):
+            sys.stdout.flush()
+            return status
     except UsageError as error:
         print(f"genmirror: {error}", file=sys.stderr)
         return 2
@@ -79,4 +84,4 @@ def main(argv: list[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
-    return status
+    raise status

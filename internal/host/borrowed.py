@@ -1,16 +1,16 @@
 """Single host opcodes as functions.
 
-The host's objects are the VM's values. Some operations on them, with their error messages, live in
-C helpers that only an opcode reaches: unpacking, pattern matching, the intrinsics. These are how
-the VM calls them. None has a RESUME, so none is ever seen on the stack or interrupted by a signal.
+Some operations, with their error messages, live in C helpers that only an opcode reaches. These are
+how the mirror calls them. None has a RESUME, so none is seen on the stack or stopped by a signal.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from functools import cache
 from types import FunctionType
 from typing import Any
 
 from internal.host.assembler import Assembler
+from internal.host.hiding import hide_code, hide_module
 
 type Step = str | tuple[str, int]
 
@@ -21,12 +21,9 @@ type Borrowed = Callable[..., Any]
 def _template() -> None: ...
 
 
-def borrow(operands: int, *steps: Step, results: int = 1, name: str = "") -> Borrowed:
-    """A function that pushes its arguments, runs the steps, and returns the top of the stack.
-
-    `results` is how many values the steps may leave beyond those; `name` is their name 0.
-    """
-    asm = Assembler(consts=[None], names=[name])
+def borrow(operands: int, *steps: Step) -> Borrowed:
+    """A function that pushes its arguments, runs the steps, and returns the top of the stack."""
+    asm = Assembler(consts=[None])
     for operand in range(operands):
         asm.op("LOAD_FAST_AND_CLEAR", operand)
     for step in steps:
@@ -37,31 +34,18 @@ def borrow(operands: int, *steps: Step, results: int = 1, name: str = "") -> Bor
         co_code=bytecode,
         co_linetable=locations,
         co_consts=tuple(asm.consts),
-        co_names=tuple(asm.names),
         co_argcount=operands,
         co_nlocals=operands,
         co_varnames=tuple([f"operand{n}" for n in range(operands)]),
-        co_stacksize=operands + results + 2,
+        co_stacksize=operands + 2,
     )
     return FunctionType(code, {})
 
 
-@cache
-def opcode(opname: str, oparg: int, pops: int, pushes: int) -> Borrowed:
-    """One opcode, as a function from the values it pops to a list of those it pushes."""
-    return borrow(pops, (opname, oparg), ("BUILD_LIST", pushes), results=pushes)
-
-
-_DROP_SECOND: tuple[Step, ...] = (("SWAP", 2), "POP_TOP")
-
-exception_matches: Callable[[object, object], bool] = borrow(2, "CHECK_EXC_MATCH", *_DROP_SECOND)
+exception_matches: Callable[[object, object], bool] = borrow(
+    2, "CHECK_EXC_MATCH", ("SWAP", 2), "POP_TOP"
+)
 """Whether an exception, or its class, is caught by a class or tuple. No guest code runs."""
-
-
-@cache
-def import_from(name: str) -> Borrowed:
-    """A function from a module to what `from module import name` finds."""
-    return borrow(1, "IMPORT_FROM", *_DROP_SECOND, name=name)
 
 
 @cache
@@ -70,11 +54,17 @@ def call_special(oparg: int) -> Borrowed:
     return borrow(1, ("LOAD_SPECIAL", oparg), "POP_TOP")
 
 
-merge_keywords: Borrowed = borrow(
-    3,
-    # DICT_MERGE names the callable in its errors, and looks for it three places under the dict.
-    *(("LOAD_CONST", 0), ("SWAP", 3), ("LOAD_CONST", 0), ("SWAP", 3)),
-    ("DICT_MERGE", 1),
-    *_DROP_SECOND * 3,
-)
-"""Merge `**mapping` into a call's keywords: takes the callable, the keywords and the mapping."""
+@cache
+def call_intrinsic(oparg: int) -> Borrowed:
+    return borrow(1, ("CALL_INTRINSIC_1", oparg))
+
+
+_IMPORT_STAR = hide_code(compile("from _ import *", "", "exec"))
+
+
+def import_star(module: object, namespace: MutableMapping[str, object] | None) -> None:
+    """Copy a module's public names, as `from module import *` does."""
+    exec(_IMPORT_STAR, {"__builtins__": {"__import__": lambda *_: module}}, namespace)
+
+
+hide_module(__name__)

@@ -1,5 +1,6 @@
 """The host's exception state, and the fields of an exception, beneath any override."""
 
+import sys
 from collections.abc import Callable
 from types import TracebackType
 from typing import NoReturn
@@ -9,7 +10,7 @@ from internal.host.hiding import hide_module
 
 # PyErr_SetHandledException would do for the next two, but it cannot read the slot that it writes,
 # and the host's own generators each have one.
-push_handled: Callable[[BaseException], BaseException | None] = borrow(
+push_handled: Callable[[BaseException | None], BaseException | None] = borrow(
     1, "PUSH_EXC_INFO", "POP_TOP"
 )
 """Make an exception the one that the host is handling. Returns what to give `pop_handled`."""
@@ -36,6 +37,22 @@ def chain(raised: BaseException, handled: BaseException) -> None:
         pass
     finally:
         pop_handled(outer)
+
+
+_match_group = borrow(2, "CHECK_EG_MATCH", ("BUILD_TUPLE", 2))
+
+
+def match_group(exc: object, kinds: object) -> tuple[BaseException | None, BaseException | None]:
+    """Split an exception as `except*` does, into the rest and the match."""
+    # The opcode makes the match the handled exception. That is for the caller to do.
+    outer = push_handled(sys.exception())
+    try:
+        rest, match = _match_group(exc, kinds)
+    finally:
+        pop_handled(outer)
+    if match is not None and not issubclass(type(exc), BaseExceptionGroup):
+        set_traceback(match, None)  # it names the borrowed frame
+    return rest, match
 
 
 hide_module(__name__)

@@ -42,7 +42,7 @@ class InterpreterFrame(Structure):
     )
 
 
-_F_FRAME = _HEADER // WORD + 1  # in a frame object, after f_back
+_F_BACK, _F_FRAME = _HEADER // WORD, _HEADER // WORD + 1  # in a frame object
 _F_FUNCOBJ = InterpreterFrame.f_funcobj.offset // WORD
 _FUNC_BUILTINS = _HEADER // WORD + 1  # in a function, after func_globals
 _CO_FIRSTTRACEABLE = CodeType.__weakrefoffset__ + 6 * WORD
@@ -84,9 +84,18 @@ def first_traceable(code: CodeType) -> memoryview:
 
 def set_builtins(function: FunctionType, namespace: dict[str, object]) -> None:
     """Assign a function's read-only `__builtins__`."""
-    field = id(function) // WORD + _FUNC_BUILTINS
-    _incref(namespace)
-    replaced, WORDS[field] = WORDS[field], id(namespace)
+    _replace(id(function) // WORD + _FUNC_BUILTINS, namespace)
+
+
+def set_back(frame: FrameType, back: FrameType) -> None:
+    """Assign the read-only `f_back` of a frame that has finished. A running one has none stored."""
+    if WORDS[id(frame) // WORD + _F_BACK]:
+        _replace(id(frame) // WORD + _F_BACK, back)
+
+
+def _replace(field: int, value: object) -> None:
+    _incref(value)
+    replaced, WORDS[field] = WORDS[field], id(value)
     _decref(replaced)
 
 

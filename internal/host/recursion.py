@@ -10,32 +10,25 @@ from collections.abc import Callable
 from internal.host import memory
 from internal.host.hiding import hide_module
 
-# The hidden frames from a guest's instruction to the next guest frame's, by the way in.
-VIA_SEND = 4
-"""The opcode's handler, EvalFrame, dispatch and run_block."""
-VIA_NEXT = VIA_SEND + 3
-"""And `__next__`, gen_iternext and GenSendEx."""
-VIA_METHOD = VIA_SEND + 4
-"""And `send`, GeneratorSend, gen_send_ex and GenSendEx."""
+SLACK = 50
+"""Enough for any of the VM's own work, which must not fail when the guest is at its limit."""
 
 
-class _Thread(_local):
+class _Depth(_local):
+    remaining: memoryview
+    """This thread's remaining depth, as item 0. Whoever adds to it takes the same off again."""
+
     def __init__(self) -> None:
         field = memory.ThreadState.py_recursion_remaining.offset
         self.remaining = memory.int_at(memory.thread_state_address() + field)
 
 
-_thread = _Thread()
-
-
-def remaining_depth() -> memoryview:
-    """This thread's remaining depth, as item 0. Whoever adds to it takes the same off again."""
-    return _thread.remaining
+depth = _Depth()
 
 
 def uncounted[*Args, R](frames: int, function: Callable[[*Args], R], *args: *Args) -> R:
     """Call a function with some frames refunded. This call's own frame is one of them."""
-    remaining = _thread.remaining
+    remaining = depth.remaining
     remaining[0] += frames
     try:
         return function(*args)

@@ -5,7 +5,9 @@ The host's C functions for these want an exception already set, which no Python 
 
 import sys
 from _warnings import warn
+from operator import index
 from types import FrameType, TracebackType
+from typing import Any
 
 from internal.host.disguise import native_type
 from internal.host.exceptions import get_traceback, set_traceback
@@ -16,10 +18,15 @@ _default_hook = sys.__unraisablehook__
 _audit, _getframe, _is_finalizing = sys.audit, sys._getframe, sys.is_finalizing
 
 
-def current_frame(skip: int = 0) -> FrameType | None:
-    """The innermost frame that a guest can see, or one further out."""
+def visible_frame(depth: Any = 0, /) -> FrameType:  # Any: passed on from a guest
+    """`sys._getframe` for hidden code. The host counts the frame that calls it, hidden or not."""
+    return _getframe(max(index(depth), 0) + 1)
+
+
+def current_frame() -> FrameType | None:
+    """The innermost frame that a guest can see."""
     try:
-        return _getframe(1 + skip)
+        return _getframe(1)
     except ValueError:
         return None
 

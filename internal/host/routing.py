@@ -14,12 +14,12 @@ from types import CodeType, FrameType, FunctionType, ModuleType
 
 from internal.host.assembler import Assembler, Label, encode
 from internal.host.hiding import hide_module
+from internal.host.imports import withdraw_our_own
 from internal.host.memory import function_of
 
 type Namespace = MutableMapping[str, object]
 type Factory = Callable[[FunctionType, CodeType, list[object], Namespace | None], object]
 
-PACKAGES = ("vm", "objects", "internal", "genmirror")
 TAIL_STACK = 6
 """What routing adds to `co_stacksize`."""
 
@@ -196,17 +196,8 @@ def _prepare_host() -> None:
     if _HOOK_MODULE not in sys.modules:
         sys.modules[_HOOK_MODULE] = module = ModuleType(_HOOK_MODULE)
         vars(module)["hook"] = hook
-        atexit.register(_outlive_other_modules)
-
-
-def _outlive_other_modules() -> None:
-    """At exit the host empties the modules in `sys.modules`, with generators still to finalize."""
-    home = __file__[: -len("internal/host/routing.py")]
-    for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] in PACKAGES and str(vars(module).get("__file__")).startswith(
-            home
-        ):
-            del sys.modules[name]
+        # At exit the host empties the modules in `sys.modules`, with generators still to finalize.
+        atexit.register(withdraw_our_own)
 
 
 hide_module(__name__)

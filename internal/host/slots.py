@@ -9,7 +9,7 @@ from typing import Any, Self, overload
 
 from internal.host.exceptions import reraise
 from internal.host.hiding import hide_module
-from internal.host.recursion import uncounted
+from internal.host.recursion import depth, uncounted
 
 type Error = BaseException | None
 type Result = tuple[object, Error]
@@ -17,8 +17,10 @@ type Result = tuple[object, Error]
 # Any: as with a native generator that has no type arguments, the guest decides what comes out.
 type Value = Any
 
-_HEADROOM = 4
-"""Refunded on the longer ways in, which pass about this many more frames than `send` does."""
+# How many host frames lie between a guest's call and the eval loop. They are refunded to it.
+_SEND_FRAMES = 4  # the slot, GeneratorSend, gen_send_ex and GenSendEx
+_NEXT_FRAMES = 3  # the slot, gen_iternext and GenSendEx
+_OTHER_FRAMES = 7  # those of `throw`, the longest way in
 
 
 class Null:
@@ -43,14 +45,17 @@ def meth_o[T](
 
     `extra_frames` is how many more host frames it takes to reach the VM than a generator's does.
     """
+    frames = _SEND_FRAMES + extra_frames
 
     def method(self: T, /, *args: object, **keywords: object) -> Value:
         if keywords or len(args) != 1:
             raise _refuse(method, "exactly one argument", len(args), bool(keywords))
-        if extra_frames:
-            value, err = uncounted(extra_frames, function, self, args[0])
-        else:
+        remaining = depth.remaining
+        remaining[0] += frames
+        try:
             value, err = function(self, args[0])
+        finally:
+            remaining[0] -= frames
         return value if err is None else reraise(err)
 
     return method
@@ -62,7 +67,7 @@ def meth_noargs[T](function: Callable[[T], Result]) -> Callable[[T], Value]:
     def method(self: T, /, *args: object, **keywords: object) -> Value:
         if keywords or args:
             raise _refuse(method, "no arguments", len(args), bool(keywords))
-        value, err = uncounted(_HEADROOM, function, self)
+        value, err = uncounted(_OTHER_FRAMES, function, self)
         return value if err is None else reraise(err)
 
     return method
@@ -74,7 +79,7 @@ def meth_varargs[T](function: Callable[[T, *tuple[object, ...]], Result]) -> Cal
     def method(self: T, /, *args: object, **keywords: object) -> Value:
         if keywords:
             raise _refuse(method, "", len(args), True)
-        value, err = uncounted(_HEADROOM, function, self, *args)
+        value, err = uncounted(_OTHER_FRAMES, function, self, *args)
         return value if err is None else reraise(err)
 
     return method
@@ -92,9 +97,15 @@ def unary[T](function: Callable[[T], Result]) -> Callable[[T], Value]:
 
 def iternext[T](function: Callable[[T], Result], extra_frames: int = 0) -> Callable[[T], Value]:
     """`__next__`, whose function may end the iteration with NULL and no error."""
+    frames = _NEXT_FRAMES + extra_frames
 
     def method(self: T, /) -> Value:
-        value, err = uncounted(extra_frames, function, self) if extra_frames else function(self)
+        remaining = depth.remaining
+        remaining[0] += frames
+        try:
+            value, err = function(self)
+        finally:
+            remaining[0] -= frames
         if err is not None:
             reraise(err)
         if value is NULL:
@@ -126,7 +137,7 @@ def destructor[T](function: Callable[[T], None]) -> Callable[[T], None]:
     """`__del__`. Freeing one object can free the next, and in C that takes no recursion depth."""
 
     def method(self: T, /) -> None:
-        uncounted(2 * _HEADROOM, function, self)
+        uncounted(2 * _OTHER_FRAMES, function, self)
 
     return method
 

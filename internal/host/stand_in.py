@@ -4,8 +4,9 @@ Whatever an instruction calls may look at its caller: a warning, `logging`, `sys
 instructions run from inside a stand-in, a short piece of host code with the guest's file, name,
 positions and globals, whose `f_locals` is a live view of the guest's variables.
 
-A stand-in calls the handlers of a run of instructions. For the simplest value opcodes it does the
-handler's work itself, keeping their operands on the host's stack until a handler needs them.
+A stand-in calls the handlers of a run of instructions. An opcode that only turns values into values
+needs none: the stand-in applies the host's own, and keeps the results on the host's stack until a
+handler needs them. It always finishes before the guest's frame suspends.
 """
 
 from collections.abc import Callable, Mapping
@@ -21,14 +22,17 @@ run: Callable[[CodeType, dict[str, object], Mapping[str, object]], Any] = eval
 
 _VARIABLES = (".frame", ".localsplus")
 _FRAME, _LOCALSPLUS = range(2)
-_FUTURE_FLAGS = 0x1FE0000
+FUTURE_FLAGS = 0x1FE0000
 _SUBSCRIPT = 26  # BINARY_OP's argument for a[b]
 _RESUME_WITHOUT_SIGNALS = 2
 _TEMPLATE = compile("", "", "exec")
 
 
-def is_stand_in(frame: FrameType) -> bool:
-    return frame.f_code.co_varnames == _VARIABLES
+def stands_in_for(host: FrameType | None) -> Any:  # Any: this package cannot name a guest's frame
+    """The guest's frame that a host frame stands in for, or None."""
+    if host is None or host.f_code.co_varnames != _VARIABLES:
+        return None
+    return getattr(host.f_locals, "frame", None)
 
 
 class Builder:
@@ -58,7 +62,7 @@ class Builder:
             co_varnames=_VARIABLES,
             co_nlocals=len(_VARIABLES),
             co_stacksize=self._most_held + 5,
-            co_flags=guest.co_flags & _FUTURE_FLAGS,
+            co_flags=guest.co_flags & FUTURE_FLAGS,
             co_filename=guest.co_filename,
             co_name=guest.co_name,
             co_qualname=guest.co_qualname,
@@ -126,11 +130,24 @@ class Builder:
         self._select(index)
         self._asm.op("STORE_SUBSCR")
 
-    def compute(self, opname: str, oparg: int, pops: int, pushes: int) -> None:
-        """Run a host opcode that only turns values into values."""
+    def compute(self, opname: str, oparg: int, pops: int, pushes: int, peeks: int = 0) -> None:
+        """Run a host opcode that only turns values into values.
+
+        The values that it `peeks` at, beneath those it pops, are lent to it as copies. They must
+        still be on the VM's stack if it raises.
+        """
+        if peeks:
+            self.flush()
+            for depth in range(peeks + pops, pops, -1):
+                self._load_item(-depth)
+            self._most_held = max(self._most_held, peeks + pops + pushes)
         self._take(pops)
         self._asm.op(opname, oparg)
         self._give(pushes)
+        if peeks:
+            self.flush()
+            for _ in range(peeks):
+                self._asm.op("POP_TOP")
 
     def name(self, name: str) -> int:
         """The index by which an opcode given to `compute` can refer to a name."""

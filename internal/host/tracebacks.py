@@ -10,7 +10,7 @@ from types import CodeType, FrameType, TracebackType
 from internal.host import memory
 from internal.host.exceptions import get_traceback, set_traceback
 from internal.host.hiding import hide_module
-from internal.host.stand_in import is_stand_in
+from internal.host.stand_in import stands_in_for
 
 _new_frame = ctypes.PYFUNCTYPE(
     ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.py_object, ctypes.c_void_p
@@ -34,11 +34,16 @@ class TracebackFrame:
         offset = max(offset, 2 * memory.first_traceable(self._code)[0])
         self._fields.instr_ptr = memory.instruction_address(self._code, offset)
 
-    def add_to(self, error: BaseException, offset: int, line: int | None) -> None:
-        """Record that an error passed an instruction, in place of the entry of its stand-in."""
+    def add_to(self, error: BaseException, guest: object, offset: int, line: int | None) -> None:
+        """Record that an error passed an instruction, and forget the stand-in that ran it.
+
+        A stand-in that the traceback kept would keep its callers, which no generator's frame does.
+        """
         rest = get_traceback(error)
-        if rest is not None and is_stand_in(rest.tb_frame):
+        if rest is not None and stands_in_for(rest.tb_frame) is guest:
             rest = rest.tb_next
+        if rest is not None and stands_in_for(rest.tb_frame.f_back) is guest:
+            memory.set_back(rest.tb_frame, self.frame)
         self.move_to(offset)
         set_traceback(error, TracebackType(rest, self.frame, offset, -1 if line is None else line))
 

@@ -1,0 +1,65 @@
+"""`genmirror run`, and the arguments that name a program, which other commands share."""
+
+import argparse
+
+from genmirror.main import new_parser
+from internal.errors import UsageError
+from internal.runner import Target, launch
+
+PROGRAM_USAGE = "[--mirror PACKAGE]... (SCRIPT | -m MODULE | -c CODE | -) [ARGS...]"
+
+DESCRIPTION = """\
+Run a program as python does, with its generators, coroutines and async generators on the mirror.
+That covers the program's own code, the modules beside it, and whatever it gives to exec or eval.
+This is no sandbox: the program runs with your rights."""
+
+EXAMPLES = """\
+examples:
+  genmirror run program.py --its-own-flag
+  genmirror run --stats -c 'print(sum(n for n in range(10)))'
+  genmirror run --mirror asyncio server.py
+  genmirror run --mirror more_itertools -m pytest tests"""
+
+
+def add_program_arguments(parser: argparse.ArgumentParser) -> None:
+    """As with `python`, everything after the program's name is the program's."""
+    rest = argparse.REMAINDER
+    parser.add_argument(
+        "--mirror",
+        action="append",
+        default=[],
+        metavar="PACKAGE",
+        help="also mirror an installed or standard package, such as asyncio (repeatable)",
+    )
+    parser.add_argument("-m", dest="module", nargs=rest, help="MODULE: run a module")
+    parser.add_argument("-c", dest="code", nargs=rest, help="CODE: run a string")
+    parser.add_argument("script", nargs=rest, metavar="SCRIPT", help="a file, or - to read stdin")
+
+
+def target_of(arguments: argparse.Namespace) -> Target:
+    packages = tuple(arguments.mirror)
+    # argparse ends an option's values at "--", and gives that and the rest to the positional.
+    words = [*(arguments.module or arguments.code or []), *arguments.script]
+    if arguments.module is None and arguments.code is None and words[:1] == ["--"]:
+        del words[0]
+    if not words:
+        raise UsageError("name a program to run: SCRIPT, -m MODULE, -c CODE or -")
+    name, args = words[0], tuple(words[1:])
+    if arguments.module is not None:
+        return Target("module", name, args, packages)
+    if arguments.code is not None:
+        return Target("code", name, args, packages)
+    return Target("stdin" if name == "-" else "script", name, args, packages)
+
+
+def main(argv: list[str]) -> BaseException:
+    parser = new_parser("run", DESCRIPTION, EXAMPLES)
+    parser.usage = f"%(prog)s [--stats] {PROGRAM_USAGE}"
+    parser.add_argument(
+        "--stats",
+        action="store_true",
+        help="at exit, print how many frames the VM ran, and any in scope that the host ran",
+    )
+    add_program_arguments(parser)
+    arguments = parser.parse_args(argv)
+    return launch(target_of(arguments), arguments.stats)

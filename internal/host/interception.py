@@ -1,0 +1,68 @@
+"""Routes code on its way into `exec` and `eval`, which every import and doctest passes through.
+
+`compile` is left alone, and an import reaches `exec` only after its `.pyc` is written. So routed
+code is never cached.
+"""
+
+import builtins
+import gc
+from collections.abc import Callable, Mapping
+from functools import update_wrapper
+from types import CodeType, FunctionType
+from typing import Any
+
+from internal.host.hiding import hide_module
+from internal.host.recursion import SLACK, uncounted
+from internal.host.reporting import current_frame
+from internal.host.routing import route
+from internal.host.stand_in import FUTURE_FLAGS
+
+type Covers = Callable[[Mapping[str, object]], bool]
+type Builtin = Callable[..., object]
+
+
+def intercept(covers: Covers) -> list[tuple[Builtin, Builtin]]:
+    """Replace `exec` and `eval`. Returns each replacement with its original."""
+    pairs = [(_routing(builtin, covers), builtin) for builtin in (exec, eval)]
+    for replacement, builtin in pairs:
+        setattr(builtins, builtin.__name__, replacement)
+    return pairs
+
+
+def _routing(builtin: Builtin, covers: Covers) -> Builtin:
+    mode = builtin.__name__
+
+    def replacement(*args: Any, **keywords: object) -> object:  # Any: the guest's arguments
+        source = args[0] if args else None
+        if isinstance(source, str | bytes | bytearray | memoryview) and "closure" not in keywords:
+            args = uncounted(SLACK, route, _compile(source, mode)), *args[1:]
+        elif type(source) is CodeType:
+            namespace = args[1] if args[1:] else keywords.get("globals")
+            if not isinstance(namespace, dict) or covers(namespace):
+                args = uncounted(SLACK, route, source), *args[1:]
+        return builtin(*args, **keywords)
+
+    # Like a built-in function, a staticmethod does not bind when it is a class attribute.
+    return staticmethod(update_wrapper(replacement, builtin))
+
+
+def _compile(source: str | bytes | bytearray | memoryview, mode: str) -> CodeType:
+    """Compile as `exec` or `eval` would, with the caller's `__future__` imports."""
+    text = source if isinstance(source, str) else bytes(source)
+    if mode == "eval":
+        text = text.lstrip(" \t") if isinstance(text, str) else text.lstrip(b" \t")
+    caller = current_frame()
+    flags = 0 if caller is None else caller.f_code.co_flags & FUTURE_FLAGS
+    code: CodeType = compile(text, "<string>", mode, flags, dont_inherit=True)
+    return code
+
+
+def route_loaded(namespaces: list[dict[str, object]]) -> None:
+    """Route the functions of modules that were loaded before interception began."""
+    wanted = set(map(id, namespaces))
+    for function in gc.get_referrers(*namespaces) if namespaces else []:
+        if type(function) is FunctionType and id(function.__globals__) in wanted:
+            function.__code__ = route(function.__code__)
+
+
+hide_module(__name__)

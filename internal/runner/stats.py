@@ -1,0 +1,54 @@
+"""`--stats`: counts the frames that the VM ran, and catches any in scope that the host ran."""
+
+import atexit
+import sys
+from collections import Counter
+from types import CodeType
+from typing import Any
+
+from internal.host import routing
+from internal.host.reporting import visible_frame
+from internal.runner.scope import Scope
+from objects.code import CO_ASYNC_GENERATOR, CO_COROUTINE
+
+_TOOL = 4  # one of the ids that sys.monitoring leaves unassigned
+_KINDS = {0: "generator", CO_COROUTINE: "coroutine", CO_ASYNC_GENERATOR: "async generator"}
+
+
+class Stats:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._start = routing.hook.factory
+        self._frames = Counter[int]()
+        self._escaped: dict[str, None] = {}
+
+    def collect(self) -> None:
+        """Watch from now on, and report when the program has ended."""
+        routing.hook.factory = self._count
+        sys.monitoring.use_tool_id(_TOOL, "genmirror")
+        sys.monitoring.register_callback(_TOOL, sys.monitoring.events.PY_START, self._started)
+        sys.monitoring.set_events(_TOOL, sys.monitoring.events.PY_START)
+        atexit.register(self._report)
+
+    def _count(self, function: Any, code: CodeType, *rest: Any) -> object:  # Any: passed along
+        self._frames[code.co_flags & (CO_COROUTINE | CO_ASYNC_GENERATOR)] += 1
+        return self._start(function, code, *rest)
+
+    def _started(self, code: CodeType, offset: int) -> object:
+        # Routed code leaves the host before its first RESUME, so it never gets here.
+        if routing.can_suspend(code) and self._scope.covers(visible_frame().f_globals):
+            self._escaped[f"{code.co_qualname} ({code.co_filename}:{code.co_firstlineno})"] = None
+        return sys.monitoring.DISABLE
+
+    def _report(self) -> None:
+        kinds = ", ".join([_count(self._frames[flag], kind) for flag, kind in _KINDS.items()])
+        lines = [
+            f"the VM ran {_count(self._frames.total(), 'frame')} ({kinds})",
+            f"{len(self._escaped)} escaped to the host",
+            *[f"escaped: {name}" for name in self._escaped],
+        ]
+        print(*[f"genmirror: {line}" for line in lines], sep="\n", file=sys.__stderr__)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
