@@ -1,0 +1,63 @@
+"""A program's output as text: decoding it, comparing it and showing it safely."""
+
+import difflib
+import re
+from itertools import zip_longest
+
+from attrs import frozen
+
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8", "backslashreplace")
+
+
+def visible(text: str) -> str:
+    """Spell out the characters that would drive a terminal, or that XML forbids."""
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their endings. Only a newline ends one, as when steps are counted."""
+    return re.findall(r".*\n|.+", text)
+
+
+def first_difference(expected: str, actual: str) -> int | None:
+    """The index of the first line that differs, or that only one side has."""
+    pairs = zip_longest(split_lines(expected), split_lines(actual))
+    return next((index for index, (left, right) in enumerate(pairs) if left != right), None)
+
+
+def display(line: str) -> str:
+    """One line of output, fit to show."""
+    text = visible(line.removesuffix("\n"))
+    if len(text) > 400:
+        return f"{text[:400]}... ({len(text):,} characters)"
+    return text if line.endswith("\n") else f"{text} (no newline)"
+
+
+@frozen
+class DiffLine:
+    mark: str
+    """A space for a line that both printed, `-` for only expected, and `+` for only actual."""
+    text: str
+
+
+def diff_lines(expected: str, actual: str, limit: int = 40) -> list[DiffLine]:
+    left, right = split_lines(expected), split_lines(actual)
+    hidden, right = len(right[limit:]), right[:limit]
+    lines: list[DiffLine] = []
+    for tag, i, j, k, m in difflib.SequenceMatcher(None, left, right).get_opcodes():
+        lines += [DiffLine(" " if tag == "equal" else "-", display(line)) for line in left[i:j]]
+        if tag != "equal":
+            lines += [DiffLine("+", display(line)) for line in right[k:m]]
+    return lines + [DiffLine("+", f"... and {hidden:,} more lines")] * bool(hidden)
+
+
+def excerpt(data: bytes, keep: int = 5) -> list[str]:
+    """Both ends of a log: Go says what went wrong at the start, and Python at the end."""
+    lines = [display(line) for line in split_lines(decode(data).rstrip() + "\n") if line.strip()]
+    if len(lines) > 2 * keep + 1:
+        lines[keep:-keep] = [f"... {len(lines) - 2 * keep:,} more lines"]
+    return lines

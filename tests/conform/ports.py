@@ -1,0 +1,45 @@
+"""Stand-ins for a port: CPython behind a wrapper that goes wrong in some chosen way."""
+
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+CPYTHON = shlex.join([sys.executable, "-I", "-S"])
+GENMIRROR = [sys.executable, "-P", "-m", "genmirror"]
+
+
+def port(folder, cases, name="port"):
+    """A command that runs the shell code of the first pattern to match the script's name.
+
+    `py` runs the script on CPython, which is all that happens to a script that matches none.
+    """
+    path = folder / f"{name}.sh"
+    branches = "".join(f"{pattern}) {code} ;;\n" for pattern, code in cases.items())
+    run = f'script="$1"\npy() {{ {CPYTHON} "$script"; }}\n'
+    path.write_text(f'{run}case "$(basename "$1" .py)" in\n{branches}*) py ;;\nesac\n')
+    return shlex.join(["sh", str(path)])
+
+
+def dropping_close_value(folder):
+    """As Python did before 3.13."""
+    return port(folder, {"*": "py | sed 's/^g.close() -> .*/g.close() -> None/'"}, "drops")
+
+
+def genmirror(*arguments, **options):
+    command = [*GENMIRROR, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def is_gone(pid_file: Path):
+    """Whether the process that wrote its id there has ended. A zombie has."""
+    state = ["ps", "-o", "stat=", "-p", pid_file.read_text().strip()]
+    return subprocess.run(state, capture_output=True, text=True).stdout.strip()[:1] in ("", "Z")
