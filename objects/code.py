@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
-from types import CodeType
-from typing import TYPE_CHECKING, Any
+from types import CellType, CodeType
+from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import define
 
@@ -48,6 +48,20 @@ type Next = int | Exit | None
 type Handler = Callable[[Frame, Any], Next]
 
 
+class Function(Protocol):
+    """What a frame uses of the function that was called."""
+
+    __name__: str
+    __qualname__: str
+
+    @property
+    def __globals__(self) -> dict[str, object]: ...
+    @property
+    def __builtins__(self) -> dict[str, object]: ...
+    @property
+    def __closure__(self) -> tuple[CellType, ...] | None: ...
+
+
 @define(eq=False)
 class Catch:
     """An entry of the exception table."""
@@ -70,7 +84,7 @@ class Instruction:
     position: Position
     catch: Catch | None
     terminator: Callable[[Frame, int], Exit] | None
-    """The handler of an instruction that leaves the frame or unwinds it. These run by themselves."""
+    """The handler of an instruction that leaves the frame or unwinds it. It runs by itself."""
     block: CodeType | None = None
     """Any other runs in a block with those that follow it, made when control first arrives here."""
     link: CodeType | None = None

@@ -1,11 +1,17 @@
 """Making a generator, coroutine or async generator (genobject.c:915-985 and 1370-1400)."""
 
 from sys import get_coroutine_origin_tracking_depth
-from types import CodeType, FrameType, FunctionType
+from types import CodeType, FrameType
 
 from internal.host.routing import creating_frame
 from objects.async_gen import AsyncGenerator
-from objects.code import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, CO_ITERABLE_COROUTINE
+from objects.code import (
+    CO_ASYNC_GENERATOR,
+    CO_COROUTINE,
+    CO_GENERATOR,
+    CO_ITERABLE_COROUTINE,
+    Function,
+)
 from objects.coroutine import Coroutine, Origin
 from objects.frame import FRAME_CLEARED, ErrStackItem
 from objects.generator import Generator, IterableCoroutine
@@ -13,7 +19,7 @@ from objects.genobject import PyGenObject
 
 
 # CPython: Objects/genobject.c:916 make_gen
-def make_gen[T: PyGenObject](kind: type[T], func: FunctionType, code: CodeType) -> T:
+def make_gen[T: PyGenObject](kind: type[T], func: Function, code: CodeType) -> T:
     """An object with no frame yet. Its names are the function's as they are now, not the code's."""
     gen = kind(  # C:920-932
         gi_frame_state=FRAME_CLEARED,
@@ -26,7 +32,7 @@ def make_gen[T: PyGenObject](kind: type[T], func: FunctionType, code: CodeType) 
 
 
 # CPython: Objects/genobject.c:941 _Py_MakeCoro
-def _Py_MakeCoro(func: FunctionType, code: CodeType) -> PyGenObject:
+def _Py_MakeCoro(func: Function, code: CodeType) -> PyGenObject:
     """Make whichever of the three kinds the code's flags call for."""
     coro_flags = code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR)  # C:943-944
     if coro_flags == CO_GENERATOR:  # C:946

@@ -2,13 +2,13 @@
 
 from collections.abc import MutableMapping
 from enum import IntEnum
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import TYPE_CHECKING, Any
 
 from attrs import define
 
 from internal.host.tracebacks import TracebackFrame
-from objects.code import Program
+from objects.code import Function, Program
 
 if TYPE_CHECKING:
     from weakref import ref
@@ -54,11 +54,11 @@ class ErrStackItem:
 
 @define(eq=False, repr=False, weakref_slot=False)
 class Frame:
-    """`_PyInterpreterFrame`. It has no `previous`: running frames are linked by the host's stack."""
+    """`_PyInterpreterFrame`. It has no `previous`: the host's stack links running frames."""
 
     program: Program
     f_code: CodeType
-    f_funcobj: FunctionType
+    f_funcobj: Function
     f_locals: MutableMapping[str, object] | None
     """The namespace of top-level code. A function has none."""
     # Any: the compiler guarantees what each opcode finds here, which no annotation can state.
@@ -67,7 +67,7 @@ class Frame:
     instr_ptr: int
     """The index of the instruction that is running, or that is next."""
     owner: PyGenObject | None = None
-    """Set only while the frame runs, so that dropping a suspended generator finalizes it at once."""
+    """Set only while the frame runs, so that a dropped generator is finalized at once."""
     frame_obj: ref[FrameObject] | None = None
     traceback_frame: TracebackFrame | None = None
 

@@ -9,6 +9,7 @@ from weakref import ref
 from attrs import define
 
 from internal.host.disguise import passes_for
+from internal.host.lifetime import Pointer
 from internal.host.slots import GetSet, meth_noargs
 from internal.host.stand_in import stands_in_for
 from objects.code import CO_OPTIMIZED
@@ -22,7 +23,7 @@ def _PyFrame_GetFrameObject(frame: Frame, gen: PyGenObject) -> FrameObject:
     """A frame's one frame object, made when it is first asked for."""
     f = None if frame.frame_obj is None else frame.frame_obj()
     if f is None:
-        f = FrameObject(frame, ref(gen))
+        f = FrameObject(frame, Pointer(gen))
         frame.frame_obj = ref(f)
     return f
 
@@ -91,7 +92,7 @@ def frame_clear(f: FrameObject) -> Result:
 @define(eq=False, repr=False, getstate_setstate=False)
 class FrameObject:
     _frame: Frame
-    _generator: ref[PyGenObject]
+    _generator: Pointer[PyGenObject]
     f_trace: object = None
     f_trace_lines: bool = True
     f_trace_opcodes: bool = False

@@ -41,11 +41,25 @@ CONSTANTS = {"LOAD_CONST", "LOAD_SMALL_INT", "PUSH_NULL"}
 
 
 def compile_block(frame: Frame) -> CodeType:
-    """Make and keep the block that starts at the frame's next instruction."""
+    """Make and keep the block that starts at the frame's next instruction.
+
+    Those after its yields are made now too. Compiling between two yields would disturb the host's
+    free lists, and a loop's temporaries would not get the same address each time round, as they do
+    in CPython.
+    """
     instructions = frame.program.instructions
-    index = frame.instr_ptr
+    block, end = _compile(frame.f_code, instructions, frame.instr_ptr)
+    while end < len(instructions) and instructions[end].opname == "YIELD_VALUE":
+        if instructions[end + 1].block is not None:
+            break
+        _, end = _compile(frame.f_code, instructions, end + 1)
+    return block
+
+
+def _compile(code: CodeType, instructions: list[Instruction], index: int) -> tuple[CodeType, int]:
+    """The block that starts at an index, and the index at which it ends."""
     first = instruction = instructions[index]
-    block = Builder(frame.f_code, first.position)
+    block = Builder(code, first.position)
     catch, seen = first.catch, set[int]()
     while instruction.terminator is None and index not in seen and len(seen) < _LONGEST:
         seen.add(index)
@@ -64,7 +78,7 @@ def compile_block(frame: Frame) -> CodeType:
         instruction = instructions[index]
     block.leave(index)
     first.block = block.finish()
-    return first.block
+    return first.block, index
 
 
 def _emit(block: Builder, index: int, instruction: Instruction) -> None:

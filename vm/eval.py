@@ -20,7 +20,6 @@ def EvalFrame(gen: PyGenObject, exc: Error) -> Result:
     instructions = frame.program.instructions
     globals, locals = frame.f_funcobj.__globals__, FrameLocals(frame)
     label: Label = ERROR
-    value: object
     # A thrown exception belongs to the yield that was just passed, not to the next instruction.
     instruction = instructions[frame.instr_ptr - 1]
 
@@ -49,7 +48,7 @@ def EvalFrame(gen: PyGenObject, exc: Error) -> Result:
                         continue
                     label, value = outcome
                     instruction = instructions[frame.instr_ptr]
-                exc = value  # type: ignore[assignment]  # the other labels carry an error
+                exc = value
             except BaseException as raised:
                 label, exc, instruction = ERROR, raised, instructions[frame.instr_ptr]
     finally:

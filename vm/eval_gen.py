@@ -140,7 +140,7 @@ def SetException(exc: BaseException, tb: TracebackType | None = None) -> BaseExc
     return exc
 
 
-# CPython: Python/bytecodes.c:164 RESUME
+# CPython: Python/bytecodes.c:224 RESUME
 def RESUME(frame: Frame, oparg: int) -> Next:
     """Let signals in, unless a delegate is suspended here: they are for the innermost frame."""
     if oparg & RESUME_OPARG_LOCATION_MASK < RESUME_AFTER_YIELD_FROM:  # C:165
@@ -189,7 +189,7 @@ def GET_ANEXT(frame: Frame, oparg: int) -> Next:
 
 # CPython: Python/bytecodes.c:1274 GET_AWAITABLE
 def GET_AWAITABLE(frame: Frame, oparg: int) -> Next:
-    """`iterable -- iter`: begin an `await`. `oparg` is 1 after `__aenter__`, 2 after `__aexit__`."""
+    """`iterable -- iter`: begin an `await`. `oparg` is 1 for `__aenter__`, 2 for `__aexit__`."""
     iter_o, err = _PyEval_GetAwaitable(frame.localsplus.pop(), oparg)  # C:1275-1276
     if err is not None:  # C:1277
         return ERROR, err

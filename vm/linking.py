@@ -14,7 +14,7 @@ from objects.frame_locals import FrameLocals
 from objects.genobject import PyGenObject
 
 _OWN_FRAMES = 4
-"""In C a level of delegation takes no depth. Here: _gen_throw, CallLinked, uncounted, a stand-in."""
+"""In C a delegation takes no depth. Here: _gen_throw, CallLinked, uncounted and a stand-in."""
 
 
 @define(eq=False, repr=False, weakref_slot=False)

@@ -10,6 +10,7 @@ from typing import Any, overload
 import objects
 from internal.host import routing
 from internal.host.recursion import SLACK, uncounted
+from objects.code import Function
 from objects.frame import Frame
 from vm.decode import decode, program_of
 
@@ -66,7 +67,7 @@ def RunSource(
 
 
 def start(
-    function: FunctionType,
+    function: Function,
     code: CodeType,
     localsplus: list[object],
     f_locals: routing.Namespace | None,

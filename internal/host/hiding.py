@@ -45,16 +45,17 @@ def hide_code(code: CodeType) -> CodeType:
     return code.replace(co_code=bytes(units), co_consts=tuple(consts))
 
 
-def hide[F](function: F) -> F:
-    """Hide one function, in place.
+def hide[F](member: F) -> F:
+    """Hide one function, in place. Anything else is left alone.
 
     It also gets builtins of its own: a guest may patch the real ones, and the interpreter empties
     them at exit, before the last generators are finalized.
     """
-    if type(function) is FunctionType and function.__builtins__ is not _BUILTINS:
+    function: object = member
+    if type(function) is FunctionType and memory.get_builtins(function) is not _BUILTINS:
         function.__code__ = hide_code(function.__code__)
         memory.set_builtins(function, _BUILTINS)
-    return function
+    return member
 
 
 def hide_module(name: str) -> None:

@@ -14,14 +14,20 @@ _clear_ref = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("_PyWeakref_ClearRef", c
 _callback = vars(ReferenceType)["__callback__"].__get__
 
 in_cycle: Callable[[object], bool] = is_finalized
-"""Inside `__del__`: whether the collector called it, so that other garbage still holds the object."""
+"""Inside `__del__`: whether the collector called it, so other garbage still holds the object."""
+
+
+class Pointer[T](ReferenceType[T]):
+    """C's borrowed pointer: a weak reference that holds for as long as a finalizer can run."""
+
+    __slots__ = ()
 
 
 def clear_weakrefs(dying: object) -> None:
     """Clear the weak references to an object and run their callbacks, ahead of its finalizer."""
     if not getweakrefcount(dying):
         return
-    references = getweakrefs(dying)
+    references = [ref for ref in getweakrefs(dying) if type(ref) is not Pointer]
     for reference in references:
         _clear_ref(ctypes.py_object(reference))
     for reference in references:

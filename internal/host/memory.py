@@ -6,7 +6,9 @@ Each layout is compared with values known by other means, on import, before anyt
 import ctypes
 import sys
 from _ctypes import PyObj_FromPtr
+from collections.abc import Callable
 from ctypes import Structure, c_int, c_void_p
+from operator import attrgetter
 from types import CodeType, FrameType, FunctionType
 
 from internal.host.support import UnsupportedHostError
@@ -16,7 +18,7 @@ _REF_TAG = 1  # set in a frame's reference when it is borrowed or immortal
 _HEADER = object.__basicsize__
 
 _memory = memoryview((ctypes.c_char * (sys.maxsize // WORD * WORD)).from_address(0)).cast("B")
-WORDS = _memory.cast("N")
+WORDS = _memory.cast("P")
 """The address space, indexed by address // WORD. Far quicker than a ctypes struct."""
 
 
@@ -80,6 +82,9 @@ def instruction_address(code: CodeType, offset: int) -> int:
 def first_traceable(code: CodeType) -> memoryview:
     """The index of a code object's first RESUME. A frame that is short of it is not shown."""
     return int_at(id(code) + _CO_FIRSTTRACEABLE)
+
+
+get_builtins: Callable[[FunctionType], object] = attrgetter("__builtins__")  # not in typeshed
 
 
 def set_builtins(function: FunctionType, namespace: dict[str, object]) -> None:

@@ -54,8 +54,8 @@ def warn_unawaited_coroutine(coroutine: object, qualname: str) -> None:
     """Warn through the `warnings` module, which adds the origin, or else directly."""
     failure: BaseException | None = None
     try:
-        module = sys.modules.get("warnings") if _is_finalizing() else __import__("warnings")
-        if module is not None:
+        module: Any = sys.modules.get("warnings") if _is_finalizing() else __import__("warnings")
+        if hasattr(module, "_warn_unawaited_coroutine"):
             module._warn_unawaited_coroutine(coroutine)
             return
     except BaseException as error:

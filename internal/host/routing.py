@@ -9,8 +9,10 @@ import atexit
 import sys
 from collections.abc import Callable, MutableMapping
 from opcode import opmap
+from operator import is_not
 from sys import _getframe
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FrameType, ModuleType
+from typing import Any
 
 from internal.host.assembler import Assembler, Label, encode
 from internal.host.hiding import hide_module
@@ -18,7 +20,8 @@ from internal.host.imports import withdraw_our_own
 from internal.host.memory import function_of
 
 type Namespace = MutableMapping[str, object]
-type Factory = Callable[[FunctionType, CodeType, list[object], Namespace | None], object]
+# Any: the function, which the VM knows by a Protocol that this package cannot import.
+type Factory = Callable[[Any, CodeType, list[object], Namespace | None], object]
 
 TAIL_STACK = 6
 """What routing adds to `co_stacksize`."""
@@ -90,13 +93,14 @@ def local_names(code: CodeType) -> tuple[str, ...]:
 def route(code: CodeType) -> CodeType:
     """Route some code and all the code nested in it."""
     consts = tuple([route(c) if type(c) is CodeType else c for c in code.co_consts])
-    if any([new is not old for new, old in zip(consts, code.co_consts, strict=True)]):
+    if any(map(is_not, consts, code.co_consts, strict=True)):
         code = code.replace(co_consts=consts)
     if not can_suspend(code) or is_routed(code):
         return code
     _prepare_host()
     asm = _tail(code)
-    tail, locations = asm.assemble()
+    last_line = [line for _, _, line in code.co_lines() if line is not None][-1]
+    tail, locations = asm.assemble(last_line)
     body = bytearray(code.co_code)
     start = _head_offset(body)
     jump = _jump(len(body) - start)
@@ -142,6 +146,7 @@ def _jump(span: int) -> bytes:
 
 def _tail(code: CodeType) -> Assembler:
     asm, found = Assembler(code.co_consts, code.co_names), Label()
+    asm.position = (code.co_firstlineno, code.co_firstlineno, None, None)
     asm.load_const(hook)
     asm.op("COPY", 1)
     asm.op("TO_BOOL")

@@ -1,7 +1,7 @@
 """Python-facing slots for mirrored functions.
 
 A mirrored function returns `(value, err)`, as Go does. A slot checks its arguments with the host's
-wording, calls the function, and raises the error. These are the only places where the mirror raises.
+wording, calls the function, and raises the error. The mirror raises nowhere else.
 """
 
 from collections.abc import Callable
@@ -61,7 +61,7 @@ def meth_o[T](
     return method
 
 
-def meth_noargs[T](function: Callable[[T], Result]) -> Callable[[T], Value]:
+def meth_noargs[T](function: Callable[[T], Result]) -> Callable[..., Value]:
     """A method that takes no argument."""
 
     def method(self: T, /, *args: object, **keywords: object) -> Value:
@@ -124,7 +124,7 @@ def self_iter[T]() -> Callable[[T], T]:
     return method
 
 
-def plain[T, R](function: Callable[[T], R]) -> Callable[[T], R]:
+def plain[T, R](function: Callable[[T], R]) -> Callable[..., R]:
     """A special method that cannot fail."""
 
     def method(self: T, /) -> R:

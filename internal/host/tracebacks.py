@@ -49,7 +49,7 @@ class TracebackFrame:
 
     def take_locals(self, values: dict[str, object]) -> None:
         """Keep a finished frame's variables, for a debugger to find."""
-        # `traceback.clear_frames` could not know that the frame was in use, and may have emptied it.
+        # `traceback.clear_frames` cannot know that the frame is in use, and may have emptied it.
         self._fields.stackpointer = self._locals_end
         if values:
             self.frame.f_locals.update(values)
