@@ -1,6 +1,5 @@
 """Finds the entries that a name or a location stands for."""
 
-import difflib
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
@@ -10,9 +9,11 @@ from attrs import frozen
 from internal.errors import UsageError
 from internal.xref.gopy import BORROWED
 from internal.xref.index import FILES, GENOBJECT, Kind, Symbol
+from internal.xref.spelling import near_misses
 from internal.xref.table import Entry, Table
 
 LONGEST_QUERY = 300
+MOST_SUGGESTIONS = 5
 # `410`, `genobject.c:410`, gopy's `Objects/genobject.c:L410 gen_close`, a permalink, `close.py:60`.
 LOCATION = re.compile(r"(?:.*?([\w/.-]+\.(?:c|py))[:#])?L?([0-9]+)(?:-L?[0-9]+)?(?:[: ].*)?")
 # A name in one of the notes on gopy: `coroSendMethod`, `(*Coroutine).Send`.
@@ -45,7 +46,11 @@ def look_up(table: Table, query: str) -> list[Match]:
     for file in table.index.files.values():
         if symbol := file.symbols.get(query):
             return [Match(table.entry(symbol))]
-    near = near_misses(query, (name for entry in entries for name in usual_names(entry)))
+    owners = {name: entry.symbol.name for entry in entries for name in usual_names(entry)}
+    best: dict[str, str] = {}
+    for name in near_misses(query, owners):
+        best.setdefault(owners[name], name)
+    near = list(best.values())[:MOST_SUGGESTIONS]
     advice = f"did you mean {', '.join(near)}?" if near else "'genmirror xref --all' lists them"
     raise UsageError(f"no function or opcode is called {query!r}; {advice}")
 
@@ -99,16 +104,6 @@ def noted_names(entry: Entry) -> set[str]:
 def spellings(dotted_names: Iterable[str]) -> set[str]:
     forms = {form for name in dotted_names for form in (name, re.sub(r"[(*)]", "", name))}
     return {form.split(".", cut)[-1] for form in forms for cut in range(form.count(".") + 1)}
-
-
-def near_misses(word: str, known: Iterable[str], limit: int = 5) -> list[str]:
-    """The known names most like a word: close spellings, then names that contain it."""
-    by_key = {re.sub(r"\W|_", "", name).casefold(): name for name in reversed(list(known))}
-    key = re.sub(r"\W|_", "", word).casefold()
-    closest = difflib.get_close_matches(key, by_key, limit, cutoff=0.85)
-    containing = sorted((other for other in by_key if len(key) > 2 and key in other), key=len)
-    close = difflib.get_close_matches(key, by_key, limit, cutoff=0.65)
-    return [by_key[other] for other in dict.fromkeys(closest + containing + close)][:limit]
 
 
 def at_location(table: Table, path: str, line: int) -> Match:

@@ -122,8 +122,10 @@ class Builder:
             for section in align(self.table, entry)
             for row in section.rows
         ]
-        # Without the C's text, a C line is worth a row only if a statement stands for it.
-        return [(c, python) for c, python in pairs if python or (c and (c_code or c.partners))]
+        if not c_code:
+            # A bare number is worth showing only if a statement stands for its line.
+            pairs = [(c if c and c.partners else None, python) for c, python in pairs]
+        return [pair for pair in pairs if any(pair)]
 
     def c_line(self, entry: Entry, row: Row, code: Mapping[int, Markup]) -> Line | None:
         if row.c is None:

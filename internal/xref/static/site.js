@@ -69,8 +69,13 @@
     if (!link || link.hasAttribute("aria-current")) return;
     document.querySelector("[aria-current]")?.removeAttribute("aria-current");
     link.setAttribute("aria-current", "true");
+    reveal(link);
+  }
+
+  // Scrolls the list of functions, and never the page.
+  function reveal(element) {
     const list = document.getElementById("contents");
-    const top = link.offsetTop - list.scrollTop;
+    const top = element.offsetTop - list.scrollTop;
     if (top < 0 || top > list.clientHeight - 80) list.scrollTop += top - list.clientHeight / 3;
   }
 
@@ -108,14 +113,14 @@
     chosen = (index + results.length) % results.length;
     const item = results[chosen]?.item;
     for (const other of items) other.classList.toggle("chosen", other === item);
-    item?.scrollIntoView({ block: "nearest" });
+    if (item) reveal(item);
   }
 
   function search() {
     const text = query.value.trim();
-    const matches = items.map((item, index) => (text ? matchItem(item, cards[index], text) : null));
+    const matches = items.map((item, index) => matchItem(item, cards[index], text));
     items.forEach((item, index) => {
-      item.hidden = Boolean(text) && !matches[index];
+      item.hidden = !matches[index];
       item.querySelector("small").textContent = matches[index]?.label ?? "";
       item.querySelector("a").hash = matches[index]?.fragment ?? cards[index].id;
     });
@@ -162,6 +167,7 @@
   reader.addEventListener("mouseover", (event) => mark("lit", event.target.closest("[data-line]")));
   reader.addEventListener("mouseleave", () => mark("lit", null));
   query.addEventListener("input", search);
+  query.addEventListener("focus", search);
   addEventListener("hashchange", followFragment);
   addEventListener("scroll", showCurrentCard, { passive: true });
   followFragment();
