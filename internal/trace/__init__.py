@@ -1,0 +1,23 @@
+"""Tracing: what each generator does, down to the opcode and the line of C."""
+
+from internal.host.hiding import hide_package
+from internal.trace.events import DEFAULT_LIMIT, SCHEMA, Event, Level, parse_events
+from internal.trace.passages import Passage, c_lines, passages
+from internal.trace.running import recording, trace_program
+from internal.trace.text import format_event
+
+__all__ = [
+    "DEFAULT_LIMIT",
+    "SCHEMA",
+    "Event",
+    "Level",
+    "Passage",
+    "c_lines",
+    "format_event",
+    "parse_events",
+    "passages",
+    "recording",
+    "trace_program",
+]
+
+hide_package(__name__)

@@ -1,0 +1,132 @@
+"""Describes a guest's value without running any of the guest's code.
+
+A description is short and the same from run to run: it holds no address, and no set's order.
+Types are told apart by identity, because even hashing a class can call its metaclass.
+"""
+
+from collections.abc import Callable
+from itertools import islice
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
+
+from objects import (
+    NULL,
+    AsyncGenASend,
+    AsyncGenAThrow,
+    AsyncGenWrappedValue,
+    CoroWrapper,
+    PyGenObject,
+)
+from objects.frame_locals import cell_value
+
+MOST_CHARACTERS = 60
+MOST_ITEMS = 6
+MOST_NESTING = 2
+MOST_BITS = 192
+
+type Labeller = Callable[[PyGenObject], str]
+"""Gives a generator's name and number, such as `outer#1`."""
+
+_class_name: Callable[[type], str] = vars(type)["__name__"].__get__
+_arguments: Callable[[object], tuple[object, ...]] = vars(BaseException)["args"].__get__
+
+plain_text: Callable[[str], str] = str.__str__
+"""A string as an exact `str`. A name may be of a subclass, with methods of its own."""
+
+
+def type_name(value: object) -> str:
+    return plain_text(_class_name(type(value)))
+
+
+def describe(value: object, label: Labeller, nesting: int = MOST_NESTING) -> str:
+    return (
+        describe_atom(value)
+        or describe_mirrored(value, label, nesting)
+        or describe_container(value, label, nesting)
+        or describe_named(value)
+        or f"<{type_name(value)} object>"
+    )
+
+
+def describe_atom(value: object) -> str | None:
+    if type(value) is str or type(value) is bytes:
+        return repr(value[:MOST_CHARACTERS]) + "..." * (len(value) > MOST_CHARACTERS)
+    if type(value) is int:
+        bits = value.bit_length()
+        return repr(value) if bits <= MOST_BITS else f"<int of {bits} bits>"
+    if type(value) is range:
+        bounds = (value.start, value.stop, value.step)[: 2 if value.step == 1 else 3]
+        return f"range({', '.join([str(describe_atom(bound)) for bound in bounds])})"
+    if type(value) is bool or type(value) is float or type(value) is complex:
+        return repr(value)
+    return repr(value) if value is None or value is NULL or value is ... else None
+
+
+def describe_mirrored(value: object, label: Labeller, nesting: int) -> str | None:
+    if (gen := as_generator(value)) is not None:
+        return f"<{type_name(gen)} {label(gen)}>"
+    if (gen := generator_behind(value)) is not None:
+        return f"<{type_name(value)} of {label(gen)}>"
+    if type(value) is AsyncGenWrappedValue:
+        return f"<wrapped {describe_items([value.agw_val], label, nesting)}>"
+    return None
+
+
+def describe_container(value: object, label: Labeller, nesting: int) -> str | None:
+    if type(value) is list:
+        return f"[{describe_items(value[: MOST_ITEMS + 1], label, nesting)}]"
+    if type(value) is tuple:
+        items = describe_items([*value[: MOST_ITEMS + 1]], label, nesting)
+        return f"({items},)" if len(value) == 1 else f"({items})"
+    if type(value) is dict:
+        pairs = [
+            f"{describe(key, label, nesting - 1)}: {describe(item, label, nesting - 1)}"
+            for key, item in [*islice(value.items(), MOST_ITEMS if nesting else 0)]
+        ]
+        return "{" + ", ".join(pairs + ["..."] * (len(pairs) < len(value))) + "}"
+    if type(value) is set or type(value) is frozenset:
+        if not nesting or not 0 < len(value) <= MOST_ITEMS:
+            return f"<{type_name(value)} of {len(value)}>"
+        members = ", ".join(sorted([describe(item, label, nesting - 1) for item in [*value]]))
+        return f"{{{members}}}" if type(value) is set else f"frozenset({{{members}}})"
+    if type(value) is CellType:
+        return f"<cell {describe_items([cell_value(value)], label, nesting)}>"
+    if issubclass(type(value), BaseException):
+        arguments = [*_arguments(value)[: MOST_ITEMS + 1]]
+        return f"{type_name(value)}({describe_items(arguments, label, nesting)})"
+    return None
+
+
+def describe_items(items: list[object], label: Labeller, nesting: int) -> str:
+    shown = [describe(item, label, nesting - 1) for item in items[: MOST_ITEMS if nesting else 0]]
+    return ", ".join(shown + ["..."] * (len(shown) < len(items)))
+
+
+def describe_named(value: object) -> str | None:
+    if issubclass(type(value), type):
+        return f"<class {plain_text(_class_name(value))}>"  # type: ignore[arg-type]  # just checked
+    if type(value) is FunctionType or type(value) is BuiltinFunctionType:
+        return f"<function {plain_text(value.__name__)}>"
+    if type(value) is MethodType and type(function := value.__func__) is FunctionType:
+        return f"<method {plain_text(function.__qualname__)}>"
+    if type(value) is CodeType:
+        return f"<code {plain_text(value.co_name)}>"
+    if type(value) is ModuleType and type(name := vars(value).get("__name__")) is str:
+        return f"<module {name}>"
+    return None
+
+
+def as_generator(value: object) -> PyGenObject | None:
+    """The value, if it is one of the mirror's three kinds. `isinstance` would ask `__class__`."""
+    # The checker does not narrow a value by its type's being a subclass.
+    return value if issubclass(type(value), PyGenObject) else None  # type: ignore[return-value]
+
+
+def generator_behind(value: object) -> PyGenObject | None:
+    """The generator that a value is, or that it drives."""
+    if type(value) is AsyncGenASend:
+        return value.ags_gen
+    if type(value) is AsyncGenAThrow:
+        return value.agt_gen
+    if type(value) is CoroWrapper:
+        return value.cw_coroutine
+    return as_generator(value)

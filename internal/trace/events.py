@@ -1,0 +1,134 @@
+"""The events of a trace, and their JSON Lines form. docs/tracing.md is the reference."""
+
+import json
+from enum import IntEnum
+from json.encoder import encode_basestring_ascii as quote
+from typing import Literal, TypedDict
+
+from internal.errors import UsageError
+
+SCHEMA = 1
+"""Raised when a field goes or changes its meaning. New events and fields leave it as it is."""
+DEFAULT_LIMIT = 100_000
+
+type LevelName = Literal["events", "opcodes", "lines"]
+type EventName = Literal[
+    "start",
+    "create",
+    "send",
+    "throw",
+    "close",
+    "awaitable",
+    "resume",
+    "delegate",
+    "yield",
+    "await",
+    "return",
+    "raise",
+    "result",
+    "state",
+    "finalize",
+    "free",
+    "output",
+    "opcode",
+    "c_line",
+    "limit",
+]
+
+
+class Level(IntEnum):
+    """Each level adds to the one before."""
+
+    events = 0
+    opcodes = 1
+    lines = 2
+
+
+class Snapshot(TypedDict):
+    """A frame, with each value described."""
+
+    line: int | None
+    offset: int
+    locals: dict[str, str]
+    stack: list[str]
+    handled: str | None
+    delegate: int | str | None
+    """An object's number, or the description of a delegate that is not on the mirror."""
+
+
+class View(TypedDict, total=False):
+    """What only the HTML viewer needs. It is no part of the schema."""
+
+    calls: list[tuple[str, int]]
+    """Where the innermost mirrored functions stand in our source, outermost first."""
+    callers: list[tuple[str, str, int | None]]
+    """Name, file and line of each ordinary frame entered since the innermost operation began."""
+    frames: list[tuple[int, Snapshot | None]]
+    """By object, each frame that has changed. None is for one that has been released."""
+    code: list[tuple[int, str, str]]
+    """The offset, name and argument of each instruction, if no earlier object has this code."""
+    program: int
+    """Which `code` a new object runs, counting from 0."""
+    source: str
+    """The file of a new object's code."""
+
+
+class Details(TypedDict, total=False):
+    """The fields that only some events have."""
+
+    schema: int
+    level: str
+    cpython: str
+    kind: str
+    via: str
+    method: str
+    value: str
+    exception: str
+    delegate: int | None
+    before: str
+    after: str
+    stream: str
+    text: str
+    opname: str
+    oparg: int
+    argument: str
+    offset: int
+    stack: list[str]
+    c_file: str
+    c_symbol: str
+    c_lines: list[int]
+    limit: int
+    thread: int
+    view: View
+
+
+class Event(Details):
+    event: EventName
+    depth: int
+    object: int | None
+    name: str | None
+    file: str | None
+    line: int | None
+
+
+def to_json(value: object) -> str:
+    """`json.dumps`, which cannot be used here: events come until the last module is torn down."""
+    if type(value) is str:
+        return quote(value)
+    if type(value) is dict:
+        return "{" + ", ".join([f"{quote(k)}: {to_json(v)}" for k, v in value.items()]) + "}"
+    if type(value) is list or type(value) is tuple:
+        return "[" + ", ".join([to_json(item) for item in value]) + "]"
+    return "null" if value is None else str(value)
+
+
+def parse_events(text: str) -> list[Event]:
+    """Read a JSONL trace. A last line that was cut short, as by a kill, is left out."""
+    lines = text.split("\n")[:-1]
+    try:
+        events: list[Event] = [json.loads(line) for line in lines]
+    except ValueError as error:
+        raise UsageError(f"this is not a JSONL trace: {error}") from None
+    if events and events[0].get("schema", SCHEMA) > SCHEMA:
+        raise UsageError(f"this trace has schema {events[0]['schema']}, and {SCHEMA} is the newest")
+    return events

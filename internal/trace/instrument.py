@@ -1,0 +1,163 @@
+"""Compiles a copy of each mirrored function that reports where it has got to.
+
+The mirror's source holds no trace calls. While a trace runs, each function's code is swapped for a
+copy that reads as if it had been written like this:
+
+    def GeneratorClose(gen):
+        hooks.enter(<this function>, gen)
+        try:
+            if hooks.line(<C:391>) or gen.gi_frame_state is FRAME_CREATED:
+                ...
+                hooks.line(<C:394>)
+                return hooks.result((None, None))
+        finally:
+            hooks.leave()
+
+The copy has no variables of its own, so it keeps nothing alive that the original would drop.
+"""
+
+import ast
+import importlib
+from collections.abc import Callable
+from functools import cache
+from operator import attrgetter
+from pathlib import Path
+from types import CodeType, FunctionType
+
+from attrs import evolve, frozen
+
+import vm
+from internal.host.hiding import hide_code
+from internal.xref.anchors import Anchor, Definition, MirrorFunction, definitions, load_mirror
+
+
+@frozen(eq=False)
+class Site:
+    """A place in the mirror: an anchored statement, or a function's `def`."""
+
+    function: FunctionType
+    is_method: bool
+    """Whether the function acts on its first argument. One that takes any `object` does not."""
+    line: int
+    path: str = ""
+    c_file: str = ""
+    c_symbol: str = ""
+    c_lines: tuple[int, ...] = ()
+
+
+class Hooks:
+    """What the copies call. A tracer fills it in."""
+
+    enter: Callable[..., object]
+    """Takes the function's site, and then its arguments."""
+    line: Callable[[Site], object]
+    result: Callable[[object], object]
+    """Takes what the function is returning, and gives it back."""
+    leave: Callable[[], object]
+
+
+hooks = Hooks()
+
+
+@frozen
+class Probe:
+    function: FunctionType
+    plain: CodeType
+    traced: CodeType
+
+    def switch(self, on: bool) -> None:
+        # The checker takes a function that is held in a field for a method.
+        self.function.__code__ = self.traced if on else self.plain  # type: ignore[misc]
+
+
+@cache
+def probes() -> tuple[Probe, ...]:
+    """One for each function that cites the C, and one for the eval loop, where frames run."""
+    functions: dict[tuple[str, str], MirrorFunction | None] = {
+        (vm.EvalFrame.__module__, vm.EvalFrame.__name__): None,
+        **{(cited.module, cited.name): cited for cited in load_mirror().functions},
+    }
+    found: list[Probe] = []
+    for name in {module for module, _ in functions}:
+        module = importlib.import_module(name)
+        tree = ast.parse(Path(str(module.__file__)).read_bytes())
+        found += [
+            probe(attrgetter(qualname)(module), definition, functions[name, qualname])
+            for qualname, definition in definitions(tree)
+            if (name, qualname) in functions
+        ]
+    return tuple(found)
+
+
+def probe(function: FunctionType, definition: Definition, cited: MirrorFunction | None) -> Probe:
+    plain = function.__code__
+    rewriter = Rewriter(function, definition, cited)
+    module = ast.fix_missing_locations(ast.Module([rewriter.rewrite()], []))
+    code = find_code(compile(module, plain.co_filename, "exec"), definition.name)
+    constants = [rewriter.constants.get(c, c) if type(c) is str else c for c in code.co_consts]
+    return Probe(function, plain, hide_code(code.replace(co_consts=tuple(constants))))
+
+
+def find_code(outer: CodeType, name: str) -> CodeType:
+    """A function's code. A generic function's is one level further in."""
+    nested = {c.co_name: c for c in outer.co_consts if type(c) is CodeType}
+    return nested.get(name) or find_code(nested[f"<generic parameters of {name}>"], name)
+
+
+class Rewriter(ast.NodeTransformer):
+    """Adds the hooks to one function."""
+
+    def __init__(
+        self, function: FunctionType, definition: Definition, cited: MirrorFunction | None
+    ) -> None:
+        self.definition = definition
+        self.parameters = [*definition.args.posonlyargs, *definition.args.args]
+        first = self.parameters[0].annotation
+        is_method = first is not None and ast.unparse(first) != "object"
+        self.start = Site(function, is_method, definition.lineno)
+        self.anchors: dict[int, Anchor] = {}
+        if cited is not None:
+            self.start = evolve(
+                self.start, path=cited.path, c_file=cited.c_file, c_symbol=cited.c_symbol
+            )
+            self.anchors = {anchor.line: anchor for anchor in cited.anchors}
+        self.constants: dict[str, object] = {}
+        """A syntax tree holds only literals, so a string stands in for each of these objects."""
+
+    def rewrite(self) -> Definition:
+        definition = self.definition
+        names = [parameter.arg for parameter in self.parameters]
+        enter = self.call("enter", self.constant(self.start), *map(ast.Name, names))
+        self.generic_visit(definition)
+        body = ast.Try(definition.body, finalbody=[ast.Expr(self.call("leave"))])
+        definition.body = [ast.Expr(enter), body]
+        return definition
+
+    def visit(self, node: ast.AST) -> ast.AST | list[ast.AST]:
+        if isinstance(node, ast.FunctionDef):
+            return node
+        is_statement = isinstance(node, ast.stmt | ast.ExceptHandler)
+        anchor = self.anchors.pop(getattr(node, "lineno", 0), None) if is_statement else None
+        self.generic_visit(node)
+        if isinstance(node, ast.Return) and node.value is not None:
+            node.value = self.call("result", node.value)
+        if anchor is None:
+            return node
+        site = evolve(self.start, line=anchor.line, c_lines=anchor.c_lines)
+        passed = self.call("line", self.constant(site))
+        if isinstance(node, ast.If | ast.While):
+            # In the test, so that a loop reports each round.
+            node.test = ast.BoolOp(ast.Or(), [passed, node.test])
+            return node
+        if isinstance(node, ast.ExceptHandler):
+            node.body.insert(0, ast.Expr(passed))
+            return node
+        return [ast.Expr(passed), node]
+
+    def call(self, hook: str, *args: ast.expr) -> ast.expr:
+        return ast.Call(ast.Attribute(self.constant(hooks), hook), list(args))
+
+    def constant(self, value: object) -> ast.expr:
+        placeholder = f"\0{id(value)}"
+        self.constants[placeholder] = value
+        return ast.Constant(placeholder)

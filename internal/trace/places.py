@@ -1,0 +1,50 @@
+"""Where the guest is: files and lines."""
+
+import os
+from types import FrameType
+
+from internal.host.routing import is_routed
+from internal.host.stand_in import stands_in_for
+from internal.trace.describe import plain_text
+from objects.frame import Frame
+
+type Place = tuple[str | None, int | None]
+type Caller = tuple[str, str, int | None]
+"""The name, file and line of a frame that runs on the host."""
+
+NOWHERE: Place = (None, None)
+STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
+INSTALLED = os.path.join(STANDARD_LIBRARY, "site-packages", "")
+
+
+class Places:
+    """Names a file from the directory that the trace began in, so that traces can be compared."""
+
+    def __init__(self) -> None:
+        self._home = os.path.join(os.getcwd(), "")
+
+    def file(self, filename: str) -> str:
+        return plain_text(filename).removeprefix(self._home).removeprefix("./")
+
+    def of(self, frame: Frame) -> Place:
+        line = frame.program.instructions[frame.instr_ptr].position[0]
+        return self.file(frame.f_code.co_filename), line
+
+    def callers(self, frame: FrameType | None, base: int, most: int) -> list[Caller]:
+        """The program's ordinary frames, from `frame` out to the one whose `id` is `base`.
+
+        The standard library's are left out: a task is resumed from `asyncio.run(main())`.
+        """
+        found: list[Caller] = []
+        while frame is not None and id(frame) != base and len(found) < most:
+            code = frame.f_code
+            if not (stands_in_for(frame) or is_routed(code) or is_standard(code.co_filename)):
+                name = plain_text(code.co_qualname)
+                found.append((name, self.file(code.co_filename), frame.f_lineno))
+            frame = frame.f_back
+        return found
+
+
+def is_standard(filename: str) -> bool:
+    name = plain_text(filename)
+    return name.startswith((STANDARD_LIBRARY, "<frozen ")) and not name.startswith(INSTALLED)

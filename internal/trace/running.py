@@ -1,0 +1,40 @@
+"""The two ways to take a trace: of a block of code, or of a whole program."""
+
+import atexit
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from internal.runner import Target, launch
+from internal.trace.events import Event, Level, LevelName
+from internal.trace.session import Session
+from internal.trace.writers import notify
+
+
+@contextmanager
+def recording(
+    level: LevelName = "events", limit: int = 0, only: str | None = None
+) -> Iterator[list[Event]]:
+    """Collect the events of whatever runs on the mirror inside the block."""
+    events: list[Event] = []
+    session = Session(events.append, Level[level], limit, only)
+    session.start()
+    try:
+        yield events
+    finally:
+        session.stop()
+
+
+def trace_program(target: Target, session: Session) -> BaseException:
+    """Launch a program. The trace goes on until the process ends, to see the last finalizers."""
+    atexit.register(_wind_down, session)
+    os.register_at_fork(after_in_child=session.stop)
+    session.start()
+    return launch(target)
+
+
+def _wind_down(session: Session) -> None:
+    reporter = session.reporter
+    reporter.stop_joining_output()
+    if reporter.only is not None and not reporter.has_followed:
+        notify(f"--only {reporter.only}: the program made no generator or coroutine of that name")

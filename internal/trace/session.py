@@ -1,0 +1,133 @@
+"""Starts and stops a trace: attaches a tracer to the mirror, and takes it off again."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, TextIO
+
+from internal import pin
+from internal.host.hiding import hide
+from internal.host.recursion import SLACK, depth
+from internal.trace.describe import plain_text
+from internal.trace.events import SCHEMA, Level
+from internal.trace.instrument import hooks, probes
+from internal.trace.reporter import Reporter, Sink, bare_event
+from internal.trace.tracer import Tracer
+from internal.trace.views import Views
+from objects import FrameState, PyGenObject
+from objects.finalize import gen_dealloc
+from vm.decode import watch
+
+STATE_FIELD = "gi_frame_state"
+STATE_SLOT = vars(PyGenObject)[STATE_FIELD]
+
+type Hook = Callable[..., bool | None]
+"""Returns True if the guest could be interrupted at the place that called it."""
+
+
+class Session:
+    """One trace. A process can record one at a time."""
+
+    def __init__(
+        self, sink: Sink, level: Level, limit: int = 0, only: str | None = None, views: bool = False
+    ) -> None:
+        self.reporter = Reporter(sink, limit, only)
+        self.reporter.at_limit = self.stop
+        self.reporter.view = Views(self.reporter) if views else None
+        self._tracer = Tracer(self.reporter, level)
+        self._probes = probes()
+        self._tapped: list[TextIO] = []
+        self._is_on = False
+
+    def start(self) -> None:
+        if vars(PyGenObject)[STATE_FIELD] is not STATE_SLOT:
+            raise RuntimeError("a trace is already being recorded")
+        tracer, guard = self._tracer, self._guard
+        start = bare_event("start")
+        start["schema"], start["level"], start["cpython"] = SCHEMA, tracer.level.name, pin.VERSION
+        self.reporter.sink(start)
+        self._is_on = True
+        hooks.enter, hooks.line = guard(tracer.enter), guard(tracer.line)
+        hooks.result, hooks.leave = guard(tracer.result, echo=True), guard(tracer.leave)
+        for probe in self._probes:
+            probe.switch(on=True)
+        setattr(PyGenObject, STATE_FIELD, property(STATE_SLOT.__get__, guard(self._set_state)))
+        if tracer.level >= Level.opcodes:
+            watch(guard(tracer.instruction))
+        self._tap("stdout", sys.stdout)
+        self._tap("stderr", sys.stderr)
+
+    def stop(self) -> None:
+        """Functions that are in progress go on calling the hooks, which then do nothing."""
+        if not self._is_on:
+            return
+        self._is_on = False
+        for probe in self._probes:
+            probe.switch(on=False)
+        setattr(PyGenObject, STATE_FIELD, STATE_SLOT)
+        if self._tracer.level >= Level.opcodes:
+            watch(None)
+        for stream in self._tapped:
+            vars(stream).pop("write", None)
+        self.reporter.flush()
+        self.reporter.let_go()
+
+    def _guard(self, hook: Hook, echo: bool = False) -> Callable[..., Any]:  # Any: as `echo` says
+        """A hook that costs the guest no recursion depth, and raises only where that is safe.
+
+        Most of the time is spent in hooks, so that is where Ctrl-C lands. Raised in the middle of
+        a mirrored function, it would leave a generator half resumed.
+        """
+
+        def guarded(*args: object) -> object:
+            remaining = depth.remaining
+            remaining[0] += SLACK
+            try:
+                if self._is_on and self._call(hook, args):
+                    self._raise_deferred()
+            finally:
+                remaining[0] -= SLACK
+            return args[0] if echo else None
+
+        return hide(guarded)
+
+    def _call(self, hook: Hook, args: tuple[object, ...]) -> bool | None:
+        try:
+            return hook(*args)
+        except BaseException as error:
+            if self._is_on:
+                self.reporter.thread().deferred[:] = [error]
+        return False
+
+    def _raise_deferred(self) -> None:
+        """Not inside a finalizer, which would swallow it."""
+        thread = self.reporter.thread()
+        if thread.deferred and gen_dealloc not in [call.site.function for call in thread.calls]:
+            raise thread.deferred.pop()
+
+    def _set_state(self, gen: PyGenObject, after: FrameState) -> None:
+        try:
+            before = gen.gi_frame_state
+        except AttributeError:  # the object is being built
+            before = None
+        STATE_SLOT.__set__(gen, after)
+        if before is not None:
+            self._tracer.state(gen, before, after)
+
+    def _tap(self, name: str, stream: TextIO | None) -> None:
+        """Shadow a stream's `write`. The stream stays the same object, with the same buffering."""
+        if stream is None or not hasattr(stream, "__dict__") or "write" in vars(stream):
+            return
+        original, report = stream.write, self._guard(self._output)
+
+        def write(text: str, /) -> int:
+            count = original(text)
+            report(name, text)
+            return count
+
+        vars(stream)["write"] = hide(write)
+        self._tapped.append(stream)
+
+    def _output(self, stream: str, text: str) -> bool:
+        if text := plain_text(text):
+            self.reporter.output(stream, text)
+        return True

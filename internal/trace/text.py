@@ -1,0 +1,103 @@
+"""An event as a line of text."""
+
+from opcode import hasarg, opname
+
+from internal.trace.events import Event
+
+WITH_ARGUMENT = {opname[op] for op in hasarg}
+PLACE_WIDTH = 18
+MOST_INDENTS = 20
+RESET, DIM, BOLD, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN = [
+    f"\x1b[{code}m" for code in (0, 2, 1, 31, 32, 33, 34, 35, 36)
+]
+COLOURS = {
+    **dict.fromkeys(("send", "throw", "close", "finalize", "result"), BOLD + BLUE),
+    **dict.fromkeys(("yield", "await"), BOLD + GREEN),
+    **dict.fromkeys(("create", "awaitable", "delegate", "resume", "free"), CYAN),
+    **dict.fromkeys(("opcode", "c_line"), DIM),
+    "return": BOLD + MAGENTA,
+    "raise": BOLD + RED,
+    "state": YELLOW,
+}
+# A file or function may be named anything, and must neither break a line nor steer a terminal.
+CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
+
+
+def format_event(event: Event, colour: bool = False) -> str:
+    """The guest's line, and then what happened, indented by depth."""
+    name = event["event"]
+    if name == "start":
+        return f"# genmirror trace of CPython {event['cpython']}, level {event['level']}"
+    if name == "limit":
+        return f"# {limit_notice(event['limit'])}"
+    file = (event["file"] or "").rpartition("/")[2].translate(CONTROLS)
+    place = f"{file}:{event['line'] or '?'}" if file else "(exit)"
+    thread = f"[thread {event['thread']}] " if "thread" in event else ""
+    indent = "| " * min(event["depth"], MOST_INDENTS)
+    indent += f"({event['depth']} deep) " if event["depth"] > MOST_INDENTS else ""
+    margin = f"{place:<{PLACE_WIDTH}} {thread}{indent}"
+    word, rest = keyword(event), details(event).translate(CONTROLS)
+    if colour:
+        return f"{DIM}{margin}{RESET}{COLOURS.get(name, '')}{word}{RESET} {rest}"
+    return f"{margin}{word} {rest}"
+
+
+def limit_notice(limit: int) -> str:
+    return f"Recording stopped at the limit of {limit:,} events; --limit changes it."
+
+
+def keyword(event: Event) -> str:
+    """Opcodes and C lines are set in, so that the events stand out."""
+    if event["event"] == "opcode":
+        return f"  {event['offset']:>3}"
+    return "      C" if event["event"] == "c_line" else event["event"]
+
+
+def label(event: Event) -> str:
+    return f"{event['name']}#{event['object']}"
+
+
+def details(event: Event) -> str:
+    who, outcome = label(event), event.get("exception") or event.get("value")
+    match event["event"]:
+        case "create":
+            return f"{who}, {'an' if event['kind'][0] == 'a' else 'a'} {event['kind']}"
+        case "send":
+            return f"{who} <- {outcome}" + (
+                "" if event["via"] == "send" else f" (by {event['via']})"
+            )
+        case "throw" | "resume" if outcome:
+            return f"{who} <- {outcome}" + (f", {event['value']}" if "value" in event else "")
+        case "yield" | "await" | "return" | "raise":
+            return f"{who} -> {outcome}" + (" (from its delegate)" if "via" in event else "")
+        case "awaitable":
+            return f"{who}.{event['method']}()"
+        case "delegate":
+            return f"{who} to {outcome} ({event['via']})"
+        case "result":
+            verb = "fails with" if "exception" in event else "gives"
+            return f"{who}.{event['method']}() {verb} {outcome}"
+        case "state":
+            return f"{who} {event['before']} -> {event['after']}"
+        case "output":
+            return repr(event["text"]) + ("" if event["stream"] == "stdout" else " (stderr)")
+        case "opcode":
+            return f"{instruction(event):<36} [{', '.join(event['stack'])}]"
+        case "c_line":
+            return (
+                f"{event['c_file'].rpartition('/')[2]}:{runs(event['c_lines'])} {event['c_symbol']}"
+            )
+    return who
+
+
+def instruction(event: Event) -> str:
+    name, oparg, argument = event["opname"], event["oparg"], event["argument"]
+    if argument:
+        return f"{name} {oparg} ({argument})"
+    return f"{name} {oparg}" if name in WITH_ARGUMENT else name
+
+
+def runs(lines: list[int]) -> str:
+    if len(lines) > 1 and lines == [*range(lines[0], lines[-1] + 1)]:
+        return f"{lines[0]}-{lines[-1]}"
+    return ",".join(map(str, lines))
