@@ -111,7 +111,7 @@ class AsyncGenASend:
     """NULL for `__anext__()`."""
     ags_state: AwaitableState
 
-    send = meth_o(async_gen_asend_send, extra_frames=1)
+    send = meth_o(async_gen_asend_send, extra_frames=2)
     throw = meth_varargs(async_gen_asend_throw)
     close = meth_noargs(async_gen_asend_close)
 

@@ -189,7 +189,7 @@ class AsyncGenAThrow:
     """None for `aclose()`."""
     agt_state: AwaitableState
 
-    send = meth_o(async_gen_athrow_send, extra_frames=1)
+    send = meth_o(async_gen_athrow_send, extra_frames=2)
     throw = meth_varargs(async_gen_athrow_throw)
     close = meth_noargs(async_gen_athrow_close)
 
