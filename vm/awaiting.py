@@ -1,10 +1,10 @@
 """The helpers in ceval.c that find what `await` and `async for` will drive."""
 
-from internal.host.natives import is_awaiting
+from internal.host.natives import native_yf
 from internal.host.typeslots import lookup, tp_name
 from objects.abstract import call_slot
 from objects.async_gen import async_gen_anext
-from objects.awaitable import _PyCoro_GetAwaitableIter
+from objects.awaitable import _PyCoro_GetAwaitableIter, is_coroutine
 from objects.close import _PyGen_yf
 from objects.errors import NULL, PyErr_SetString, Result, _PyErr_FormatFromCause
 from objects.genobject import PyAsyncGen_CheckExact, PyCoro_CheckExact
@@ -15,14 +15,11 @@ def _PyEval_FormatAwaitableError(o: object, oparg: int, err: BaseException) -> B
     """Blame `async with` when it was the one that awaited."""
     if lookup(type(o), "__await__") is NULL:  # C:3504
         msg = "'async with' received an object from {} that does not implement __await__: {}"
+        name = tp_name(o, 100)
         if oparg == 1:  # C:3505
-            err = PyErr_SetString(
-                TypeError, msg.format("__aenter__", tp_name(o, 100))
-            )  # C:3506-3509
+            err = PyErr_SetString(TypeError, msg.format("__aenter__", name))  # C:3506-3509
         elif oparg == 2:  # C:3511
-            err = PyErr_SetString(
-                TypeError, msg.format("__aexit__", tp_name(o, 100))
-            )  # C:3512-3515
+            err = PyErr_SetString(TypeError, msg.format("__aexit__", name))  # C:3512-3515
     return err
 
 
@@ -53,9 +50,9 @@ def _PyEval_GetAwaitable(iterable: object, oparg: int) -> Result:
 
     if err is not None:  # C:3648
         err = _PyEval_FormatAwaitableError(iterable, oparg, err)  # C:3649-3650
-    elif (
-        _PyGen_yf(iter) is not NULL if PyCoro_CheckExact(iter) else is_awaiting(iter)
-    ):  # C:3652-3654
-        iter = None  # C:3659
-        err = PyErr_SetString(RuntimeError, "coroutine is being awaited already")  # C:3660-3661
+    elif is_coroutine(iter):  # C:3652
+        yf = _PyGen_yf(iter) if PyCoro_CheckExact(iter) else native_yf(iter)  # C:3653
+        if yf is not NULL:  # C:3654
+            msg = "coroutine is being awaited already"
+            return None, PyErr_SetString(RuntimeError, msg)  # C:3659-3661
     return iter, err  # C:3664

@@ -1,8 +1,8 @@
 """Turns a code object into the Program that the VM runs, once."""
 
-import dis
 from collections.abc import Callable
 from functools import partial
+from itertools import batched
 from opcode import hasconst, hasjump, hasname, opname
 from types import CodeType
 from weakref import ref
@@ -85,11 +85,19 @@ def _units(bytecode: bytes) -> list[tuple[int, int, int]]:
 
 
 def _catches(code: CodeType, index_at: dict[int, int]) -> dict[int, Catch]:
-    """The exception table, by offset."""
+    """The exception table, by offset.
+
+    An entry is four numbers, in code units. Each has six bits in a byte, and a seventh for "more".
+    """
+    numbers = [0]
+    for byte in code.co_exceptiontable:
+        numbers[-1] = numbers[-1] << 6 | byte & 0x3F
+        if not byte & 0x40:
+            numbers.append(0)
     catches: dict[int, Catch] = {}
-    for entry in dis.Bytecode(code).exception_entries:  # type: ignore[attr-defined]  # not in typeshed
-        catch = Catch(index_at[entry.target], entry.depth, entry.lasti)
-        catches |= dict.fromkeys(range(entry.start, entry.end, 2), catch)
+    for start, size, target, depth_and_lasti in batched(numbers[:-1], 4, strict=True):
+        catch = Catch(index_at[2 * target], depth_and_lasti >> 1, bool(depth_and_lasti & 1))
+        catches |= dict.fromkeys(range(2 * start, 2 * (start + size), 2), catch)
     return catches
 
 

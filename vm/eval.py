@@ -1,9 +1,10 @@
 """The eval loop: runs one frame until it yields, returns or fails."""
 
 from internal.host import stand_in
-from internal.host.recursion import SLACK, depth, uncounted
-from objects.code import ERROR, LEAVE, Label
-from objects.errors import Error, Result
+from internal.host.recursion import RESERVE, SLACK, depth, uncounted
+from objects.code import ERROR, EXCEPTION_UNWIND, LEAVE
+from objects.errors import Error, PyErr_SetString, Result
+from objects.frame import FRAME_CLEARED
 from objects.frame_locals import FrameLocals
 from objects.genobject import PyGenObject
 from vm.blocks import compile_block
@@ -15,42 +16,58 @@ _OWN_FRAMES = 2
 
 
 def EvalFrame(gen: PyGenObject, exc: Error) -> Result:
-    """`_PyEval_EvalFrame`. With `exc`, begin by raising it where the frame stands."""
+    """`_PyEval_EvalFrame`. With `exc`, begin by raising it where the frame stands.
+
+    It never raises. A signal's exception can arrive after any call to C, so every such call is
+    inside the inner `try`, and what arrives there is raised in the frame.
+    """
     frame = gen.gi_iframe
     instructions = frame.program.instructions
-    globals, locals = frame.f_funcobj.__globals__, FrameLocals(frame)
-    label: Label = ERROR
+    f_locals = None
     # A thrown exception belongs to the yield that was just passed, not to the next instruction.
-    instruction = instructions[frame.instr_ptr - 1]
+    label, catch = ERROR, instructions[frame.instr_ptr - 1].catch
 
-    remaining = depth.remaining
-    remaining[0] += _OWN_FRAMES
     frame.owner = gen
+    remaining = depth.remaining
+    remaining[0] = room = remaining[0] + _OWN_FRAMES
     if gen.gi_exc_state.exc_value is not None:
         show_handled(gen.gi_exc_state)
     try:
         while True:
-            if exc is not None:
-                if not uncounted(SLACK, unwind, frame, instruction.catch, label, exc):
-                    return None, exc
-                exc = value = outcome = None
-            instruction = instructions[frame.instr_ptr]
             try:
+                if room < RESERVE and exc is None:
+                    label, catch = EXCEPTION_UNWIND, None
+                    exc = PyErr_SetString(RecursionError, "maximum recursion depth exceeded")
+                if exc is not None:
+                    if not uncounted(SLACK, unwind, frame, catch, label, exc):
+                        return None, exc
+                    exc = value = outcome = None
+
+                instruction = instructions[frame.instr_ptr]
                 if instruction.terminator is not None:
                     label, value = instruction.terminator(frame, instruction.oparg)
                     if label is LEAVE:
                         return value, None
+                    catch, exc = instruction.catch, value
+                    continue
+
+                if f_locals is None:
+                    f_locals = FrameLocals(frame)
+                block = instruction.block or uncounted(SLACK, compile_block, frame)
+                outcome = stand_in.run(block, frame.f_funcobj.__globals__, f_locals)
+                if type(outcome) is int:
+                    frame.instr_ptr = outcome
                 else:
-                    block = instruction.block or uncounted(SLACK, compile_block, frame)
-                    outcome = stand_in.run(block, globals, locals)
-                    if type(outcome) is int:
-                        frame.instr_ptr = outcome
-                        continue
-                    label, value = outcome
-                    instruction = instructions[frame.instr_ptr]
-                exc = value
+                    label, exc = outcome
+                    catch = instructions[frame.instr_ptr].catch
             except BaseException as raised:
-                label, exc, instruction = ERROR, raised, instructions[frame.instr_ptr]
+                if gen.gi_frame_state is FRAME_CLEARED:
+                    return None, raised
+                if exc is None:
+                    label, catch = ERROR, instructions[frame.instr_ptr].catch
+                else:  # unwinding itself failed: go on without its traceback entry
+                    label = EXCEPTION_UNWIND
+                exc = raised
     finally:
         if gen.gi_exc_state.exc_value is not None:
             hide_handled(gen.gi_exc_state)

@@ -9,7 +9,7 @@ from types import TracebackType
 import vm
 from internal.host.exceptions import set_traceback, stop_iteration_value
 from internal.host.natives import is_native
-from internal.host.recursion import uncounted
+from internal.host.recursion import guarded
 from internal.host.reporting import write_unraisable
 from internal.host.signals import handle_pending
 from internal.host.typeslots import lookup, tp_name
@@ -81,9 +81,8 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
         return PYGEN_ERROR, None, PyErr_SetString(ValueError, msg)  # C:220-221
     if FRAME_STATE_FINISHED(gen.gi_frame_state):  # C:223
         if PyCoro_CheckExact(gen) and not closing:  # C:224
-            exc = PyErr_SetString(
-                RuntimeError, "cannot reuse already awaited coroutine"
-            )  # C:228-230
+            msg = "cannot reuse already awaited coroutine"
+            exc = PyErr_SetString(RuntimeError, msg)  # C:228-230
         elif arg is not NULL and exc is None:  # C:232
             return PYGEN_RETURN, None, None  # C:235-236
         # A thrown exception comes straight back. With none, this is how `next()` learns of the end.
@@ -117,7 +116,7 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
 def GenClose(yf: object) -> Error:
     """Close the delegate of a `yield from` or `await`. What it returns is discarded."""
     if PyGen_CheckExact(yf) or PyCoro_CheckExact(yf):  # C:340
-        _, err = uncounted(3, GeneratorClose, yf)  # C:341
+        _, err = guarded(3, GeneratorClose, yf)  # C:341
         if err is not None:  # C:342
             return err  # C:343
     else:

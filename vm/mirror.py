@@ -1,6 +1,5 @@
 """The ways onto the VM: a function, a source string, and the call of a routed function."""
 
-import builtins
 from collections import abc
 from collections.abc import Callable
 from functools import update_wrapper
@@ -9,7 +8,6 @@ from typing import Any, overload
 
 import objects
 from internal.host import routing
-from internal.host.recursion import SLACK, uncounted
 from objects.code import Function
 from objects.frame import Frame
 from vm.decode import decode, program_of
@@ -62,7 +60,7 @@ def RunSource(
 ) -> dict[str, Any]:
     """Run a module's source with all that can suspend in it on the VM. Returns its globals."""
     namespace = {"__name__": "__main__"} if namespace is None else namespace
-    builtins.exec(routing.route(compile(source, filename, "exec", dont_inherit=True)), namespace)
+    exec(routing.route(compile(source, filename, "exec", dont_inherit=True)), namespace)
     return namespace
 
 
@@ -73,7 +71,7 @@ def start(
     f_locals: routing.Namespace | None,
 ) -> object:
     """Take over a call once the host has bound its arguments and made its cells."""
-    program = program_of(code) or uncounted(SLACK, decode, code)
+    program = program_of(code) or decode(code)
     frame = Frame(program, code, function, f_locals, localsplus, program.start)
     return_generator = program.instructions[program.start].terminator
     assert return_generator is not None

@@ -1,7 +1,7 @@
 """The host's exception state, and the fields of an exception, beneath any override."""
 
-import sys
 from collections.abc import Callable
+from sys import exception
 from types import TracebackType
 from typing import NoReturn
 
@@ -45,7 +45,7 @@ _match_group = borrow(2, "CHECK_EG_MATCH", ("BUILD_TUPLE", 2))
 def match_group(exc: object, kinds: object) -> tuple[BaseException | None, BaseException | None]:
     """Split an exception as `except*` does, into the rest and the match."""
     # The opcode makes the match the handled exception. That is for the caller to do.
-    outer = push_handled(sys.exception())
+    outer = push_handled(exception())
     try:
         rest, match = _match_group(exc, kinds)
     finally:

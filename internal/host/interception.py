@@ -23,27 +23,36 @@ type Builtin = Callable[..., object]
 
 def intercept(covers: Covers) -> list[tuple[Builtin, Builtin]]:
     """Replace `exec` and `eval`. Returns each replacement with its original."""
-    pairs = [(_routing(builtin, covers), builtin) for builtin in (exec, eval)]
+    pairs: list[tuple[Builtin, Builtin]] = [
+        (_Routing(builtin, covers), builtin) for builtin in (exec, eval)
+    ]
     for replacement, builtin in pairs:
         setattr(builtins, builtin.__name__, replacement)
     return pairs
 
 
-def _routing(builtin: Builtin, covers: Covers) -> Builtin:
-    mode = builtin.__name__
+class _Routing:
+    """A class, because a function would bind when it is a class attribute. A builtin does not."""
 
-    def replacement(*args: Any, **keywords: object) -> object:  # Any: the guest's arguments
+    def __init__(self, builtin: Builtin, covers: Covers) -> None:
+        update_wrapper(self, builtin)
+        self._builtin, self._covers = builtin, covers
+
+    def __call__(self, /, *args: Any, **keywords: object) -> object:  # Any: the guest's arguments
         source = args[0] if args else None
         if isinstance(source, str | bytes | bytearray | memoryview) and "closure" not in keywords:
-            args = uncounted(SLACK, route, _compile(source, mode)), *args[1:]
+            args = uncounted(SLACK, route, _compile(source, self._builtin.__name__)), *args[1:]
         elif type(source) is CodeType:
             namespace = args[1] if args[1:] else keywords.get("globals")
-            if not isinstance(namespace, dict) or covers(namespace):
+            if not isinstance(namespace, dict) or uncounted(SLACK, self._covers, namespace):
                 args = uncounted(SLACK, route, source), *args[1:]
-        return builtin(*args, **keywords)
+        return self._builtin(*args, **keywords)
 
-    # Like a built-in function, a staticmethod does not bind when it is a class attribute.
-    return staticmethod(update_wrapper(replacement, builtin))
+    def __reduce__(self) -> str:
+        return self._builtin.__name__
+
+    def __repr__(self) -> str:
+        return repr(self._builtin)
 
 
 def _compile(source: str | bytes | bytearray | memoryview, mode: str) -> CodeType:

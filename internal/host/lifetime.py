@@ -1,15 +1,15 @@
 """What the C does around a finalizer, which `__del__` alone does differently."""
 
-import ctypes
 from _weakref import ReferenceType, getweakrefcount, getweakrefs
 from collections.abc import Callable
+from ctypes import PYFUNCTYPE, py_object, pythonapi
 from gc import get_referents, is_finalized
 from sys import getrefcount
 
 from internal.host.hiding import hide_module
 from internal.host.reporting import write_unraisable
 
-_clear_ref = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("_PyWeakref_ClearRef", ctypes.pythonapi))
+_clear_ref = PYFUNCTYPE(None, py_object)(("_PyWeakref_ClearRef", pythonapi))
 
 _callback = vars(ReferenceType)["__callback__"].__get__
 
@@ -29,7 +29,7 @@ def clear_weakrefs(dying: object) -> None:
         return
     references = [ref for ref in getweakrefs(dying) if type(ref) is not Pointer]
     for reference in references:
-        _clear_ref(ctypes.py_object(reference))
+        _clear_ref(py_object(reference))
     for reference in references:
         # A dead proxy refuses every attribute, so ask the collector what it holds.
         is_ref = issubclass(type(reference), ReferenceType)

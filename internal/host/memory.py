@@ -3,21 +3,20 @@
 Each layout is compared with values known by other means, on import, before anything is written.
 """
 
-import ctypes
 import sys
 from _ctypes import PyObj_FromPtr
 from collections.abc import Callable
-from ctypes import Structure, c_int, c_void_p
+from ctypes import PYFUNCTYPE, Structure, c_char, c_int, c_void_p, py_object, pythonapi, sizeof
 from operator import attrgetter
 from types import CodeType, FrameType, FunctionType
 
 from internal.host.support import UnsupportedHostError
 
-WORD = ctypes.sizeof(c_void_p)
+WORD = sizeof(c_void_p)
 _REF_TAG = 1  # set in a frame's reference when it is borrowed or immortal
 _HEADER = object.__basicsize__
 
-_memory = memoryview((ctypes.c_char * (sys.maxsize // WORD * WORD)).from_address(0)).cast("B")
+_memory = memoryview((c_char * (sys.maxsize // WORD * WORD)).from_address(0)).cast("B")
 WORDS = _memory.cast("P")
 """The address space, indexed by address // WORD. Far quicker than a ctypes struct."""
 
@@ -50,14 +49,14 @@ _FUNC_BUILTINS = _HEADER // WORD + 1  # in a function, after func_globals
 _CO_FIRSTTRACEABLE = CodeType.__weakrefoffset__ + 6 * WORD
 _CO_CODE = CodeType.__basicsize__
 
-_current_thread = ctypes.PYFUNCTYPE(c_void_p)(("PyThreadState_Get", ctypes.pythonapi))
-_incref = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("Py_IncRef", ctypes.pythonapi))
-_decref = ctypes.PYFUNCTYPE(None, c_void_p)(("Py_DecRef", ctypes.pythonapi))
+_current_thread = PYFUNCTYPE(c_void_p)(("PyThreadState_Get", pythonapi))
+_incref = PYFUNCTYPE(None, py_object)(("Py_IncRef", pythonapi))
+_decref = PYFUNCTYPE(None, c_void_p)(("Py_DecRef", pythonapi))
 
 
 def int_at(address: int) -> memoryview:
     """A writable view of the C int at an address, as its item 0."""
-    return _memory[address : address + ctypes.sizeof(c_int)].cast("i")
+    return _memory[address : address + sizeof(c_int)].cast("i")
 
 
 def thread_state_address() -> int:

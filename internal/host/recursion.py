@@ -13,6 +13,9 @@ from internal.host.hiding import hide_module
 SLACK = 50
 """Enough for any of the VM's own work, which must not fail when the guest is at its limit."""
 
+RESERVE = 8
+"""A frame is refused this far short of the limit, so that no handler runs out half-way."""
+
 
 class _Depth(_local):
     remaining: memoryview
@@ -34,6 +37,19 @@ def uncounted[*Args, R](frames: int, function: Callable[[*Args], R], *args: *Arg
         return function(*args)
     finally:
         remaining[0] -= frames
+
+
+def guarded[*Args](
+    frames: int, function: Callable[[*Args], tuple[object, BaseException | None]], *args: *Args
+) -> tuple[object, BaseException | None]:
+    """`uncounted` for a mirrored function whose caller has a state to restore.
+
+    Such a function raises only when a signal or the host's own limit interrupts it.
+    """
+    try:
+        return uncounted(frames + 1, function, *args)
+    except BaseException as err:
+        return None, err
 
 
 hide_module(__name__)

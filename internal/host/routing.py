@@ -18,6 +18,7 @@ from internal.host.assembler import Assembler, Label, encode
 from internal.host.hiding import hide_module
 from internal.host.imports import withdraw_our_own
 from internal.host.memory import function_of
+from internal.host.recursion import SLACK, depth
 
 type Namespace = MutableMapping[str, object]
 # Any: the function, which the VM knows by a Protocol that this package cannot import.
@@ -60,7 +61,12 @@ hook = _Hook()
 
 def _enter(localsplus: list[object], f_locals: Namespace | None) -> object:
     frame = _getframe(1)
-    return hook.factory(function_of(frame), frame.f_code, localsplus, f_locals)
+    remaining = depth.remaining
+    remaining[0] += SLACK
+    try:
+        return hook.factory(function_of(frame), frame.f_code, localsplus, f_locals)
+    finally:
+        remaining[0] -= SLACK
 
 
 def creating_frame() -> FrameType | None:

@@ -89,7 +89,7 @@ def unary[T](function: Callable[[T], Result]) -> Callable[[T], Value]:
     """A special method such as `__anext__`."""
 
     def method(self: T, /) -> Value:
-        value, err = function(self)
+        value, err = uncounted(_OTHER_FRAMES, function, self)
         return value if err is None else reraise(err)
 
     return method

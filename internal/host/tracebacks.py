@@ -4,7 +4,7 @@ An entry needs a real frame object. One made by `PyFrame_New` from the guest's o
 exactly as a native one does, carets included.
 """
 
-import ctypes
+from ctypes import PYFUNCTYPE, c_void_p, py_object, pythonapi
 from types import CodeType, FrameType, TracebackType
 
 from internal.host import memory
@@ -12,9 +12,9 @@ from internal.host.exceptions import get_traceback, set_traceback
 from internal.host.hiding import hide_module
 from internal.host.stand_in import stands_in_for
 
-_new_frame = ctypes.PYFUNCTYPE(
-    ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.py_object, ctypes.c_void_p
-)(("PyFrame_New", ctypes.pythonapi))
+_new_frame = PYFUNCTYPE(py_object, c_void_p, py_object, py_object, c_void_p)(
+    ("PyFrame_New", pythonapi)
+)
 
 
 class TracebackFrame:

@@ -1,7 +1,7 @@
 """What C reads from a type object: its slots and its name."""
 
-import ctypes
 from collections.abc import Callable, Mapping
+from ctypes import c_char_p
 
 from internal.host.hiding import hide_module
 from internal.host.memory import WORD, WORDS
@@ -31,7 +31,7 @@ def bind(method: object, instance: object) -> Value:
 def tp_name(instance: object, limit: int | None = None) -> str:
     """The name of an object's type as error messages give it: `collections.deque`, but `int`."""
     address = WORDS[id(type(instance)) // WORD + _TP_NAME]
-    return (ctypes.c_char_p(address).value or b"")[:limit].decode(errors="replace")
+    return (c_char_p(address).value or b"")[:limit].decode(errors="replace")
 
 
 hide_module(__name__)

@@ -1,0 +1,28 @@
+"""Whole programs: the examples, and one for each kind of bug that other implementations shipped."""
+
+import re
+
+import pytest
+
+from tests.run.commands import ROOT, genmirror_run, python
+
+NO_ESCAPES = r"genmirror: the VM ran [1-9]\d* frames? \(.*\)\ngenmirror: 0 escaped to the host\n"
+
+
+def programs(folder):
+    return pytest.mark.parametrize("path", sorted(folder.glob("*.py")), ids=lambda path: path.stem)
+
+
+@programs(ROOT / "tests" / "cases")
+def test_case_prints_what_cpython_printed(path):
+    status, stdout, stderr = genmirror_run("--stats", path)
+    assert (status, stdout) == (0, path.with_suffix(".out").read_text())
+    assert re.fullmatch(NO_ESCAPES, stderr)
+
+
+@programs(ROOT / "examples")
+def test_example_prints_what_python_prints(path):
+    status, stdout, stderr = genmirror_run("--stats", "--mirror", "asyncio", path)
+    assert stdout
+    assert (status, stdout, "") == python(path)
+    assert re.fullmatch(NO_ESCAPES, stderr)

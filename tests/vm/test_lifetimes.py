@@ -1,0 +1,45 @@
+"""Nothing that the VM makes or caches outlives what it is for."""
+
+import gc
+import weakref
+
+import vm
+from tests.run.commands import genmirror_run
+
+
+def test_a_million_dropped_generators_leak_nothing():
+    program = """
+        import gc, sys
+        def g():
+            try:
+                yield
+            finally:
+                pass
+        def churn(count):
+            for n in range(count):
+                dropped = g()
+                if n % 50 == 0:
+                    next(dropped)
+        gc.disable()
+        churn(1000)
+        before = sys.getallocatedblocks()
+        churn(1_000_000)
+        print(sys.getallocatedblocks() - before)
+    """
+    assert int(genmirror_run("-c", program).stdout) < 100
+
+
+def test_decoded_code_keeps_neither_the_code_nor_its_globals():
+    class Marker:
+        pass
+
+    source = "def g():\n    try:\n        yield (n for n in [marker])\n    finally:\n        pass"
+    namespace = vm.RunSource(source, namespace={"marker": Marker()})
+    assert list(next(namespace["g"]())) == [namespace["marker"]]
+    watched = [weakref.ref(namespace["marker"]), weakref.ref(namespace["g"].__code__)]
+    decoded = id(namespace["g"].__code__)
+    assert decoded in vm.decode._programs
+    del namespace
+    gc.collect()
+    assert [ref() for ref in watched] == [None, None]
+    assert decoded not in vm.decode._programs
