@@ -67,7 +67,7 @@ def judge(citation: Citation, c: CFile) -> Finding:
 
 
 def unknown_name(citation: Citation, c: CFile) -> str | None:
-    """A related name may be in another file, so it counts only if it looks like a slip of the pen."""
+    """A related name may be in another file, so it counts only if it looks like a typo."""
     for name in citation.symbols + citation.related:
         if name not in c.symbols and name not in c.mentions:
             is_typo = any(likeness(name, other) >= TYPO for other in c.symbols)

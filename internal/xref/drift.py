@@ -8,7 +8,7 @@ from attrs import frozen
 
 from internal.xref.anchors import MirrorFunction
 from internal.xref.cparse import describe
-from internal.xref.index import FILES, GENOBJECT, CFile, Symbol
+from internal.xref.index import FILES, GENOBJECT, CFile, Kind, Symbol
 from internal.xref.table import Entry, Table
 
 RENAME_SIMILARITY = 0.6
@@ -66,7 +66,10 @@ class Change:
 
 
 def drift(table: Table, texts: Mapping[str, str]) -> list[Change]:
-    """All that genobject.c defines, and whatever the mirror cites in the other files given."""
+    """Each function of genobject.c, and whatever the mirror cites in the other files given.
+
+    The file's tables, types and macros are listed too, unless they at most moved.
+    """
     changes: list[Change] = []
     for path in (path for path in FILES if path in texts):
         pinned, other = table.index.files[path], describe(path, texts[path])
@@ -78,7 +81,12 @@ def drift(table: Table, texts: Mapping[str, str]) -> list[Change]:
         changes += (compare(entry, pinned, other, added) for entry in followed)
         if path == GENOBJECT:
             changes += (Change(Status.NEW, path, symbol.name, None, symbol) for symbol in added)
-    return changes
+    return [change for change in changes if not is_idle_data(change)]
+
+
+def is_idle_data(change: Change) -> bool:
+    is_data = change.file == GENOBJECT and change.new and change.new.kind is not Kind.FUNCTION
+    return bool(is_data) and change.status in (Status.SAME, Status.MOVED)
 
 
 def compare(entry: Entry, pinned: CFile, other: CFile, added: Iterable[Symbol]) -> Change:

@@ -31,7 +31,7 @@ def report(changes: list[Change], texts: Mapping[str, str]) -> Iterator[str]:
     yield from (f"{path} is absent, and was not compared." for path in FILES if path not in texts)
     counts = Counter(change.status for change in changes)
     if set(counts) == {Status.SAME}:
-        yield f"No drift: all {len(changes)} definitions are as in CPython {pin.VERSION}."
+        yield f"No drift: all {len(changes)} functions and opcodes are as in CPython {pin.VERSION}."
     else:
         tally = ", ".join(f"{counts[status]} {status}" for status in Status)
         yield f"Against CPython {pin.VERSION}: {tally}."

@@ -18,7 +18,8 @@ LARGEST_FILE = 2 << 20
 
 def fetch(base_url: str) -> list[str]:
     """Fill the cache and return the files it lacked. Nothing is kept unless every hash matches."""
-    missing = [file for file in FILES if file not in read_cache()]
+    cached = read_cache()
+    missing = [file for file in FILES if file not in cached]
     contents = {file: download(base_url, file) for file in missing}
     for file, content in contents.items():
         replace_file(cache_directory() / file, content)

@@ -49,7 +49,8 @@ def look_up(table: Table, query: str) -> list[Match]:
     owners = {name: entry.symbol.name for entry in entries for name in usual_names(entry)}
     best: dict[str, str] = {}
     for name in near_misses(query, owners):
-        best.setdefault(owners[name], name)
+        if not name.endswith("_doc"):  # A docstring's name is seldom what was meant.
+            best.setdefault(owners[name], name)
     near = list(best.values())[:MOST_SUGGESTIONS]
     advice = f"did you mean {', '.join(near)}?" if near else "'genmirror xref --all' lists them"
     raise UsageError(f"no function or opcode is called {query!r}; {advice}")
