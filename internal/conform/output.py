@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from attrs import frozen
@@ -53,6 +54,13 @@ def diff_lines(expected: str, actual: str, limit: int = 40) -> list[DiffLine]:
         if tag != "equal":
             lines += [DiffLine("+", display(line)) for line in right[k:m]]
     return lines + [DiffLine("+", f"... and {hidden:,} more lines")] * bool(hidden)
+
+
+def lines_at(index: int, expected: Sequence[str], actual: Sequence[str]) -> list[DiffLine]:
+    return [
+        DiffLine(mark, display(lines[index]) if index < len(lines) else "(no more output)")
+        for mark, lines in (("-", expected), ("+", actual))
+    ]
 
 
 def excerpt(data: bytes, keep: int = 5) -> list[str]:

@@ -1,0 +1,69 @@
+"""`genmirror diff`: find where a program's output first differs from CPython's, and why."""
+
+import argparse
+import os
+from pathlib import Path
+
+from genmirror.conform import exit_on_termination, positive, print_lines, seconds
+from genmirror.main import new_parser
+from internal.conform.comparison import MIRROR, Program, compare, explain
+from internal.conform.formats.difference import agreement_text, difference_text, explanation_text
+from internal.conform.implementation import Implementation
+from internal.conform.process import Limits
+from internal.errors import UsageError
+
+DESCRIPTION = """\
+Run your program on CPython and on another implementation (or on the mirror), and show the first
+line of output that differs, with the mirror's events and the C lines that led to it.
+
+The program runs twice, or four times if there is a difference, with nothing on its standard input.
+Exits with 0 for no difference, 1 for a difference, and 2 for a usage error."""
+
+EXAMPLES = """\
+examples:
+  genmirror diff program.py --against gopy
+  genmirror diff program.py --against 'go run ./cmd/gopy' -- --its-own-flag
+  genmirror diff program.py --stderr"""
+
+OUTPUT_BYTES = 16 * 1024 * 1024
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = new_parser("diff", DESCRIPTION, EXAMPLES)
+    add = parser.add_argument
+    add("script", type=Path, metavar="SCRIPT", help="the program")
+    add("arguments", nargs="*", metavar="ARG", help="the program's arguments, after --")
+    add("--against", metavar="COMMAND", help="what runs a Python file (default: the mirror)")
+    add("--stderr", action="store_true", help="compare standard error too")
+    add("--timeout", type=seconds, default=60, metavar="SECONDS", help="for each run (default: 60)")
+    add(
+        "--limit",
+        type=positive,
+        default=300_000,
+        metavar="N",
+        help="trace at most N events (default: %(default)s)",
+    )
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    args = make_parser().parse_intermixed_args(argv)
+    exit_on_termination()
+    try:
+        args.script.open("rb").close()
+    except OSError as error:
+        raise UsageError(f"cannot read {args.script}: {error.strerror}") from None
+    program = Program(args.script.absolute(), args.arguments, Limits(args.timeout, OUTPUT_BYTES))
+    implementation = MIRROR
+    if args.against is not None:
+        implementation = Implementation.parse(args.against)
+        implementation.check(program.limits)
+    os.environ.setdefault("PYTHONHASHSEED", "0")  # so that a set of strings keeps its order
+
+    comparison = compare(program, implementation, args.stderr)
+    if comparison.difference is None:
+        print_lines(agreement_text(comparison))
+        return 0
+    print_lines(difference_text(comparison, comparison.difference))
+    print_lines(explanation_text(explain(program, comparison.difference, args.limit)))
+    return 1

@@ -1,0 +1,101 @@
+"""Grouping failures by likely cause.
+
+A C line is suspect when failing scenarios pass it and passing ones do not. The best suspect takes
+all the failures that pass it, and the rest are ranked again. The suspects in one C function make
+one cause, since a porter will mend them together.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from attrs import frozen
+
+from internal.conform.failure import Failure
+from internal.conform.places import Place, places
+from internal.conform.results import Status
+from internal.conform.routes import CLine, Route
+
+# tests/conform/seeded_faults.py measures the effect of these three.
+EARLIER = 0.5
+"""The weight of a line that was passed only before the step that differs."""
+DOUBT = 1.0
+"""Imaginary passing scenarios for every line, so that many failures outrank a few."""
+WEAKEST = 0.05
+"""The lowest score that is worth a porter's look."""
+
+type Weights = Mapping[CLine, float]
+
+
+@frozen
+class Suspect:
+    place: Place
+    rivals: Sequence[Place]
+    """Lines of other functions that the evidence fits as well."""
+    failures: Sequence[Failure]
+    passing: int
+    """How many passing scenarios pass these lines too."""
+
+
+@frozen
+class Cause:
+    suspects: Sequence[Suspect]
+    """All in one function. There are none for the failures in which no line stands out."""
+    failures: Sequence[Failure]
+
+    @property
+    def place(self) -> Place | None:
+        """The function, with all its suspect lines."""
+        found = (suspect.place for suspect in self.suspects)
+        return next(iter(places((p.file, p.symbol, n) for p in found for n in p.lines)), None)
+
+    @property
+    def needs(self) -> list[str]:
+        """What every one of the failures needs of an implementation, and it may simply lack."""
+        shared = set.intersection(*(set(f.result.scenario.tags) for f in self.failures))
+        crashed = all(f.result.status is Status.CRASH for f in self.failures)  # as an import does
+        modules = {tag for tag in shared if tag.startswith("module:") and crashed}
+        return sorted(modules | shared & {"refcount", "collector"})
+
+
+def weigh(failure: Failure) -> Weights:
+    """The lines at the step come first, and so win a tie."""
+    at_step = dict.fromkeys(failure.at_step, 1.0)
+    return at_step | {line: EARLIER for line in failure.so_far if line not in at_step}
+
+
+def likeliest(failing: Iterable[Weights], passing: Counter[CLine]) -> list[CLine]:
+    """The lines with the best score, which is the share of their scenarios that fail."""
+    totals: dict[CLine, float] = defaultdict(float)
+    for weights in failing:
+        for line, weight in weights.items():
+            totals[line] += weight
+    scores = {line: total / (total + passing[line] + DOUBT) for line, total in totals.items()}
+    best = max([*scores.values(), WEAKEST])
+    return [line for line, score in scores.items() if score == best]
+
+
+def find_suspects(failures: Sequence[Failure], passed: Sequence[Route]) -> Iterator[Suspect]:
+    passing = Counter(line for route in passed for line in route.lines())
+    left = [(failure, weigh(failure)) for failure in failures]
+    while lines := likeliest((weights for _, weights in left), passing):
+        group = [(failure, weights) for failure, weights in left if lines[0] in weights]
+        left = [(failure, weights) for failure, weights in left if lines[0] not in weights]
+        place, *rivals = places(n for n in lines if all(n in weights for _, weights in group))
+        # The first failure is the example, so it should be one that shows the line at work.
+        group.sort(key=lambda pair: -pair[1][lines[0]])
+        yield Suspect(place, rivals, [failure for failure, _ in group], passing[lines[0]])
+
+
+def find_causes(failures: Sequence[Failure], passed: Sequence[Route]) -> list[Cause]:
+    """The largest first. With no passing scenario to set against them, no line stands out."""
+    by_function: dict[str, list[Suspect]] = defaultdict(list)
+    suspects = find_suspects(failures, passed) if passed else ()
+    for suspect in sorted(suspects, key=lambda suspect: -len(suspect.failures)):
+        by_function[suspect.place.symbol].append(suspect)
+    causes = [
+        Cause(found, [f for s in found for f in s.failures]) for found in by_function.values()
+    ]
+    causes.sort(key=lambda cause: -len(cause.failures))
+    explained = {failure.name for cause in causes for failure in cause.failures}
+    rest = [failure for failure in failures if failure.name not in explained]
+    return [*causes, Cause((), rest)] if rest else causes

@@ -1,0 +1,144 @@
+"""Comparing two runs of the user's own program, and tracing what led to the difference."""
+
+import re
+import sys
+import tempfile
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+
+from attrs import frozen
+
+from internal.conform.implementation import Implementation
+from internal.conform.output import first_difference, split_lines
+from internal.conform.places import Place, places
+from internal.conform.process import Finished, Limits
+from internal.errors import UsageError
+from internal.trace import parse_events, passages
+from internal.trace.events import Event
+from internal.trace.passages import Passage
+
+ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
+GENMIRROR = (sys.executable, "-P", "-m", "genmirror")
+HOST = Implementation("CPython", (sys.executable,))
+MIRROR = Implementation("the mirror", (*GENMIRROR, "run"))
+
+
+class Aspect(StrEnum):
+    STDOUT = "standard output"
+    ENDING = "ending"
+    STDERR = "standard error"
+
+
+@frozen
+class Program:
+    script: Path
+    arguments: Sequence[str]
+    limits: Limits
+
+    def run_on(self, implementation: Implementation) -> Finished:
+        return implementation.run(self.script, self.limits, self.arguments)
+
+
+@frozen
+class Difference:
+    aspect: Aspect
+    index: int
+    """Of the first line that differs. For an ending, the number of whole lines printed."""
+    expected: Sequence[str]
+    actual: Sequence[str]
+
+
+@frozen
+class Explanation:
+    """What the mirror did on its way to a difference."""
+
+    events: Sequence[Event] = ()
+    places: Sequence[Place] = ()
+    caveat: str | None = None
+
+
+@frozen
+class Comparison:
+    implementation: Implementation
+    expected: Finished
+    actual: Finished
+    difference: Difference | None
+
+
+def comparable(data: bytes) -> str:
+    """Addresses in a repr change from run to run. Every other byte counts."""
+    return ADDRESS.sub("...", data.decode("utf-8", "surrogateescape"))
+
+
+def compare_stream(aspect: Aspect, expected: bytes, actual: bytes) -> Difference | None:
+    left, right = comparable(expected), comparable(actual)
+    if (index := first_difference(left, right)) is None:
+        return None
+    return Difference(aspect, index, split_lines(left), split_lines(right))
+
+
+def last_words(finished: Finished) -> list[str]:
+    """How a run ended, and after a traceback, with which exception."""
+    said = comparable(finished.stderr).splitlines() if finished.returncode == 1 else []
+    return [f"{line}\n" for line in (finished.ending(), *said[-1:])]
+
+
+def find_difference(expected: Finished, actual: Finished, with_stderr: bool) -> Difference | None:
+    if difference := compare_stream(Aspect.STDOUT, expected.stdout, actual.stdout):
+        return difference
+    if (left := last_words(expected)) != (right := last_words(actual)):
+        return Difference(Aspect.ENDING, expected.stdout.count(b"\n"), left, right)
+    return compare_stream(Aspect.STDERR, expected.stderr, actual.stderr) if with_stderr else None
+
+
+def compare(program: Program, implementation: Implementation, with_stderr: bool) -> Comparison:
+    expected = program.run_on(HOST)
+    if expected.stopped:
+        raise UsageError(
+            f"on CPython, {program.script} {expected.ending()}: nothing to compare with"
+        )
+    actual = program.run_on(implementation)
+    difference = find_difference(expected, actual, with_stderr)
+    return Comparison(implementation, expected, actual, difference)
+
+
+def record(program: Program, limit: int) -> list[Event]:
+    with tempfile.TemporaryDirectory(prefix="genmirror-") as folder:
+        path = Path(folder, "trace.jsonl")
+        path.touch()
+        options = ("--level", "lines", "--format", "jsonl", "--limit", str(limit), "-o", str(path))
+        program.run_on(Implementation("the tracer", (*GENMIRROR, "trace", *options)))
+        return parse_events(path.read_text(encoding="utf-8"))
+
+
+def explain(program: Program, difference: Difference, limit: int) -> Explanation:
+    """Run the program twice more: on CPython to see that it repeats, then traced on the mirror."""
+    if difference.aspect is Aspect.STDERR:
+        return Explanation()
+    if difference.aspect is Aspect.STDOUT:
+        upto = difference.index + 1
+        if (
+            split_lines(comparable(program.run_on(HOST).stdout))[:upto]
+            != difference.expected[:upto]
+        ):
+            return Explanation(caveat="CPython's own output changes from run to run, by this line.")
+    events = record(program, limit)
+    steps = passages(events)
+    if difference.index >= len(steps) - 1 and any(event["event"] == "limit" for event in events):
+        return Explanation(
+            caveat=f"The trace stops short of it, at {limit:,} events: raise --limit."
+        )
+    if difference.index >= len(steps):
+        return Explanation(caveat="The traced run ended before this line.")
+    return explain_step(steps[: difference.index + 1])
+
+
+def explain_step(steps: Sequence[Passage]) -> Explanation:
+    """The last step in which the mirror did anything: a value may be printed some lines later."""
+    for earlier, step in enumerate(reversed(steps)):
+        if step.c_lines:
+            events = [event for event in step.events if event["event"] not in ("c_line", "opcode")]
+            caveat = f"No generator has run since before line {len(steps) - earlier} of the output."
+            return Explanation(events, places(step.c_lines), caveat if earlier else None)
+    return Explanation(caveat="No generator or coroutine had run on the mirror by then.")

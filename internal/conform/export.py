@@ -1,0 +1,30 @@
+"""Writing the scenarios out as files, for a test table that needs no Python."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from internal import pin
+from internal.conform.catalog import Scenario
+from internal.conform.results import write_program
+from internal.conform.routes import Routes
+from internal.errors import UsageError
+
+VERSION = 1
+INDEX = "scenarios.json"
+
+
+def export(scenarios: Sequence[Scenario], routes: Routes, folder: Path) -> None:
+    """Write `NAME.py` and `NAME.out` for each scenario, and an index. Other files stay."""
+    entries = [
+        {"name": s.name, "tags": s.tags, "c_symbols": routes[s.name].c_symbols} for s in scenarios
+    ]
+    index = {"version": VERSION, "cpython": pin.VERSION, "scenarios": entries}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for scenario in scenarios:
+            program = write_program(scenario, folder)
+            program.with_suffix(".out").write_text(scenario.expected, encoding="utf-8")
+        (folder / INDEX).write_text(json.dumps(index, indent=1) + "\n", encoding="utf-8")
+    except OSError as error:
+        raise UsageError(f"cannot export to {folder}: {error.strerror}") from None

@@ -1,0 +1,70 @@
+"""What `genmirror diff` prints."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from internal.conform.comparison import Aspect, Comparison, Difference, Explanation, comparable
+from internal.conform.formats.text import BLANK, count, diff_text, indented, places_table
+from internal.conform.output import (
+    DiffLine,
+    diff_lines,
+    display,
+    excerpt,
+    lines_at,
+    split_lines,
+    visible,
+)
+from internal.trace import format_event
+
+CONTEXT = 3
+MOST_EVENTS = 30
+
+
+def agreement_text(comparison: Comparison) -> Iterator[Text]:
+    expected, actual = comparison.expected, comparison.actual
+    lines = count(len(split_lines(comparable(expected.stdout))), "line")
+    both = f"CPython and {visible(comparison.implementation.command)}"
+    yield Text(f"No difference: {both} printed the same {lines} and {expected.ending()}.", "green")
+    if expected.returncode:
+        yield from indented(map(Text, excerpt(expected.stderr)))
+    if comparable(expected.stderr) != comparable(actual.stderr):
+        yield Text("Their standard error differs: --stderr compares that too.")
+
+
+def differing_lines(difference: Difference) -> list[DiffLine]:
+    index, expected, actual = difference.index, difference.expected, difference.actual
+    if difference.aspect is Aspect.ENDING:
+        return diff_lines("".join(expected), "".join(actual))
+    before = [DiffLine(" ", display(line)) for line in expected[max(0, index - CONTEXT) : index]]
+    return before + lines_at(index, expected, actual)
+
+
+def difference_text(comparison: Comparison, difference: Difference) -> Iterator[Text]:
+    name, actual = visible(comparison.implementation.command), comparison.actual
+    headline = f"Line {difference.index + 1} of {difference.aspect} differs"
+    if difference.aspect is Aspect.ENDING:
+        headline = "The output is the same, but the ending differs"
+    yield Text.assemble((headline, "bold"), f" (- CPython, + {name}):")
+    yield from indented(diff_text(differing_lines(difference)))
+    if actual.stopped or actual.returncode != comparison.expected.returncode:
+        yield BLANK
+        yield Text(f"{name} {actual.ending()}{', saying:' if actual.stderr.strip() else '.'}")
+        yield from indented(map(Text, excerpt(actual.stderr)))
+
+
+def explanation_text(explanation: Explanation) -> Iterator[Text]:
+    if explanation.caveat:
+        yield BLANK
+        yield Text(explanation.caveat, "yellow")
+    if explanation.events:
+        yield BLANK
+        yield Text("The mirror's events that led to it:", "bold")
+        if (earlier := len(explanation.events) - MOST_EVENTS) > 0:
+            yield Text(f"  ... {count(earlier, 'earlier event')}", "dim")
+        events = explanation.events[-MOST_EVENTS:]
+        yield from indented(Text(visible(format_event(event))) for event in events)
+    if explanation.places:
+        yield BLANK
+        yield Text("The C lines that they passed:", "bold")
+        yield from indented(places_table(explanation.places))

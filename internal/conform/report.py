@@ -1,0 +1,59 @@
+"""Everything that one `genmirror conform` found, ready for any of the formats."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from attrs import frozen
+
+from internal.conform.baseline import Baseline, Change, changes
+from internal.conform.blame import Cause, find_causes
+from internal.conform.failure import Failure
+from internal.conform.implementation import Implementation
+from internal.conform.results import Result, Status
+from internal.conform.routes import Routes
+from internal.xref.ctext import CText
+
+
+@frozen
+class Run:
+    """How one implementation did."""
+
+    implementation: Implementation
+    results: Sequence[Result]
+    failures: Mapping[str, Failure]
+    causes: Sequence[Cause]
+    changes: Sequence[Change] | None
+    """Since the baseline, if there is one."""
+
+    @property
+    def totals(self) -> dict[Status, int]:
+        counts = Counter(result.status for result in self.results)
+        return {status: counts[status] for status in Status}
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.failures if self.changes is None else self.changes)
+
+
+@frozen
+class Report:
+    runs: Sequence[Run]
+    routes: Routes
+    c_text: CText
+
+
+def assess(
+    implementation: Implementation,
+    results: Sequence[Result],
+    routes: Routes,
+    baseline: Baseline | None = None,
+) -> Run:
+    failures = {
+        result.scenario.name: Failure(implementation, result, routes[result.scenario.name])
+        for result in results
+        if result.status is not Status.PASS
+    }
+    passed = [routes[r.scenario.name] for r in results if r.scenario.name not in failures]
+    causes = find_causes(list(failures.values()), passed)
+    changed = None if baseline is None else changes(baseline, results)
+    return Run(implementation, results, failures, causes, changed)

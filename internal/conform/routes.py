@@ -1,0 +1,62 @@
+"""The way that each scenario takes through the C, found by running it on the mirror."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+
+from attrs import frozen
+
+from internal.conform.catalog import Scenario
+from internal.conform.output import decode
+from internal.errors import UsageError
+
+type CLine = tuple[str, str, int]
+"""A C file, a function or opcode in it, and a line."""
+
+
+@frozen
+class Route:
+    output: str
+    """What the mirror printed."""
+    steps: tuple[tuple[CLine, ...], ...]
+    """The C lines that led to each line of output, and last those that followed the output."""
+
+    @property
+    def c_symbols(self) -> list[str]:
+        return sorted({symbol for step in self.steps for _, symbol, _ in step})
+
+    def source_of(self, step: int) -> int:
+        """The step whose work `step` shows: a value may be printed some lines later."""
+        earlier = range(min(step, len(self.steps) - 1), -1, -1)
+        return next((index for index in earlier if self.steps[index]), 0)
+
+    def lines(self, start: int = 0, stop: int | None = None) -> tuple[CLine, ...]:
+        """The lines of a run of steps, each once, in the order in which they were reached."""
+        return tuple(dict.fromkeys(chain.from_iterable(self.steps[start:stop])))
+
+
+type Routes = Mapping[str, Route]
+
+
+def find_routes(scenarios: Sequence[Scenario], jobs: int) -> Routes:
+    workers = min(jobs, 1 + len(scenarios) // 200)  # starting one costs as much as many scenarios
+    with ThreadPoolExecutor(workers) as pool:
+        shares = pool.map(run_tracer, (scenarios[start::workers] for start in range(workers)))
+        return {name: route for share in shares for name, route in share.items()}
+
+
+def run_tracer(scenarios: Iterable[Scenario]) -> Routes:
+    programs = json.dumps({scenario.name: scenario.program for scenario in scenarios})
+    # -P: the working directory may be gopy's, which has a vm/ and an objects/ of its own.
+    command = [sys.executable, "-P", "-W", "default", "-m", "internal.conform.tracer"]
+    tracer = subprocess.run(command, input=programs.encode(), capture_output=True, check=False)
+    if tracer.returncode:
+        reason = decode(tracer.stderr).strip().rpartition("\n")[2]
+        raise UsageError(f"the mirror could not run the scenarios: {reason}")
+    return {
+        name: Route(output, tuple(tuple(map(tuple, step)) for step in steps))
+        for name, output, steps in map(json.loads, tracer.stdout.splitlines())
+    }

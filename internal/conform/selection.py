@@ -1,0 +1,84 @@
+"""Choosing scenarios by name, tag or C function."""
+
+from collections.abc import Collection, Iterable, Sequence
+from difflib import get_close_matches
+from fnmatch import fnmatchcase
+
+from internal.conform.catalog import Scenario, all_scenarios
+from internal.conform.routes import Routes
+from internal.errors import UsageError
+from internal.xref.anchors import load_mirror
+from internal.xref.gopy import go_name
+from internal.xref.index import load_index
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    nearest = get_close_matches(word, known, n=1)
+    return f"; did you mean {nearest[0]}?" if nearest else ""
+
+
+def matching_tags(patterns: Iterable[str]) -> set[str]:
+    known = {tag for scenario in all_scenarios() for tag in scenario.tags}
+    found: set[str] = set()
+    for pattern in patterns:
+        if not (tags := {tag for tag in known if fnmatchcase(tag, pattern)}):
+            raise UsageError(f"no tag matches {pattern!r}; the tags are {', '.join(sorted(known))}")
+        found |= tags
+    return found
+
+
+def matching_names(patterns: Iterable[str]) -> set[str]:
+    """A pattern is a whole name, or else a glob or any part of a name."""
+    known = [scenario.name for scenario in all_scenarios()]
+    found: set[str] = set()
+    for pattern in patterns:
+        glob = pattern if pattern in known or set(pattern) & set("*?[") else f"*{pattern}*"
+        if not (names := {name for name in known if fnmatchcase(name, glob)}):
+            raise UsageError(f"no scenario matches {pattern!r}{suggestion(pattern, known)}")
+        found |= names
+    return found
+
+
+def select(names: Sequence[str], tags: Sequence[str], skip_tags: Sequence[str]) -> list[Scenario]:
+    """Those with any of the names and any of the tags, and none of the tags to skip."""
+    chosen, wanted, unwanted = matching_names(names), matching_tags(tags), matching_tags(skip_tags)
+    return some(
+        scenario
+        for scenario in all_scenarios()
+        if (not names or scenario.name in chosen)
+        and (not tags or wanted.intersection(scenario.tags))
+        and not unwanted.intersection(scenario.tags)
+    )
+
+
+def c_symbols_called(names: Iterable[str]) -> set[str]:
+    """The C functions and opcodes that go by these names: in C, in the mirror or in gopy."""
+    known: dict[str, set[str]] = {symbol.name: {symbol.name} for symbol in load_index().functions}
+    for function in load_mirror().functions:
+        go = go_name(function.c_symbol)
+        for alias in (function.c_symbol, function.name, go.documented, go.actual):
+            if alias:
+                known.setdefault(alias, set()).add(function.c_symbol)
+    found: set[str] = set()
+    for name in names:
+        if name not in known:
+            raise UsageError(f"no C function is called {name!r}{suggestion(name, known)}")
+        found |= known[name]
+    return found
+
+
+def reaching(scenarios: Iterable[Scenario], symbols: set[str], routes: Routes) -> list[Scenario]:
+    return some(s for s in scenarios if symbols.intersection(routes[s.name].c_symbols))
+
+
+def some(scenarios: Iterable[Scenario]) -> list[Scenario]:
+    if not (chosen := list(scenarios)):
+        raise UsageError("these filters leave no scenario")
+    return chosen
+
+
+def named(name: str) -> Scenario:
+    known = {scenario.name: scenario for scenario in all_scenarios()}
+    if name not in known:
+        raise UsageError(f"there is no scenario {name!r}{suggestion(name, known)}")
+    return known[name]

@@ -1,0 +1,101 @@
+"""Measures the suite and its blame on ports whose one fault is known.
+
+Each port is a copy of the mirror with one slip in the code of genobject.c: a branch that is never
+taken, or a field that is not set. `python -m tests.conform.seeded_faults` tries them all.
+"""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+from internal.conform.catalog import all_scenarios
+from internal.conform.implementation import Implementation
+from internal.conform.process import Finished
+from internal.conform.report import assess
+from internal.conform.results import Result
+from internal.conform.routes import find_routes
+from internal.xref.anchors import ROOT, load_mirror
+from internal.xref.index import GENOBJECT
+
+
+class Fault(NamedTuple):
+    c_symbol: str
+    c_line: int
+    path: str
+    source: str
+
+
+def run_on_mirror(scenarios, root=ROOT):
+    ran = subprocess.run(
+        [sys.executable, "-P", Path(__file__).with_name("on_mirror.py")],
+        input=json.dumps({scenario.name: scenario.program for scenario in scenarios}).encode(),
+        env={**os.environ, "PYTHONPATH": str(root)},
+        stdout=subprocess.PIPE,
+        check=True,
+    )
+    return json.loads(ran.stdout)
+
+
+def spoil(source, line):
+    """The module with the statement at `line` got wrong, if it is a branch or sets a field."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        match node:
+            case ast.If(lineno=start) if start == line:
+                node.test = ast.BoolOp(ast.And(), [node.test, ast.Constant(False)])
+                return ast.unparse(tree)
+            case ast.Assign(targets=[ast.Attribute()], lineno=start) if start == line:
+                node.targets = [ast.Name("_")]
+                return ast.unparse(tree)
+    return None
+
+
+def faults(c_lines=None):
+    mirror = load_mirror()
+    for function in mirror.functions:
+        for anchor in function.anchors if function.c_file == GENOBJECT else ():
+            if c_lines is None or anchor.c_lines[0] in c_lines:
+                if source := spoil("\n".join(mirror.sources[function.path]), anchor.line):
+                    yield Fault(function.c_symbol, anchor.c_lines[0], function.path, source)
+
+
+def results_with(fault, routes):
+    """Only the scenarios that reach the fault need to run."""
+    line = (GENOBJECT, fault.c_symbol, fault.c_line)
+    with tempfile.TemporaryDirectory() as folder:
+        for package in ("objects", "vm"):
+            shutil.copytree(ROOT / package, Path(folder, package))
+        Path(folder, fault.path).write_text(fault.source)
+        ran = run_on_mirror([s for s in all_scenarios() if line in routes[s.name].lines()], folder)
+    outcomes = ((s, *ran.get(s.name, (s.expected, 0))) for s in all_scenarios())
+    return [Result(s, Finished(out.encode(), b"", code, None, 0)) for s, out, code in outcomes]
+
+
+def verdict(fault, results, routes):
+    run = assess(Implementation.parse("port"), results, routes)
+    if not run.failures:
+        return "no scenario differs"
+    named = [[p.symbol for s in c.suspects for p in (s.place, *s.rivals)] for c in run.causes]
+    if fault.c_symbol in named[0][:1]:
+        return "named first"
+    if any(fault.c_symbol in symbols for symbols in named[:3]):
+        return "named in the first three causes"
+    return "not named"
+
+
+if __name__ == "__main__":
+    routes = find_routes(all_scenarios(), os.process_cpu_count())
+    seeded = list(faults())
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+        verdicts = list(pool.map(lambda f: verdict(f, results_with(f, routes), routes), seeded))
+    for fault, outcome in zip(seeded, verdicts, strict=True):
+        print(fault.c_line, fault.c_symbol, outcome)
+    print(dict(Counter(verdicts)))
