@@ -15,6 +15,7 @@ from attrs import frozen
 
 from internal.runner import Target
 from internal.trace.events import Event, Level, parse_events
+from internal.trace.places import Places
 from internal.trace.running import trace_program
 from internal.trace.session import Session
 from internal.trace.writers import STDERR, Writer
@@ -25,6 +26,7 @@ SIGNAL_STATUS = 128
 @frozen
 class Capture:
     title: str
+    main_file: str | None
     events: list[Event]
     status: int
     """The program's exit status, as a shell gives it."""
@@ -47,7 +49,9 @@ def capture(target: Target, level: Level, limit: int, only: str | None) -> Captu
         log.seek(0)
         events = parse_events(log.read().decode())
     title = {"script": target.name, "module": f"-m {target.name}"}.get(target.kind)
-    return Capture(title or target.filename(), events, status, unsaved)
+    is_source = target.kind != "module" and not target.is_archive()
+    main_file = Places().file(target.filename()) if is_source else None
+    return Capture(title or target.filename(), main_file, events, status, unsaved)
 
 
 def _unsaved_source(target: Target) -> dict[str, str]:

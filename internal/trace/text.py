@@ -1,10 +1,8 @@
 """An event as a line of text."""
 
-from opcode import hasarg, opname
-
+from internal.trace.bytecode import operand
 from internal.trace.events import Event
 
-WITH_ARGUMENT = {opname[op] for op in hasarg}
 PLACE_WIDTH = 18
 MOST_INDENTS = 20
 RESET, DIM, BOLD, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN = [
@@ -91,10 +89,8 @@ def details(event: Event) -> str:
 
 
 def instruction(event: Event) -> str:
-    name, oparg, argument = event["opname"], event["oparg"], event["argument"]
-    if argument:
-        return f"{name} {oparg} ({argument})"
-    return f"{name} {oparg}" if name in WITH_ARGUMENT else name
+    opname = event["opname"]
+    return f"{opname} {operand(opname, event['oparg'], event['argument'])}".rstrip()
 
 
 def runs(lines: list[int]) -> str:

@@ -2,7 +2,7 @@
 
 import vm
 from internal.host.reporting import current_frame
-from internal.trace.bytecode import meaning
+from internal.trace.bytecode import meaning, operand
 from internal.trace.describe import generator_behind
 from internal.trace.events import Event, Snapshot, View
 from internal.trace.instrument import Site
@@ -70,7 +70,10 @@ class Views:
 
     def _add_code(self, view: View, frame: Frame) -> None:
         program, label = frame.program, self.reporter.label
-        code = [(i.offset, i.opname, meaning(program, i, label)) for i in program.instructions]
+        code = [
+            (i.offset, i.opname, operand(i.opname, i.oparg, meaning(program, i, label)))
+            for i in program.instructions
+        ]
         if tuple(code) not in self._programs:
             self._programs[tuple(code)] = len(self._programs)
             view["code"] = code

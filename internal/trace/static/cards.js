@@ -43,6 +43,9 @@ function card(object, step, isRunning) {
     add("frame", "", ["released"]);
   }
   const node = element("article", isRunning ? "card" : "card parked", header, fields);
+  if (!isRunning && state === "FRAME_EXECUTING") {
+    header.after(element("p", "remark", "marked as running, but its frame has not been entered"));
+  }
   node.classList.toggle("current", object.number === step.object);
   node.dataset.object = object.label;
   return node;
@@ -108,7 +111,7 @@ function showChains(step, chains) {
   const nodes = around(linked, current).map((chain) => {
     const labels = [...chain.objects.map((object) => object.label), ...(chain.end === null ? [] : [chain.end])];
     const className = chain === linked[current] ? "chain current" : "chain";
-    return element("p", className, ...values(labels).flatMap((value, index) => (index ? ["→ ", value] : [value])));
+    return element("p", className, ...values(labels).flatMap((value, index) => (index ? [" → ", value] : [value])));
   });
   const pane = fill("chains", nodes, "Nothing is delegating.");
   reveal(pane, pane.querySelector(".current"));

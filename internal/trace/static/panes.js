@@ -51,7 +51,10 @@ function cRows(mirrored) {
   if (mirrored.cText) {
     return highlightedRows(mirrored.cText, mirrored.cStart, (line) => permalink(mirrored, line));
   }
-  return mirrored.outline.map(([line, label]) => [line, row(String(line), permalink(mirrored, line, label))]);
+  return mirrored.outline.map(([line, ours]) => {
+    const link = permalink(mirrored, line, `${mirrored.cFile}:${line}`);
+    return [line, element("div", "row outline", link, element("span", "muted", `mirror, line ${ours}`))];
+  });
 }
 
 function range(first, last) {
@@ -98,6 +101,7 @@ function showMachinery(step) {
   const mirrored = trace.functions[site?.function];
   const names = step.calls.map((call) => trace.functions[call.function].cSymbol);
   byId("c-calls").textContent = names.join(" › ") || "No generator code is running.";
+  byId("c-calls").scrollLeft = byId("c-calls").scrollWidth;
   byId("mirror-path").textContent = mirrored ? `${mirrored.path}:${site.line}` : "No generator code is running.";
   byId("c-name").textContent = mirrored?.cSymbol ?? "";
   byId("c-name").href = mirrored ? `${mirrored.cUrl}#L${site.cLines[0]}` : "#";
