@@ -18,7 +18,10 @@ FILE = re.compile(rb"(?<![\w.-])(?:Objects/)?genobject\.c(?!\w)")
 # `:387`, `:L387`, `:391-394`, `:391,396`.
 LINES = re.compile(rb":L?(\d{1,18}(?:(?:-|\xe2\x80\x93|,)L?\d{1,18})*)\b")
 # A name, perhaps with a field (`PyGen_Type.tp_iter`). A file's name or directory is not one.
-NAME = rb"""[(`"]{0,2}(?![\w/]*\.(?:c|h|go|py)\b)(?P<name>[A-Za-z_]\w{0,99})\b(?:\.\w+)*(?:\(\))?[`"]?"""
+NAME = (
+    rb'[(`"]{0,2}(?![\w/]*\.(?:c|h|go|py)\b)'
+    rb'(?P<name>[A-Za-z_]\w{0,99})\b(?:\.\w+)*(?:\(\))?[`"]?'
+)
 FIRST_NAME = re.compile(rb"[:,]?[ \t]+(?:-{1,2}[ \t]+)?" + NAME)
 NEXT_NAME = re.compile(rb"[ \t]*(?:(?P<slash>/)|->|\xe2\x86\x92|[,+&]|and\b)[ \t]*" + NAME)
 # A second citation that leaves out the file: `:387 gen_close, :466 _gen_throw`.

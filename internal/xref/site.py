@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
+from textwrap import dedent
 
 from attrs import frozen
 from markupsafe import Markup
@@ -115,7 +116,7 @@ class Builder:
         symbol = entry.symbol
         c_code = {}
         if lines := self.c_text.get(symbol.file):
-            source = "\n".join(lines[symbol.start - 1 : symbol.end])
+            source = dedent("\n".join(lines[symbol.start - 1 : symbol.end]))
             c_code = dict(zip(symbol.lines, highlight_lines(source, "c"), strict=True))
         pairs = [
             (self.c_line(entry, row, c_code), self.python_line(section, row))

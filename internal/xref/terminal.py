@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
+from textwrap import dedent
 
 from attrs import frozen
 from rich.console import Console
@@ -132,7 +133,7 @@ class Listing:
 
 def listing(lines: Sequence[str], language: str, shown: range, marked: Iterable[int]) -> Listing:
     """Colours come from the terminal's own palette, which suits light and dark alike."""
-    code = "\n".join(lines[shown.start - 1 : shown.stop - 1])
+    code = dedent("\n".join(lines[shown.start - 1 : shown.stop - 1]))
     coloured = Syntax(code, language, theme="ansi_dark").highlight(code)
     numbered = zip(shown, coloured.split("\n", allow_blank=True), strict=False)
     return Listing(dict(numbered), frozenset(marked))
