@@ -6,7 +6,16 @@ Types are told apart by identity, because even hashing a class can call its meta
 
 from collections.abc import Callable
 from itertools import islice
-from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    CellType,
+    CodeType,
+    CoroutineType,
+    FunctionType,
+    GeneratorType,
+    MethodType,
+    ModuleType,
+)
 
 from objects import (
     NULL,
@@ -26,15 +35,19 @@ MOST_BITS = 192
 type Labeller = Callable[[PyGenObject], str]
 """Gives a generator's name and number, such as `outer#1`."""
 
-_class_name: Callable[[type], str] = vars(type)["__name__"].__get__
+_class_name: Callable[[object], str] = vars(type)["__name__"].__get__
 _arguments: Callable[[object], tuple[object, ...]] = vars(BaseException)["args"].__get__
 
 plain_text: Callable[[str], str] = str.__str__
 """A string as an exact `str`. A name may be of a subclass, with methods of its own."""
 
 
+def class_name(cls: object) -> str:
+    return plain_text(_class_name(cls))
+
+
 def type_name(value: object) -> str:
-    return plain_text(_class_name(type(value)))
+    return class_name(type(value))
 
 
 def describe(value: object, label: Labeller, nesting: int = MOST_NESTING) -> str:
@@ -103,11 +116,13 @@ def describe_items(items: list[object], label: Labeller, nesting: int) -> str:
 
 def describe_named(value: object) -> str | None:
     if issubclass(type(value), type):
-        return f"<class {plain_text(_class_name(value))}>"  # type: ignore[arg-type]  # just checked
+        return f"<class {class_name(value)}>"
     if type(value) is FunctionType or type(value) is BuiltinFunctionType:
         return f"<function {plain_text(value.__name__)}>"
     if type(value) is MethodType and type(function := value.__func__) is FunctionType:
         return f"<method {plain_text(function.__qualname__)}>"
+    if type(value) is GeneratorType or type(value) is CoroutineType:
+        return f"<native {type_name(value)} {plain_text(value.__qualname__)}>"
     if type(value) is CodeType:
         return f"<code {plain_text(value.co_name)}>"
     if type(value) is ModuleType and type(name := vars(value).get("__name__")) is str:

@@ -18,7 +18,7 @@ STATE_NOTES = {
     EXECUTING: "It cannot be resumed again until it suspends or ends.",
     "FRAME_SUSPENDED": "Its frame keeps its variables, its value stack and its place.",
     DELEGATING: "It waits on its delegate, which stays on top of its value stack.",
-    "FRAME_COMPLETED": "No code of its own could catch GeneratorExit here, so its frame never runs.",
+    "FRAME_COMPLETED": "None of its code could catch GeneratorExit here, so its frame never runs.",
     "FRAME_CLEARED": "It has finished for good, and its frame's variables are released.",
 }
 
@@ -158,7 +158,8 @@ def state(
     who, after = label(event), event["after"]
     forwarded = FORWARDS.get(function.c_symbol) if function else None
     if forwarded and after == EXECUTING:
-        note = f"Its frame does not run yet. The mark keeps {delegate_of(life, replay)} from re-entering it."
+        inner = delegate_of(life, replay)
+        note = f"Its frame does not run yet. The mark keeps {inner} from re-entering it."
         return f"{who} is marked {after} while {forwarded} deals with its delegate.", note
     if forwarded and after == DELEGATING:
         return f"{who} is put back to {after}.", f"{forwarded} has dealt with its delegate."

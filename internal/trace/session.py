@@ -109,7 +109,10 @@ class Session:
             before = gen.gi_frame_state
         except AttributeError:  # the object is being built
             before = None
-        STATE_SLOT.__set__(gen, after)
+        try:
+            self._tracer.before_state(gen)
+        finally:
+            STATE_SLOT.__set__(gen, after)
         if before is not None:
             self._tracer.state(gen, before, after)
 

@@ -1,5 +1,7 @@
 """What a tracer remembers. None of it holds a guest's object once the mirror has let it go."""
 
+from _thread import RLock
+
 from attrs import Factory, define, frozen
 
 from internal.trace.events import Snapshot
@@ -22,6 +24,7 @@ class Subject:
     delegate_slot: int = 0
     """Where in `localsplus` that loop keeps the delegate."""
     snapshot: Snapshot | None = None
+    lock: RLock = Factory(RLock)
 
     @property
     def label(self) -> str:
@@ -37,6 +40,8 @@ class Call:
     subject: Subject | None
     last_callee: Site | None = None
     """Where the last mirrored function that it called returned."""
+    turn: RLock | None = None
+    """The lock that it holds."""
 
 
 @define(eq=False)

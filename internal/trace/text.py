@@ -29,7 +29,7 @@ def format_event(event: Event, colour: bool = False) -> str:
     if name == "limit":
         return f"# {limit_notice(event['limit'])}"
     file = (event["file"] or "").rpartition("/")[2].translate(CONTROLS)
-    place = f"{file}:{event['line'] or '?'}" if file else "(exit)"
+    place = f"{file}:{event['line'] or '?':<3}" if file else "-"
     thread = f"[thread {event['thread']}] " if "thread" in event else ""
     indent = "| " * min(event["depth"], MOST_INDENTS)
     indent += f"({event['depth']} deep) " if event["depth"] > MOST_INDENTS else ""

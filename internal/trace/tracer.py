@@ -10,11 +10,12 @@ from typing import Any, Unpack
 import vm
 from internal.host.reporting import current_frame
 from internal.trace.bytecode import meaning
-from internal.trace.describe import generator_behind, type_name
+from internal.trace.describe import as_generator, class_name, generator_behind, type_name
 from internal.trace.events import Details, EventName, Level
 from internal.trace.instrument import Site
 from internal.trace.reporter import Reporter
 from internal.trace.state import Call, Operation, Subject
+from internal.trace.turns import end_turn, take_turn
 from objects import NULL, AsyncGenWrappedValue, FrameState, PyGenObject, async_gen
 from objects.close import GeneratorClose
 from objects.code import (
@@ -23,9 +24,15 @@ from objects.code import (
     RESUME_OPARG_LOCATION_MASK,
     Instruction,
 )
-from objects.errors import Error
+from objects.errors import Error, PyExceptionClass_Check
 from objects.finalize import Finalize, gen_dealloc
-from objects.frame import FRAME_CLEARED, FRAME_CREATED, FRAME_STATE_SUSPENDED, Frame
+from objects.frame import (
+    FRAME_CLEARED,
+    FRAME_CREATED,
+    FRAME_EXECUTING,
+    FRAME_STATE_SUSPENDED,
+    Frame,
+)
 from objects.send import GeneratorSend, PyGen_am_send, gen_iternext
 from objects.throw import _gen_throw
 from vm import eval_gen
@@ -109,6 +116,7 @@ class Tracer:
                     self.reporter.emit("free", call.subject)
         finally:
             thread.calls.pop()
+            end_turn(call)
             if thread.calls:
                 thread.calls[-1].last_callee = call.site
             if thread.operations and thread.operations[-1].call is call:
@@ -119,6 +127,11 @@ class Tracer:
         if frame.owner is not None:
             self._opcode(self.reporter.subject(frame.owner), frame, instruction)
         return instruction.opname == "JUMP_BACKWARD"
+
+    def before_state(self, gen: PyGenObject) -> None:
+        operations = self.reporter.thread().operations
+        if operations and operations[-1].gen is gen:
+            take_turn(operations[-1].call, self.reporter.subject(gen))
 
     def state(self, gen: PyGenObject, before: FrameState, after: FrameState) -> None:
         reporter, thread = self.reporter, self.reporter.thread()
@@ -132,6 +145,8 @@ class Tracer:
             place, old, new = reporter.place(), STATE_NAMES[before], STATE_NAMES[after]
             if thread.operations and thread.operations[-1].gen is gen:
                 thread.operations[-1].left_at = place
+                if after is FRAME_EXECUTING:  # which turns other threads away by itself
+                    end_turn(thread.operations[-1].call)
             reporter.emit("state", reporter.subject(gen), place, before=old, after=new)
 
     # On entry to a function.
@@ -143,7 +158,8 @@ class Tracer:
     def _throw(
         self, call: Call, gen: PyGenObject, _: bool, typ: object, val: object, tb: object
     ) -> None:
-        details: Details = {"exception": self.reporter.describe(typ)}
+        thrown = class_name(typ) if PyExceptionClass_Check(typ) else self.reporter.describe(typ)
+        details: Details = {"exception": thrown}
         if val is not NULL:
             details["value"] = self.reporter.describe(val)
         self._begin("throw", call, gen, **details)
@@ -157,7 +173,7 @@ class Tracer:
     def _awaitable(self, call: Call, gen: PyGenObject, *args: object) -> None:
         self.reporter.emit("awaitable", call.subject, method=MAKES_AN_AWAITABLE[call.site.function])
 
-    def _resume(self, call: Call, gen: PyGenObject, exc: Error) -> None:
+    def _resume(self, call: Call, gen: PyGenObject, exc: Error, *_: object) -> None:
         operations = self.reporter.thread().operations
         if not operations or operations[-1].gen is not gen:  # vm.GenSendEx was called directly
             self._begin("send", call, gen, via="send", value=self._top_of_stack(gen))
@@ -170,13 +186,14 @@ class Tracer:
             call.subject.delegating_via = FINDS_A_DELEGATE[call.site.function]
 
     def _delegate(self, call: Call, frame: Frame, end_send: int) -> None:
-        reporter, subject = self.reporter, call.subject
+        reporter, subject, receiver = self.reporter, call.subject, frame.localsplus[-2]
+        if (direct := as_generator(receiver)) is not None:
+            take_turn(call, reporter.subject(direct))
         if subject is None or subject.delegating_via is None:
             return
         via, subject.delegating_via = subject.delegating_via, None
         subject.send_loop = range(frame.instr_ptr, end_send)
         subject.delegate_slot = len(frame.localsplus) - 2
-        receiver = frame.localsplus[-2]
         gen = generator_behind(receiver)
         number = None if gen is None else reporter.subject(gen).number
         reporter.emit(
@@ -197,6 +214,7 @@ class Tracer:
         reporter = self.reporter
         operation = Operation(method, call, gen, reporter.place(), id(current_frame()))
         try:
+            take_turn(call, reporter.subject(gen))
             reporter.emit(method, reporter.subject(gen), operation.place, **details)
         finally:
             reporter.thread().operations.append(operation)
@@ -223,6 +241,8 @@ class Tracer:
         reporter, details = self.reporter, Details(method=operation.method)
         if err is not None:
             details["exception"] = reporter.describe(err)
+        elif value is NULL:  # which `next()` turns into this
+            details["exception"] = reporter.describe(StopIteration())
         else:
             details["value"] = reporter.describe(value)
         reporter.emit("result", reporter.subject(operation.gen), operation.place, **details)

@@ -39,10 +39,9 @@ function card(object, step, isRunning) {
     add("locals", "locals", values(Object.entries(frame.locals).map((pair) => pair.join(" = ")), "none"));
     add("stack", "values", values(frame.stack, "empty"));
     if (frame.handled) add("handling", "handled", values([frame.handled]));
-  } else {
-    add("frame", "", ["released"]);
   }
   const node = element("article", isRunning ? "card" : "card parked", header, fields);
+  if (!frame) header.after(element("p", "remark", "finished, and its frame released"));
   if (!isRunning && state === "FRAME_EXECUTING") {
     header.after(element("p", "remark", "marked as running, but its frame has not been entered"));
   }

@@ -22,6 +22,7 @@ function show() {
   const running = new Set(entries.filter((entry) => entry.kind === "frame").map((entry) => entry.object));
   const chains = chainsOf(liveObjects(step), step);
   const parked = chains.flatMap((chain) => chain.objects).filter((object) => !running.has(object.number));
+  parked.sort((a, b) => !frameAt(a, current) - !frameAt(b, current)); // finished ones last
   for (const id of ["event", "headline", "note"]) byId(id).textContent = step[id];
   showControls();
   showSource(step, around(parked, parked.indexOf(trace.objects[step.object])));
