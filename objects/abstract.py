@@ -2,12 +2,24 @@
 
 from types import FunctionType
 
+from internal.host.slots import ITERNEXT, Value
 from internal.host.typeslots import bind, lookup
 from objects.errors import NULL, Result
 
 
 def PyIter_Check(o: object) -> bool:
     return lookup(type(o), "__next__") is not NULL
+
+
+def tp_iternext(o: Value) -> Result:
+    """An iterator's next value. One that is written in C may end with NULL and no error."""
+    if (ours := ITERNEXT.get(id(lookup(type(o), "__next__")))) is not None:
+        return ours(o)
+    try:
+        return next(o), None
+    except BaseException as err:
+        made_up_by_next = type(err) is StopIteration and not err.args and not err.__traceback__
+        return (NULL, None) if made_up_by_next else (None, err)
 
 
 def call_slot(method: object, o: object) -> Result:

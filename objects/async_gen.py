@@ -34,7 +34,7 @@ from objects.throw import warn_of_old_signature
 
 # CPython: Objects/genobject.c:1488 async_gen_repr
 def async_gen_repr(o: PyGenObject) -> str:
-    return f"<async_generator object {o.gi_qualname} at {id(o):#x}>"  # C:1491-1492
+    return f"<async_generator object {o.gi_qualname!s} at {id(o):#x}>"  # C:1491-1492
 
 
 # CPython: Objects/genobject.c:1497 async_gen_init_hooks

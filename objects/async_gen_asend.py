@@ -117,7 +117,7 @@ class AsyncGenASend:
 
     __await__ = self_iter()
     __iter__ = self_iter()
-    __next__ = iternext(async_gen_asend_iternext, extra_frames=4)
+    __next__ = iternext(async_gen_asend_iternext, extra_frames=3)
     __del__ = plain(async_gen_asend_finalize)
 
 

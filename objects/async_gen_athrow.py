@@ -195,7 +195,7 @@ class AsyncGenAThrow:
 
     __await__ = self_iter()
     __iter__ = self_iter()
-    __next__ = iternext(async_gen_athrow_iternext, extra_frames=4)
+    __next__ = iternext(async_gen_athrow_iternext, extra_frames=3)
     __del__ = plain(async_gen_athrow_finalize)
 
 

@@ -6,7 +6,7 @@ from types import GeneratorType
 from internal.host.memory import WORD
 from internal.host.routing import TAIL_STACK, local_names
 from objects.close import _PyGen_yf
-from objects.errors import NULL, Error, PyErr_SetString, PyObject_Call, Result
+from objects.errors import NULL, Error, PyErr_SetString, PyObject_Call, PyUnicode_Check, Result
 from objects.frame import FRAME_EXECUTING, FRAME_STATE_FINISHED, FRAME_STATE_SUSPENDED
 from objects.frame_object import _PyFrame_GetFrameObject
 from objects.genobject import PyGenObject, _PyGen_GetCode
@@ -14,7 +14,7 @@ from objects.genobject import PyGenObject, _PyGen_GetCode
 
 # CPython: Objects/genobject.c:698 gen_repr
 def gen_repr(gen: PyGenObject) -> str:
-    return f"<generator object {gen.gi_qualname} at {id(gen):#x}>"  # C:701-702
+    return f"<generator object {gen.gi_qualname!s} at {id(gen):#x}>"  # C:701-702
 
 
 # CPython: Objects/genobject.c:706 gen_get_name
@@ -25,7 +25,7 @@ def gen_get_name(op: PyGenObject) -> Result:
 # CPython: Objects/genobject.c:713 gen_set_name
 def gen_set_name(op: PyGenObject, value: object) -> Error:
     """Deleting the attribute arrives here as NULL, and is refused like any other non-string."""
-    if not isinstance(value, str):  # C:718
+    if not PyUnicode_Check(value):  # C:718
         return PyErr_SetString(TypeError, "__name__ must be set to a string object")  # C:719-721
     op.gi_name = value  # C:723
     return None  # C:724
@@ -38,7 +38,7 @@ def gen_get_qualname(op: PyGenObject) -> Result:
 
 # CPython: Objects/genobject.c:735 gen_set_qualname
 def gen_set_qualname(op: PyGenObject, value: object) -> Error:
-    if not isinstance(value, str):  # C:740
+    if not PyUnicode_Check(value):  # C:740
         msg = "__qualname__ must be set to a string object"
         return PyErr_SetString(TypeError, msg)  # C:741-743
     op.gi_qualname = value  # C:745

@@ -43,4 +43,4 @@ class CoroWrapper:
     close = meth_noargs(coro_wrapper_close)
 
     __iter__ = self_iter()
-    __next__ = iternext(coro_wrapper_iternext, extra_frames=2)
+    __next__ = iternext(coro_wrapper_iternext, extra_frames=1)

@@ -20,7 +20,7 @@ type Origin = tuple[tuple[str, int, str], ...]
 
 # CPython: Objects/genobject.c:1110 coro_repr
 def coro_repr(coro: PyGenObject) -> str:
-    return f"<coroutine object {coro.gi_qualname} at {id(coro):#x}>"  # C:1113-1114
+    return f"<coroutine object {coro.gi_qualname!s} at {id(coro):#x}>"  # C:1113-1114
 
 
 # CPython: Objects/genobject.c:1118 coro_await

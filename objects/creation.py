@@ -21,13 +21,7 @@ from objects.genobject import PyGenObject
 # CPython: Objects/genobject.c:916 make_gen
 def make_gen[T: PyGenObject](kind: type[T], func: Function, code: CodeType) -> T:
     """An object with no frame yet. Its names are the function's as they are now, not the code's."""
-    gen = kind(  # C:920-932
-        gi_frame_state=FRAME_CLEARED,
-        gi_exc_state=ErrStackItem(),
-        gi_name=func.__name__,
-        gi_qualname=func.__qualname__,
-        f_executable=code,
-    )
+    gen = kind(FRAME_CLEARED, ErrStackItem(), func.__name__, func.__qualname__, code)  # C:920-932
     return gen  # C:934
 
 

@@ -8,7 +8,7 @@ from typing import TypeIs
 
 from internal.host.borrowed import exception_matches
 from internal.host.exceptions import get_traceback
-from internal.host.slots import NULL, Error, Result
+from internal.host.slots import NULL, Error, Result, Value
 from internal.host.typeslots import tp_name
 
 __all__ = ["NULL", "Error", "GeneratorExit", "Result"]
@@ -52,23 +52,38 @@ def PyExceptionInstance_Check(o: object) -> TypeIs[BaseException]:
     return issubclass(type(o), BaseException)
 
 
+def PyUnicode_Check(o: object) -> TypeIs[str]:
+    return issubclass(type(o), str)
+
+
 def PyErr_NormalizeException(
     typ: type[BaseException], val: object, tb: TracebackType | None
 ) -> tuple[BaseException, TracebackType | None]:
-    """The instance that a class and a value stand for, or else the error in making it."""
+    """The instance that a class and a value stand for, or else the error in making it.
+
+    With it comes the traceback that `PyErr_Restore` would leave on it.
+    """
     try:
         if PyExceptionInstance_Check(val) and issubclass(type(val), typ):
-            return val, tb
-        if val is NULL or val is None:
-            made: object = typ()
-        else:
-            made = typ(*val) if isinstance(val, tuple) else typ(val)
-        if not PyExceptionInstance_Check(made):
-            message = f"calling {typ!r} should have returned an instance of BaseException"
-            raise TypeError(f"{message}, not {tp_name(made)}")
+            return val, tb or get_traceback(val)
+        made = _PyErr_CreateException(typ, val)
+        if type(made) is not typ:
+            # `PyErr_Restore` takes this for a value that is still to be normalized.
+            made = _PyErr_CreateException(typ, made)
     except BaseException as err:
         return err, get_traceback(err) or tb
-    return made, tb
+    return made, tb or get_traceback(made)
+
+
+def _PyErr_CreateException(typ: type[BaseException], val: Value) -> BaseException:
+    if val is NULL or val is None:
+        made: object = typ()
+    else:
+        made = typ(*tuple.__iter__(val)) if issubclass(type(val), tuple) else typ(val)
+    if not PyExceptionInstance_Check(made):
+        message = f"calling {typ!r} should have returned an instance of BaseException"
+        raise TypeError(f"{message}, not {tp_name(made)}")
+    return made
 
 
 def _PyArg_CheckPositional(name: str, nargs: int, least: int, most: int) -> Error:

@@ -5,7 +5,7 @@ from enum import IntEnum
 from types import CodeType
 from typing import TYPE_CHECKING, Any
 
-from attrs import define
+from attrs import define, field
 
 from internal.host.tracebacks import TracebackFrame
 from objects.code import Function, Program
@@ -52,6 +52,16 @@ class ErrStackItem:
     previous_item: ErrStackItem | None = None
 
 
+@define(eq=False, weakref_slot=False)
+class ThreadState:
+    """`PyThreadState`."""
+
+    py_recursion_remaining: memoryview
+    """The host's own count, as item 0."""
+    exc_info: ErrStackItem | None = None
+    """The innermost running generator's item. The thread's own item is the host's."""
+
+
 @define(eq=False, repr=False, weakref_slot=False)
 class Frame:
     """`_PyInterpreterFrame`. It has no `previous`: the host's stack links running frames."""
@@ -68,6 +78,8 @@ class Frame:
     """The index of the instruction that is running, or that is next."""
     owner: PyGenObject | None = None
     """Set only while the frame runs, so that a dropped generator is finalized at once."""
+    tstate: ThreadState = field(init=False)
+    """The thread that is running the frame. The C has it in a variable of the eval loop."""
     frame_obj: ref[FrameObject] | None = None
     traceback_frame: TracebackFrame | None = None
 

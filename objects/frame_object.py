@@ -13,7 +13,7 @@ from internal.host.lifetime import Pointer
 from internal.host.slots import GetSet, meth_noargs
 from internal.host.stand_in import stands_in_for
 from objects.code import CO_OPTIMIZED
-from objects.errors import NULL, PyErr_SetString, Result
+from objects.errors import NULL, Error, PyErr_SetString, Result
 from objects.frame import FRAME_EXECUTING, FRAME_STATE_FINISHED, FRAME_STATE_SUSPENDED, Frame
 from objects.frame_locals import FrameLocals, variables
 from objects.genobject import PyGenObject
@@ -32,7 +32,11 @@ def _PyFrame_ClearExceptCode(gen: PyGenObject) -> None:
     """Let go of a generator's frame. Its variables live on only if a frame object shows them."""
     frame = gen.gi_iframe
     del gen.gi_iframe
+    if frame.instr_ptr <= frame.program.start + 1:
+        # A frame that never started is left standing just past its first RESUME.
+        frame.instr_ptr = frame.program.start + 3
     if frame.traceback_frame is not None:
+        frame.traceback_frame.move_to(frame.program.instructions[frame.instr_ptr].offset)
         frame.traceback_frame.take_locals(variables(frame))
 
 
@@ -43,7 +47,7 @@ def as_seen_by_guest(host: FrameType | None) -> FrameType | FrameObject | None:
     return _PyFrame_GetFrameObject(frame, frame.owner)
 
 
-def namespace(frame: Frame) -> MutableMapping[str, object]:
+def namespace(frame: Frame) -> MutableMapping[str, object] | FrameLocals:
     """`f_locals`. Top-level code has a real namespace, except inside a comprehension."""
     if frame.f_locals is None or frame.f_code.co_flags & CO_OPTIMIZED or variables(frame):
         return FrameLocals(frame)
@@ -70,6 +74,15 @@ def frame_getlineno(f: FrameObject) -> Result:
     return f._frame.program.instructions[f._frame.instr_ptr].position[0], None
 
 
+def frame_setlineno(f: FrameObject, value: object) -> Error:
+    if value is NULL:
+        msg = "attribute 'f_lineno' of 'frame' objects cannot be deleted"
+        return PyErr_SetString(AttributeError, msg)
+    if type(value) is not int:
+        return PyErr_SetString(ValueError, "lineno must be an integer")
+    return PyErr_SetString(ValueError, "f_lineno can only be set in a trace function")
+
+
 def frame_getlasti(f: FrameObject) -> Result:
     return f._frame.program.instructions[f._frame.instr_ptr].offset, None
 
@@ -79,6 +92,8 @@ def frame_clear(f: FrameObject) -> Result:
     if gen is None:
         f._frame.localsplus[:] = [NULL] * len(f._frame.program.local_names)
         f._frame.f_locals = None
+        if f._frame.traceback_frame is not None:
+            f._frame.traceback_frame.frame.clear()
     elif gen.gi_frame_state is FRAME_EXECUTING:
         return None, PyErr_SetString(RuntimeError, "cannot clear an executing frame")
     elif FRAME_STATE_SUSPENDED(gen.gi_frame_state):
@@ -98,7 +113,7 @@ class FrameObject:
     f_trace_opcodes: bool = False
 
     f_back = GetSet(frame_getback)
-    f_lineno = GetSet(frame_getlineno)
+    f_lineno = GetSet(frame_getlineno, frame_setlineno)
     f_lasti = GetSet(frame_getlasti)
     f_code: ClassVar[GetSet[FrameObject]] = GetSet(lambda f: (f._frame.f_code, None))
     f_locals: ClassVar[GetSet[FrameObject]] = GetSet(lambda f: (namespace(f._frame), None))

@@ -153,10 +153,10 @@ def forwarded_arguments(yf: object, typ: object, val: object, tb: object) -> lis
     deprecation warning, so valid arguments are made into one exception for it.
     """
     given = [arg for arg in (typ, val, tb) if arg is not NULL]
-    if is_native(yf) and len(given) > 1 and (tb in (NULL, None) or type(tb) is TracebackType):
-        traceback = tb if type(tb) is TracebackType else None
+    traceback = tb if type(tb) is TracebackType else None
+    if is_native(yf) and len(given) > 1 and (tb is NULL or tb is traceback):
         if PyExceptionClass_Check(typ):
             return [vm.SetException(*PyErr_NormalizeException(typ, val, traceback))]
         if PyExceptionInstance_Check(typ) and val is None:
-            return [vm.SetException(typ, traceback)]
+            return [vm.SetException(typ, traceback or get_traceback(typ))]
     return given

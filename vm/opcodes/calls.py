@@ -2,10 +2,14 @@
 
 The stack holds the callable, then a first argument or NULL, then the other arguments. Methods are
 loaded already bound.
+
+A Python function owns its arguments, and can free one with `del`. So no variable here holds them:
+they go from the stack straight into the call.
 """
 
 from dis import _special_method_names  # type: ignore[attr-defined]  # not in typeshed
 from functools import partial
+from types import MethodType
 
 from internal.host.borrowed import call_special
 from internal.host.slots import Value
@@ -19,30 +23,36 @@ def CALL(frame: Frame, count: int) -> None:
     stack = frame.localsplus
     base = len(stack) - count - 2
     function = stack[base]
-    args = stack[base + 2 if stack[base + 1] is NULL else base + 1 :]
-    del stack[base:]
+    if type(function) is MethodType and stack[base + 1] is NULL:
+        stack[base + 1], function = function.__self__, function.__func__
+    stack[base:] = (stack[base + 2 if stack[base + 1] is NULL else base + 1 :],)
     if id(function) in FRAME_READERS:
-        stack.append(FRAME_READERS[id(function)](frame, function, *args))
-    else:
-        stack.append(function(*args))
+        function = _aware_of(frame, function)
+    stack.append(function(*stack.pop()))
 
 
 def CALL_KW(frame: Frame, count: int) -> None:
     stack = frame.localsplus
     names = stack.pop()
-    function, *args = stack[-count - 2 :]
-    del stack[-count - 2 :]
-    keywords = dict(zip(names, args[-len(names) :], strict=True))
-    args = args[args[0] is NULL : -len(names)]
-    stack.append(_aware_of(frame, function)(*args, **keywords))
+    base, split = len(stack) - count - 2, len(stack) - len(names)
+    function = stack[base]
+    if type(function) is MethodType and stack[base + 1] is NULL:
+        stack[base + 1], function = function.__self__, function.__func__
+    first = base + 2 if stack[base + 1] is NULL else base + 1
+    stack[base:] = dict(zip(names, stack[split:], strict=True)), stack[first:split]
+    stack.append(_aware_of(frame, function)(*stack.pop(), **stack.pop()))
 
 
 def CALL_FUNCTION_EX(frame: Frame, oparg: int) -> None:
+    """`function, NULL, args, keywords or NULL -- result`"""
     stack = frame.localsplus
-    function, _, args, keywords = stack[-4:]
-    del stack[-4:]
-    function = _aware_of(frame, function)
-    stack.append(function(*args) if keywords is NULL else function(*args, **keywords))
+    function = _aware_of(frame, stack[-4])
+    del stack[-4:-2]
+    if stack[-1] is NULL:
+        del stack[-1]
+        stack.append(function(*stack.pop()))
+    else:
+        stack.append(function(*stack.pop(-2), **stack.pop()))
 
 
 def _aware_of(frame: Frame, function: Value) -> Value:

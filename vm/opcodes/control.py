@@ -1,6 +1,5 @@
 """Loops, returning, and rearranging the stack. Jumps are in `vm/blocks.py`."""
 
-from internal.host.recursion import SLACK, uncounted
 from objects.code import LEAVE, Exit, Next
 from objects.errors import NULL
 from objects.frame import Frame
@@ -17,7 +16,7 @@ def FOR_ITER(frame: Frame, end_for: int) -> Next:
 
 def RETURN_VALUE(frame: Frame, oparg: int) -> Exit:
     retval = frame.localsplus.pop()
-    uncounted(SLACK, clear_gen_frame, frame)
+    clear_gen_frame(frame)
     return LEAVE, retval
 
 
