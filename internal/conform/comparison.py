@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import frozen
 
 from internal.conform.implementation import Implementation
-from internal.conform.output import first_difference, split_lines
+from internal.conform.output import decode, first_difference, split_lines
 from internal.conform.places import Place, places
 from internal.conform.process import Finished, Limits
 from internal.errors import UsageError
@@ -67,8 +67,8 @@ class Comparison:
 
 
 def comparable(data: bytes) -> str:
-    """Addresses in a repr change from run to run. Every other byte counts."""
-    return ADDRESS.sub("...", data.decode("utf-8", "surrogateescape"))
+    """Addresses in a repr change from run to run. All else counts."""
+    return ADDRESS.sub("...", decode(data))
 
 
 def compare_stream(aspect: Aspect, expected: bytes, actual: bytes) -> Difference | None:
@@ -131,6 +131,11 @@ def explain(program: Program, difference: Difference, limit: int) -> Explanation
         )
     if difference.index >= len(steps):
         return Explanation(caveat="The traced run ended before this line.")
+    printed = [comparable(step.text.encode(errors="backslashreplace")) for step in steps]
+    if printed[: difference.index] != difference.expected[: difference.index] and (
+        difference.aspect is Aspect.STDOUT
+    ):
+        return Explanation(caveat="The traced run printed something else before this line.")
     return explain_step(steps[: difference.index + 1])
 
 

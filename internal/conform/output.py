@@ -45,11 +45,21 @@ class DiffLine:
     text: str
 
 
+def align(left: list[str], right: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    """Each line is a step, so outputs of one length are paired off, however their lines repeat."""
+    if len(left) != len(right):
+        return difflib.SequenceMatcher(None, left, right).get_opcodes()
+    tags = (
+        "equal" if ours == theirs else "replace" for ours, theirs in zip(left, right, strict=True)
+    )
+    return [(tag, index, index + 1, index, index + 1) for index, tag in enumerate(tags)]
+
+
 def diff_lines(expected: str, actual: str, limit: int = 40) -> list[DiffLine]:
     left, right = split_lines(expected), split_lines(actual)
     hidden, right = len(right[limit:]), right[:limit]
     lines: list[DiffLine] = []
-    for tag, i, j, k, m in difflib.SequenceMatcher(None, left, right).get_opcodes():
+    for tag, i, j, k, m in align(left, right):
         lines += [DiffLine(" " if tag == "equal" else "-", display(line)) for line in left[i:j]]
         if tag != "equal":
             lines += [DiffLine("+", display(line)) for line in right[k:m]]

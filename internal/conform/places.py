@@ -21,6 +21,10 @@ class Statement:
     line: int
     text: str
 
+    @property
+    def name(self) -> str:
+        return self.function.rpartition(".")[2]
+
 
 @frozen
 class Place:

@@ -28,12 +28,13 @@ def matching_tags(patterns: Iterable[str]) -> set[str]:
 
 
 def matching_names(patterns: Iterable[str]) -> set[str]:
-    """A pattern is a whole name, or else a glob or any part of a name."""
+    """A pattern is a whole name, a glob, or a part of a name from the start of a word."""
     known = [scenario.name for scenario in all_scenarios()]
     found: set[str] = set()
     for pattern in patterns:
-        glob = pattern if pattern in known or set(pattern) & set("*?[") else f"*{pattern}*"
-        if not (names := {name for name in known if fnmatchcase(name, glob)}):
+        whole = pattern in known or set(pattern) & set("*?[")
+        globs = [pattern] if whole else [f"{pattern}*", f"*[-_]{pattern}*"]
+        if not (names := {name for name in known if any(fnmatchcase(name, g) for g in globs)}):
             raise UsageError(f"no scenario matches {pattern!r}{suggestion(pattern, known)}")
         found |= names
     return found
@@ -42,13 +43,16 @@ def matching_names(patterns: Iterable[str]) -> set[str]:
 def select(names: Sequence[str], tags: Sequence[str], skip_tags: Sequence[str]) -> list[Scenario]:
     """Those with any of the names and any of the tags, and none of the tags to skip."""
     chosen, wanted, unwanted = matching_names(names), matching_tags(tags), matching_tags(skip_tags)
-    return some(
+    found = [
         scenario
         for scenario in all_scenarios()
         if (not names or scenario.name in chosen)
         and (not tags or wanted.intersection(scenario.tags))
         and not unwanted.intersection(scenario.tags)
-    )
+    ]
+    if not found:
+        raise UsageError("these filters leave no scenario")
+    return found
 
 
 def c_symbols_called(names: Iterable[str]) -> set[str]:
@@ -68,13 +72,9 @@ def c_symbols_called(names: Iterable[str]) -> set[str]:
 
 
 def reaching(scenarios: Iterable[Scenario], symbols: set[str], routes: Routes) -> list[Scenario]:
-    return some(s for s in scenarios if symbols.intersection(routes[s.name].c_symbols))
-
-
-def some(scenarios: Iterable[Scenario]) -> list[Scenario]:
-    if not (chosen := list(scenarios)):
-        raise UsageError("these filters leave no scenario")
-    return chosen
+    if not (found := [s for s in scenarios if symbols.intersection(routes[s.name].c_symbols)]):
+        raise UsageError(f"no scenario reaches {' or '.join(sorted(symbols))} on the mirror")
+    return found
 
 
 def named(name: str) -> Scenario:

@@ -26,6 +26,9 @@ from internal.xref.anchors import ROOT, load_mirror
 from internal.xref.index import GENOBJECT
 
 
+NO = ast.Constant(False)
+
+
 class Fault(NamedTuple):
     c_symbol: str
     c_line: int
@@ -41,16 +44,16 @@ def run_on_mirror(scenarios, root=ROOT):
         stdout=subprocess.PIPE,
         check=True,
     )
-    return json.loads(ran.stdout)
+    return {name: outcome for name, *outcome in map(json.loads, ran.stdout.splitlines())}
 
 
-def spoil(source, line):
+def spoil(source, line, taken):
     """The module with the statement at `line` got wrong, if it is a branch or sets a field."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
         match node:
             case ast.If(lineno=start) if start == line:
-                node.test = ast.BoolOp(ast.And(), [node.test, ast.Constant(False)])
+                node.test = ast.Constant(True) if taken else ast.BoolOp(ast.And(), [node.test, NO])
                 return ast.unparse(tree)
             case ast.Assign(targets=[ast.Attribute()], lineno=start) if start == line:
                 node.targets = [ast.Name("_")]
@@ -58,12 +61,12 @@ def spoil(source, line):
     return None
 
 
-def faults(c_lines=None):
+def faults(c_lines=None, taken=False):
     mirror = load_mirror()
     for function in mirror.functions:
         for anchor in function.anchors if function.c_file == GENOBJECT else ():
             if c_lines is None or anchor.c_lines[0] in c_lines:
-                if source := spoil("\n".join(mirror.sources[function.path]), anchor.line):
+                if source := spoil("\n".join(mirror.sources[function.path]), anchor.line, taken):
                     yield Fault(function.c_symbol, anchor.c_lines[0], function.path, source)
 
 

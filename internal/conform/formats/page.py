@@ -65,7 +65,7 @@ def function_rows(report: Report, scenarios: Sequence[ScenarioRow]) -> list[Func
             rows[symbol] = FunctionRow(
                 symbol=symbol,
                 permalink=permalink(function.c_file, function.c_line),
-                mirror=function.dotted,
+                mirror=function.name,
                 gopy=go_name(symbol).actual,
                 scenarios=reached[symbol],
                 failing=[counts[symbol] for counts in failing],

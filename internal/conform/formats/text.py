@@ -41,18 +41,12 @@ def in_gopy(place: Place) -> str:
 
 
 def places_table(places: Sequence[Place]) -> Iterator[Text]:
-    rows = [
-        (
-            p.symbol,
-            f"{p.file.rpartition('/')[2]}:{p.numbers}",
-            p.mirror.function,
-            p.go.actual or "-",
-        )
-        for p in places
-    ]
-    if not rows:
+    if not places:
         return iter([Text("none: no generator had run yet")])
-    return columns([("C", "lines", "genmirror", "gopy"), *rows], heading=True)
+    rows = [
+        (p.symbol, p.mirror.name, p.go.actual or "-", p.citation.rpartition("/")[2]) for p in places
+    ]
+    return columns([("C", "genmirror", "gopy", "lines"), *rows], heading=True)
 
 
 def diff_text(lines: Iterable[DiffLine]) -> Iterator[Text]:
@@ -102,7 +96,7 @@ def cause_text(number: int, cause: Cause, c_text: CText, verbose: bool) -> Itera
     if place or number > 1:
         yield Text.assemble((title, "bold cyan"), f": {count(size, 'failure')}")
     if place:
-        yield Text(f"  genmirror: {place.mirror.function} ({place.mirror.path})")
+        yield Text(f"  genmirror: {place.mirror.name} ({place.mirror.path})")
         yield Text(f"  gopy:      {in_gopy(place)}")
         yield Text(f"  CPython:   {place.permalink}")
     for tag in cause.needs:

@@ -1,0 +1,312 @@
+"""`genmirror conform`, as a user runs it, on a few scenarios at a time."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from genmirror.main import main
+from internal.conform import selection
+from internal.conform.catalog import all_scenarios
+from tests.conform.ports import CPYTHON, GENMIRROR, dropping_close_value, is_gone, port, wait_for
+
+BARE = "gen-bare-suspended-"
+RETURNS = "gen-returns-suspended-"
+
+
+@pytest.fixture
+def conform(capsys, monkeypatch, routes):
+    """Runs the command in this process. Tracing is the same every time, so it is done once."""
+    monkeypatch.setattr("genmirror.conform.find_routes", lambda scenarios, jobs: routes)
+    monkeypatch.setattr("genmirror.conform.exit_on_termination", lambda: None)
+
+    def run(*arguments):
+        try:
+            status = main(["conform", *map(str, arguments)])
+        except SystemExit as exit:
+            status = exit.code
+        return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def unruly(tmp_path):
+    cases = {
+        f"{BARE}next": r"printf '\377\033[2J\000 [bold]<b>]]>&\n'",
+        f"{BARE}send_none": "py; echo 'panic: nil map' >&2; exit 2",
+        f"{BARE}send_value": "kill -KILL $$",
+        f"{BARE}throw_class": "yes",
+        f"{BARE}close": "echo 'g.send(None) -> 1'; sleep 600",
+        f"{BARE}throw_exit": "echo 'just a log' >&2; py",
+    }
+    return ["--against", port(tmp_path, cases), "--name", BARE, "--timeout", 2, "-j", 4]
+
+
+def entries(ran):
+    return {entry["name"]: entry for entry in json.loads(ran.stdout)["scenarios"]}
+
+
+def names(ran):
+    return [line.split()[0] for line in ran.stdout.splitlines()]
+
+
+def test_no_difference_is_one_line(conform):
+    ran = conform("--against", CPYTHON, "--name", BARE)
+    assert ran.stdout == f"{CPYTHON}: 8 scenarios: 8 pass, 0 fail, 0 crash, 0 timeout\n"
+    assert (ran.returncode, ran.stderr) == (0, "")
+
+
+def test_a_failure_shows_its_output_lines_and_names(conform, tmp_path):
+    ran = conform("--against", dropping_close_value(tmp_path), "--name", RETURNS)
+    lines = [" ".join(line.split()) for line in ran.stdout.splitlines()]
+    assert ran.returncode == 1
+    assert lines[:3] == [
+        "1. gen_close: 1 failure",
+        "genmirror: GeneratorClose (objects/close.py)",
+        "gopy: (*Generator).Close (objects/generator.go)",
+    ]
+    assert f"FAIL {RETURNS}close: line 3 of its output differs" in lines
+    assert lines[lines.index("- g.close() -> 7") + 1] == "+ g.close() -> None"
+    assert "gen_close GeneratorClose (*Generator).Close genobject.c:429, 442, 449-450" in lines
+
+
+def test_the_command_that_reproduces_a_failure_does(conform, tmp_path):
+    folder = tmp_path / "my pört"
+    folder.mkdir()
+    ran = conform("--against", dropping_close_value(folder), "--name", RETURNS, "--format", "json")
+    failure = entries(ran)[f"{RETURNS}close"]
+    path = f"{Path(GENMIRROR[0]).parent}{os.pathsep}{os.environ['PATH']}"
+    again = subprocess.check_output(
+        failure["reproduce"], shell=True, cwd=folder, env={"PATH": path}
+    )
+    assert again.decode() == failure["actual"] != failure["expected"]
+
+
+def test_many_failures_are_summed_up_unless_verbose(conform, tmp_path):
+    against = port(tmp_path, {"agen-*": "echo unsupported"})
+    arguments = ["--against", against, "--name", "*gen-bare-suspended-*"]
+    brief, full = conform(*arguments).stdout, conform(*arguments, "--verbose").stdout
+    assert brief.startswith("1. _Py_MakeCoro: 8 failures")
+    assert (brief.count("reproduce:"), full.count("reproduce:")) == (1, 8)
+
+
+def test_a_missing_module_is_pointed_out(conform, tmp_path):
+    against = port(tmp_path, {"*-warns-*": "echo ImportError >&2; exit 1"})
+    ran = conform("--against", against, "--name", "gen-plain-warns-t*", "--name", BARE)
+    assert "To set them aside: --skip-tag module:warnings" in ran.stdout
+
+
+def test_json_tells_the_four_statuses_apart(conform, unruly):
+    ran = conform(*unruly, "--format", "json")
+    found = {name.removeprefix(BARE): entry for name, entry in entries(ran).items()}
+    assert {name: entry["status"] for name, entry in found.items()} == {
+        "next": "fail",
+        "send_none": "crash",
+        "send_value": "crash",
+        "throw_class": "fail",
+        "throw_instance": "pass",
+        "throw_exit": "pass",
+        "throw_stop": "pass",
+        "close": "timeout",
+    }
+    assert found["next"]["actual"].startswith("\\xff\x1b")
+    assert found["send_none"]["stderr"] == "panic: nil map\n"
+    assert len(found["throw_class"]["actual"]) == 65536
+    assert found["close"]["first_difference"] == 2
+    assert found["close"]["passed"][0]["c_symbol"] == "gen_close"
+    assert "gen_close" in found["close"]["c_symbols"]
+    assert "gen_close" not in found["throw_stop"]["c_symbols"]
+    assert ran.returncode == 1
+
+
+def test_text_keeps_a_ports_output_as_text(conform, unruly):
+    report = conform(*unruly).stdout
+    assert r"+ \xff\x1b[2J\x00 [bold]<b>]]>&" in report
+    assert "\x1b" not in report
+    for words in ("panic: nil map", "died of signal 9", "killed after 65,536 bytes", "TIMEOUT"):
+        assert words in report
+    assert report.count("\n") < 300
+
+
+def test_junit_is_well_formed_whatever_a_port_prints(conform, unruly, tmp_path):
+    ran = conform(*unruly, "--format", "junit", "-o", tmp_path / "out.xml")
+    suite = ElementTree.parse(tmp_path / "out.xml").find("testsuite")
+    assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["8", "2", "3"]
+    assert "<b>]]>&" in suite.find(f"testcase[@name='{BARE}next']/failure").text
+    assert suite.find(f"testcase[@name='{BARE}close']/error").get("type") == "timeout"
+    assert (ran.returncode, ran.stdout) == (1, "")
+    assert "3 pass, 2 fail, 2 crash, 1 timeout" in ran.stderr
+
+
+def test_several_implementations(conform, tmp_path):
+    drops = dropping_close_value(tmp_path)
+    arguments = ["--against", CPYTHON, "--against", drops, "--name", f"{RETURNS}close"]
+    ran = conform(*arguments, "--format", "json")
+    found = [(entry["against"], entry["status"]) for entry in json.loads(ran.stdout)["scenarios"]]
+    assert (found, ran.returncode) == ([(CPYTHON, "pass"), (drops, "fail")], 1)
+    assert conform(*arguments).stdout.endswith("1 scenario: 0 pass, 1 fail, 0 crash, 0 timeout\n")
+
+
+def test_a_relative_command_runs_from_the_working_directory(conform, tmp_path, monkeypatch):
+    port(tmp_path, {})
+    monkeypatch.chdir(tmp_path)
+    assert conform("--against", "sh port.sh", "--name", f"{BARE}next").returncode == 0
+    assert os.listdir() == ["port.sh"]
+
+
+class TestBaseline:
+    @pytest.fixture
+    def check(self, conform, tmp_path):
+        self.file = tmp_path / "known.json"
+        self.drops = dropping_close_value(tmp_path)
+        return lambda against, *more, name=RETURNS: conform(
+            "--against", against, "--name", name, "--baseline", self.file, *more
+        )
+
+    def test_only_a_change_fails(self, check, tmp_path):
+        assert check(self.drops, "--update-baseline").returncode == 0
+        same = check(self.drops)
+        assert (same.returncode, same.stdout.splitlines()[0]) == (0, "0 changes since the baseline")
+
+        worse = check(port(tmp_path, {"*-close": "exit 1", "*-next": "echo wrong"}))
+        assert worse.returncode == 1
+        assert f"{RETURNS}next: pass -> fail\n{RETURNS}close: fail -> crash\n" in worse.stdout
+
+        fixed = check(CPYTHON)
+        assert (fixed.returncode, fixed.stdout.count(f"{RETURNS}close: fail -> pass")) == (1, 1)
+
+    def test_a_filtered_run_leaves_the_rest_alone(self, check):
+        check(self.drops, "--update-baseline")
+        before = self.file.read_text()
+        assert check(CPYTHON, name=BARE).returncode == 0
+        check(CPYTHON, "--update-baseline", name=BARE)
+        assert self.file.read_text() == before
+        check(CPYTHON, "--update-baseline")
+        assert json.loads(self.file.read_text())["scenarios"] == []
+
+    def test_a_report_serves_even_with_a_bom_and_crlf(self, check, conform):
+        report = conform("--against", self.drops, "--name", RETURNS, "--format", "json").stdout
+        self.file.write_text(report, encoding="utf-8-sig", newline="\r\n")
+        assert check(self.drops).returncode == 0
+
+    def test_junit_skips_what_is_known_and_fails_a_fix(self, check):
+        check(self.drops, "--update-baseline")
+        for against, counts in ((self.drops, ("0", "1")), (CPYTHON, ("1", "0"))):
+            root = ElementTree.fromstring(check(against, "--format", "junit").stdout)
+            assert (root.get("failures"), root.get("skipped")) == counts
+
+    @pytest.mark.parametrize(
+        ("text", "message"),
+        [
+            ("module gopy", "is not a baseline: Expecting value"),
+            ("[]", "is not a baseline"),
+            ('{"version": 1}', "it lacks 'scenarios'"),
+            ('{"version": 2}', "needs a newer genmirror"),
+            ('{"version": 1, "scenarios": [{"name": "a", "status": "ok"}]}', "'ok' is not a valid"),
+        ],
+    )
+    def test_another_file_is_refused_and_kept(self, check, text, message):
+        self.file.write_text(text)
+        ran = check(CPYTHON, "--update-baseline")
+        assert (ran.returncode, self.file.read_text()) == (2, text)
+        assert message in ran.stderr
+
+
+class TestFilters:
+    def test_a_whole_name_selects_only_itself(self, conform):
+        assert names(conform("--list", "--name", "gen-for_loop")) == ["gen-for_loop"]
+        assert len(names(conform("--list", "--name", "for_loop"))) == 3
+
+    def test_tags_can_be_asked_for_and_skipped(self, conform):
+        listed = conform("--list", "--tag", "hooks", "--tag", "warnings", "--skip-tag", "refcount")
+        tags = [set(line.split()[1:]) for line in listed.stdout.splitlines()]
+        assert tags and all(t & {"hooks", "warnings"} and "refcount" not in t for t in tags)
+
+    def test_most_need_nothing_but_the_language(self, conform):
+        plain = names(conform("--list", "--skip-tag", "refcount", "--skip-tag", "module:*"))
+        assert len(plain) > 500
+        assert not any("import " in selection.named(name).program for name in plain)
+
+    @pytest.mark.parametrize("name", ["gen_close", "GeneratorClose", "(*Generator).Close"])
+    def test_a_function_goes_by_any_of_its_names(self, conform, name):
+        assert names(conform("--list", "--name", BARE, "--function", name)) == [f"{BARE}close"]
+
+
+def test_export_gives_programs_that_stand_alone(conform, tmp_path):
+    folder = tmp_path / "test däta" / "conform"
+    assert conform("--export", folder).returncode == 0
+    index = json.loads((folder / "scenarios.json").read_text())["scenarios"]
+    assert len(index) == len(all_scenarios()) == (len(os.listdir(folder)) - 1) / 2
+    for entry in index[::100]:
+        program = folder / f"{entry['name']}.py"
+        printed = subprocess.run([GENMIRROR[0], "-IS", program], capture_output=True).stdout
+        assert printed == program.with_suffix(".out").read_bytes()
+        assert entry["tags"] and entry["c_symbols"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--against", "no-such-python"], "cannot run 'no-such-python'"),
+        (["--against", "false"], "cannot run a script that is just print(6 * 7)"),
+        (["--list", "--tag", "refcont"], "no tag matches 'refcont'; the tags are agen, "),
+        (["--list", "--name", "gen-for_lop"], "did you mean gen-for_loop?"),
+        (["--list", "--function", "gen_clsoe"], "did you mean gen_close?"),
+        (["--list", "--function", "gen_traverse"], "no scenario reaches gen_traverse"),
+        (["--list", "--tag", "gen", "--skip-tag", "gen"], "leave no scenario"),
+        (["--list", "--format", "json"], "go with --against"),
+        (["--show", "nothing"], "there is no scenario 'nothing'"),
+        (["--export", __file__], "cannot export to"),
+        (["--against", CPYTHON, "-o", "/no/such/file"], "there is no directory /no/such"),
+        (["--against", CPYTHON, "--baseline", "/no/such"], "add --update-baseline to write it"),
+        (["--against", CPYTHON, "--update-baseline"], "needs --baseline FILE"),
+        (["--against", CPYTHON, "--baseline", "a", "-o", "a"], "would overwrite the baseline"),
+        (["--against", "a", "--against", "b", "--baseline", "c"], "give --against once"),
+    ],
+)
+def test_a_usage_error_is_one_line(conform, arguments, message):
+    ran = conform(*arguments)
+    assert (ran.returncode, ran.stdout, ran.stderr.count("\n")) == (2, "", 1)
+    assert message in ran.stderr
+
+
+@pytest.mark.parametrize("option", [["-j", "0"], ["--timeout", "nan"], ["--timeout", "-1"]])
+def test_numbers_are_checked(conform, option):
+    ran = conform("--against", CPYTHON, *option)
+    assert (ran.returncode, "it must be" in ran.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_an_interrupted_run_leaves_no_process(tmp_path, number, status):
+    pid = tmp_path / "pid"
+    against = port(tmp_path, {f"{BARE}next": f"sleep 600 & echo $! > {pid}; wait"})
+    command = [*GENMIRROR, "conform", "--against", against, "--name", BARE, "--timeout", "600"]
+    # A test run in the background inherits an ignored SIGINT.
+    listen = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listen) as process:
+        assert wait_for(lambda: pid.exists() and pid.read_text())
+        process.send_signal(number)
+        assert (process.wait(30), process.stderr.read()) == (status, b"")
+    assert wait_for(lambda: is_gone(pid))
+
+
+def test_a_terminal_gets_a_progress_bar_and_stdout_stays_clean():
+    screen, terminal = pty.openpty()
+    command = [*GENMIRROR, "conform", "--against", CPYTHON, "--name", BARE, "--format", "json"]
+    env = {"TERM": "xterm", "COLUMNS": "200"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=env) as process:
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):  # how Linux says that the terminal has closed
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+        os.close(screen)
+        assert len(json.load(process.stdout)["scenarios"]) == 8
+    assert b"8/8" in shown
