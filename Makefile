@@ -1,10 +1,10 @@
 BIN := .venv/bin
 ENV := .venv/.ready
 
-.PHONY: run test lint
+.PHONY: run test lint conformance coverage bench
 
 run: $(ENV)
-	$(BIN)/genmirror run --stats examples/delegation.py
+	$(BIN)/genmirror trace examples/delegation.py
 
 test: $(ENV)
 	$(BIN)/pytest -q -n auto
@@ -14,6 +14,15 @@ lint: $(ENV)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	$(BIN)/genmirror xref check
+
+# CPYTHON names a CPython 3.14 checkout or its test package. Without it, Debian's is fetched.
+conformance: $(ENV)
+	$(BIN)/python tests/cpython/suites.py $(if $(CPYTHON),"$(CPYTHON)")
+
+# XPYTHON is a command that runs x-python, for one more table.
+bench: $(ENV)
+	$(BIN)/python bench/run.py $(if $(XPYTHON),--xpython "$(XPYTHON)")
 
 $(ENV): requirements.txt pyproject.toml scripts/setup-env
 	scripts/setup-env

@@ -1,22 +1,21 @@
 """The eval loop: runs one frame until it yields, returns or fails."""
 
 from internal.host import stand_in
-from internal.host.recursion import RESERVE, SLACK, depth, uncounted
+from internal.host.recursion import RESERVE, SLACK, VIA_SEND, VIA_SLOT, uncounted
 from objects.code import ERROR, EXCEPTION_UNWIND, LEAVE
 from objects.errors import Error, PyErr_SetString, Result
-from objects.frame import FRAME_CLEARED
+from objects.frame import FRAME_CLEARED, ThreadState
 from objects.frame_locals import FrameLocals
 from objects.genobject import PyGenObject
 from vm.blocks import compile_block
 from vm.thread_state import hide_handled, show_handled
 from vm.unwind import unwind
 
-_OWN_FRAMES = 2
-"""The host frames that a guest's frame costs besides its stand-in: this loop, and a handler."""
 
-
-def EvalFrame(gen: PyGenObject, exc: Error) -> Result:
+def EvalFrame(gen: PyGenObject, exc: Error, tstate: ThreadState, inlined: bool = False) -> Result:
     """`_PyEval_EvalFrame`. With `exc`, begin by raising it where the frame stands.
+
+    `inlined` is for SEND, which enters a frame with no call in between.
 
     It never raises. A signal's exception can arrive after any call to C, so every such call is
     inside the inner `try`, and what arrives there is raised in the frame.
@@ -27,9 +26,9 @@ def EvalFrame(gen: PyGenObject, exc: Error) -> Result:
     # A thrown exception belongs to the yield that was just passed, not to the next instruction.
     label, catch = ERROR, instructions[frame.instr_ptr - 1].catch
 
-    frame.owner = gen
-    remaining = depth.remaining
-    remaining[0] = room = remaining[0] + _OWN_FRAMES
+    frame.owner, frame.tstate = gen, tstate
+    remaining, refund = tstate.py_recursion_remaining, VIA_SEND if inlined else VIA_SLOT
+    remaining[0] = room = remaining[0] + refund
     if gen.gi_exc_state.exc_value is not None:
         show_handled(gen.gi_exc_state)
     try:
@@ -72,4 +71,4 @@ def EvalFrame(gen: PyGenObject, exc: Error) -> Result:
         if gen.gi_exc_state.exc_value is not None:
             hide_handled(gen.gi_exc_state)
         frame.owner = None
-        remaining[0] -= _OWN_FRAMES
+        remaining[0] -= refund

@@ -13,7 +13,7 @@ from internal.host.recursion import guarded
 from internal.host.reporting import write_unraisable
 from internal.host.signals import handle_pending
 from internal.host.typeslots import lookup, tp_name
-from objects.abstract import PyIter_Check, PyObject_CallMethodOneArg, call_slot
+from objects.abstract import PyIter_Check, PyObject_CallMethodOneArg, call_slot, tp_iternext
 from objects.awaitable import is_coroutine
 from objects.close import GeneratorClose
 from objects.code import (
@@ -56,7 +56,7 @@ from objects.genobject import (
 from objects.send import NON_INIT_CORO_MSG, _PyGen_FetchStopIterationValue
 from objects.vm_protocol import PYGEN_ERROR, PYGEN_NEXT, PYGEN_RETURN, SendResult
 from vm.awaiting import _PyEval_GetANext, _PyEval_GetAwaitable
-from vm.thread_state import _PyErr_ChainStackItem, tstate
+from vm.thread_state import _PyErr_ChainStackItem, _PyThreadState_GET
 
 
 # CPython: Objects/genobject.c:192 gen_send_ex2
@@ -65,6 +65,8 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
 
     `arg` is NULL for `next()`. Where the C has a flag and a pending error, `exc` is the error.
     """
+    tstate = _PyThreadState_GET()  # C:195
+
     if gen.gi_frame_state is FRAME_CREATED and arg is not NULL and arg is not None:  # C:199
         msg = "can't send non-None value to a just-started generator"  # C:200-201
         if PyCoro_CheckExact(gen):  # C:202
@@ -96,10 +98,10 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
     tstate.exc_info = gen.gi_exc_state  # C:250
 
     if exc is not None:  # C:252
-        _PyErr_ChainStackItem(exc)  # C:254
+        _PyErr_ChainStackItem(tstate, exc)  # C:254
 
     gen.gi_frame_state = FRAME_EXECUTING  # C:257
-    result, err = vm.EvalFrame(gen, exc)  # C:259
+    result, err = vm.EvalFrame(gen, exc, tstate)  # C:259
 
     if err is None:  # C:267
         # Only the state tells a yield from a return.
@@ -131,11 +133,12 @@ def GenClose(yf: object) -> Error:
 
 
 def SetException(exc: BaseException, tb: TracebackType | None = None) -> BaseException:
-    """`PyErr_Restore`: make an exception ready to throw, with `tb` as its whole traceback.
+    """`PyErr_Restore`: make an exception ready to throw. A `tb` becomes its whole traceback.
 
     The C then leaves it pending on the thread. Here it is returned, to be passed to `GenSendEx`.
     """
-    set_traceback(exc, tb)
+    if tb is not None:
+        set_traceback(exc, tb)
     return exc
 
 
@@ -209,25 +212,25 @@ def SEND(frame: Frame, end_send: int) -> Next:
         PyGen_CheckExact(receiver_o) or PyCoro_CheckExact(receiver_o)
     ) and receiver_o.gi_frame_state < FRAME_EXECUTING:
         # The frame is entered directly: no gen_send_ex2, and no StopIteration when it returns.
-        gen = receiver_o  # C:1305
+        gen, tstate = receiver_o, frame.tstate  # C:1305
         _PyFrame_StackPush(gen.gi_iframe, v)  # C:1307
         del v  # C:1308
         gen.gi_frame_state = FRAME_EXECUTING  # C:1310
         gen.gi_exc_state.previous_item = tstate.exc_info  # C:1311
         tstate.exc_info = gen.gi_exc_state  # C:1312
         # The C switches frames within one loop. The mirror recurses.
-        retval_o, err = vm.EvalFrame(gen, None)  # C:1314-1317
+        retval_o, err = vm.EvalFrame(gen, None, tstate, inlined=True)  # C:1314-1317
         if err is not None:
             return ERROR, err
         frame.localsplus += (retval_o,)
         return None if FRAME_STATE_SUSPENDED(gen.gi_frame_state) else end_send
 
     if v is None and PyIter_Check(receiver_o):  # C:1319
-        retval_o, err = PyObject_Call(next, receiver_o)  # C:1320
+        retval_o, err = tp_iternext(receiver_o)  # C:1320
     else:
         retval_o, err = PyObject_CallMethodOneArg(receiver_o, "send", v)  # C:1323-1325
     jump = None
-    if err is not None:  # C:1327
+    if err is not None or retval_o is NULL:  # C:1327
         retval_o, err = _PyGen_FetchStopIterationValue(err)  # C:1332
         if err is None:  # C:1333
             jump = end_send  # C:1335
@@ -244,7 +247,7 @@ def YIELD_VALUE(frame: Frame, oparg: int) -> Exit:
     frame.instr_ptr += 1  # C:1375
     gen = _PyGen_GetGeneratorFromFrame(frame)  # C:1376
     gen.gi_frame_state = FRAME_SUSPENDED_YIELD_FROM if oparg else FRAME_SUSPENDED  # C:1379
-    tstate.exc_info = gen.gi_exc_state.previous_item  # C:1383
+    frame.tstate.exc_info = gen.gi_exc_state.previous_item  # C:1383
     gen.gi_exc_state.previous_item = None  # C:1384
     return LEAVE, retval  # C:1387-1400
 

@@ -6,8 +6,10 @@ Each replacement is given the frame, the real function, and the call's arguments
 import sys
 from collections.abc import Callable
 
+from internal.host.interception import with_source_compiled
 from internal.host.reporting import visible_frame
 from internal.host.slots import Value
+from internal.host.typeslots import tp_name
 from objects.code import CO_OPTIMIZED
 from objects.errors import NULL
 from objects.frame import Frame
@@ -29,13 +31,18 @@ def _namespace(frame: Frame) -> object:
 
 def _evaluate(frame: Frame, function: Value, /, *args: object, **keywords: object) -> object:
     namespaces = [*args[1:], keywords.get("globals"), keywords.get("locals")]
-    if 1 <= len(args) <= 3 and not [given for given in namespaces if given is not None]:
-        args, keywords = args[:2], keywords | {"locals": _namespace(frame)}
-    return function(*args, **keywords)
+    is_repeated = {*keywords} & {*("source", "globals", "locals")[: len(args)]}
+    if not 1 <= len(args) <= 3 or is_repeated:
+        return function(*args, **keywords)
+    if not [given for given in namespaces if given is not None]:
+        args, keywords = args[:1], keywords | {"locals": _namespace(frame)}
+    return function(*with_source_compiled(function.__name__, args, keywords), **keywords)
 
 
 def _getframe(frame: Frame, function: Value, /, *args: object, **keywords: object) -> object:
-    return as_seen_by_guest(visible_frame(*args, **keywords))
+    if keywords or args[1:]:
+        return function(*args, **keywords)  # for its TypeError
+    return as_seen_by_guest(visible_frame(*args))
 
 
 def _super(frame: Frame, function: Value, /, *args: object, **keywords: object) -> object:
@@ -51,6 +58,8 @@ def _super(frame: Frame, function: Value, /, *args: object, **keywords: object) 
     closure = frame.f_funcobj.__closure__ or ()
     if (cls := cell_value(closure[code.co_freevars.index("__class__")])) is NULL:
         raise RuntimeError("super(): empty __class__ cell")
+    if not issubclass(type(cls), type):
+        raise RuntimeError(f"super(): __class__ is not a type ({tp_name(cls)})")
     return function(cls, self)
 
 

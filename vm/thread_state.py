@@ -8,21 +8,22 @@ holds an exception the slot shows it, and otherwise the slot keeps what the call
 from _thread import _local
 
 from internal.host.exceptions import chain, pop_handled, push_handled
+from internal.host.recursion import depth
 from objects.errors import Error
-from objects.frame import ErrStackItem
+from objects.frame import ErrStackItem, ThreadState
 
-
-class ThreadState(_local):
-    """`PyThreadState`. Each thread sees its own fields."""
-
-    exc_info: ErrStackItem | None = None
-    """The innermost running generator's item. The thread's own item is the host's."""
-
-
-tstate = ThreadState()
+_thread = _local()
 
 _covered: dict[ErrStackItem, Error] = {}
 """What was in the host's slot before each item that is showing there."""
+
+
+def _PyThreadState_GET() -> ThreadState:
+    try:
+        tstate: ThreadState = _thread.tstate
+    except AttributeError:
+        tstate = _thread.tstate = ThreadState(depth.remaining)
+    return tstate
 
 
 def show_handled(item: ErrStackItem) -> None:
@@ -43,7 +44,7 @@ def set_handled(item: ErrStackItem, exc: Error) -> None:
     show_handled(item)
 
 
-def _PyErr_ChainStackItem(exc: BaseException) -> None:
+def _PyErr_ChainStackItem(tstate: ThreadState, exc: BaseException) -> None:
     """A thrown exception's context is what the generator was handling, never what its caller is."""
     item = tstate.exc_info
     if item is not None and item.exc_value is not None:

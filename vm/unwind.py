@@ -4,7 +4,7 @@ from internal.host.tracebacks import TracebackFrame
 from objects.code import ERROR, Catch, Label
 from objects.frame import FRAME_CLEARED, Frame, _PyGen_GetGeneratorFromFrame
 from objects.frame_object import _PyFrame_ClearExceptCode
-from vm.thread_state import set_handled, tstate
+from vm.thread_state import set_handled
 
 
 def unwind(frame: Frame, catch: Catch | None, label: Label, err: BaseException) -> bool:
@@ -39,7 +39,7 @@ def clear_gen_frame(frame: Frame) -> None:
     """A frame that ran to its end goes straight to FRAME_CLEARED, never to FRAME_COMPLETED."""
     gen = _PyGen_GetGeneratorFromFrame(frame)  # C:1947
     gen.gi_frame_state = FRAME_CLEARED  # C:1948
-    tstate.exc_info = gen.gi_exc_state.previous_item  # C:1950
+    frame.tstate.exc_info = gen.gi_exc_state.previous_item  # C:1950
     gen.gi_exc_state.previous_item = None  # C:1951
     _PyFrame_ClearExceptCode(gen)  # C:1954
     if gen.gi_exc_state.exc_value is not None:  # C:1955

@@ -53,7 +53,7 @@ def hide[F](member: F) -> F:
     """
     function: object = member
     if type(function) is FunctionType and memory.get_builtins(function) is not _BUILTINS:
-        function.__code__ = hide_code(function.__code__)
+        memory.set_equivalent_code(function, hide_code(function.__code__))
         memory.set_builtins(function, _BUILTINS)
     return member
 

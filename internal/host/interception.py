@@ -9,7 +9,6 @@ import gc
 from collections.abc import Callable, Mapping
 from functools import update_wrapper
 from types import CodeType, FunctionType
-from typing import Any
 
 from internal.host.hiding import hide_module
 from internal.host.recursion import SLACK, uncounted
@@ -38,14 +37,12 @@ class _Routing:
         update_wrapper(self, builtin)
         self._builtin, self._covers = builtin, covers
 
-    def __call__(self, /, *args: Any, **keywords: object) -> object:  # Any: the guest's arguments
-        source = args[0] if args else None
-        if isinstance(source, str | bytes | bytearray | memoryview) and "closure" not in keywords:
-            args = uncounted(SLACK, route, _compile(source, self._builtin.__name__)), *args[1:]
-        elif type(source) is CodeType:
+    def __call__(self, /, *args: object, **keywords: object) -> object:
+        args = with_source_compiled(self._builtin.__name__, args, keywords)
+        if args and type(args[0]) is CodeType:
             namespace = args[1] if args[1:] else keywords.get("globals")
             if not isinstance(namespace, dict) or uncounted(SLACK, self._covers, namespace):
-                args = uncounted(SLACK, route, source), *args[1:]
+                args = uncounted(SLACK, route, args[0]), *args[1:]
         return self._builtin(*args, **keywords)
 
     def __reduce__(self) -> str:
@@ -55,15 +52,22 @@ class _Routing:
         return repr(self._builtin)
 
 
-def _compile(source: str | bytes | bytearray | memoryview, mode: str) -> CodeType:
-    """Compile as `exec` or `eval` would, with the caller's `__future__` imports."""
+def with_source_compiled(
+    mode: str, args: tuple[object, ...], keywords: Mapping[str, object]
+) -> tuple[object, ...]:
+    """The arguments of `exec` or `eval`, with text compiled as it would be for the guest.
+
+    Left to itself, the builtin would take the `__future__` imports of our frame.
+    """
+    source = args[0] if args else None
+    if not isinstance(source, str | bytes | bytearray | memoryview) or "closure" in keywords:
+        return args
     text = source if isinstance(source, str) else bytes(source)
     if mode == "eval":
         text = text.lstrip(" \t") if isinstance(text, str) else text.lstrip(b" \t")
     caller = current_frame()
     flags = 0 if caller is None else caller.f_code.co_flags & FUTURE_FLAGS
-    code: CodeType = compile(text, "<string>", mode, flags, dont_inherit=True)
-    return code
+    return compile(text, "<string>", mode, flags, dont_inherit=True), *args[1:]
 
 
 def route_loaded(namespaces: list[dict[str, object]]) -> None:

@@ -46,6 +46,7 @@ class InterpreterFrame(Structure):
 _F_BACK, _F_FRAME = _HEADER // WORD, _HEADER // WORD + 1  # in a frame object
 _F_FUNCOBJ = InterpreterFrame.f_funcobj.offset // WORD
 _FUNC_BUILTINS = _HEADER // WORD + 1  # in a function, after func_globals
+_FUNC_VERSION = FunctionType.__basicsize__ - WORD  # its last field
 _CO_FIRSTTRACEABLE = CodeType.__weakrefoffset__ + 6 * WORD
 _CO_CODE = CodeType.__basicsize__
 
@@ -91,10 +92,29 @@ def set_builtins(function: FunctionType, namespace: dict[str, object]) -> None:
     _replace(id(function) // WORD + _FUNC_BUILTINS, namespace)
 
 
+def set_equivalent_code(function: FunctionType, code: CodeType) -> None:
+    """Assign `__code__` but keep the function's version, without which no call to it is quick."""
+    version = _version_of(function)
+    kept = version[0]
+    function.__code__ = code
+    version[0] = kept
+
+
+def _version_of(function: object) -> memoryview:
+    return int_at(id(function) + _FUNC_VERSION)
+
+
 def set_back(frame: FrameType, back: FrameType) -> None:
     """Assign the read-only `f_back` of a frame that has finished. A running one has none stored."""
     if WORDS[id(frame) // WORD + _F_BACK]:
         _replace(id(frame) // WORD + _F_BACK, back)
+
+
+def push(frame: InterpreterFrame, value: object) -> None:
+    """Push onto the value stack of a frame that is not running."""
+    _incref(value)
+    WORDS[frame.stackpointer // WORD] = id(value)
+    frame.stackpointer += WORD
 
 
 def _replace(field: int, value: object) -> None:
@@ -104,6 +124,8 @@ def _replace(field: int, value: object) -> None:
 
 
 def _layouts_match() -> bool:
+    versioned, changed = lambda: None, lambda: None
+    changed.__code__ = changed.__code__.replace()
     frame = sys._getframe()
     code = frame.f_code
     fields = interpreter_frame(frame)
@@ -117,6 +139,7 @@ def _layouts_match() -> bool:
         and WORDS[id(_layouts_match) // WORD + _FUNC_BUILTINS] == id(frame.f_builtins)
         # The cell for `code` puts RESUME second, both here and in the lambda.
         and (first_traceable(code)[0], first_traceable((lambda: code).__code__)[0]) == (1, 1)
+        and _version_of(changed)[0] == 1 != _version_of(versioned)[0]
         and first_traceable(int_at.__code__)[0] == 0
     )
 

@@ -10,6 +10,12 @@ from collections.abc import Callable
 from internal.host import memory
 from internal.host.hiding import hide_module
 
+VIA_SEND = 2
+"""The frames that resuming costs besides the guest's own: an opcode's handler, and EvalFrame."""
+
+VIA_SLOT = VIA_SEND + 4
+"""And those of `send`: the slot, GeneratorSend, gen_send_ex and GenSendEx."""
+
 SLACK = 50
 """Enough for any of the VM's own work, which must not fail when the guest is at its limit."""
 

@@ -17,10 +17,12 @@ type Result = tuple[object, Error]
 # Any: as with a native generator that has no type arguments, the guest decides what comes out.
 type Value = Any
 
-# How many host frames lie between a guest's call and the eval loop. They are refunded to it.
-_SEND_FRAMES = 4  # the slot, GeneratorSend, gen_send_ex and GenSendEx
-_NEXT_FRAMES = 3  # the slot, gen_iternext and GenSendEx
-_OTHER_FRAMES = 7  # those of `throw`, the longest way in
+_EXTRA_FRAMES = 3
+"""The eval loop refunds the frames that `send` takes to reach it. `throw` takes this many more."""
+_DEALLOC_FRAMES = 14
+
+ITERNEXT: dict[int, Callable[[Any], Result]] = {}
+"""For the id of each of our `__next__` slots, the same call with its error as a value."""
 
 
 class Null:
@@ -45,17 +47,14 @@ def meth_o[T](
 
     `extra_frames` is how many more host frames it takes to reach the VM than a generator's does.
     """
-    frames = _SEND_FRAMES + extra_frames
 
     def method(self: T, /, *args: object, **keywords: object) -> Value:
         if keywords or len(args) != 1:
             raise _refuse(method, "exactly one argument", len(args), bool(keywords))
-        remaining = depth.remaining
-        remaining[0] += frames
-        try:
+        if extra_frames:
+            value, err = uncounted(extra_frames + 1, function, self, args[0])
+        else:
             value, err = function(self, args[0])
-        finally:
-            remaining[0] -= frames
         return value if err is None else reraise(err)
 
     return method
@@ -67,7 +66,7 @@ def meth_noargs[T](function: Callable[[T], Result]) -> Callable[..., Value]:
     def method(self: T, /, *args: object, **keywords: object) -> Value:
         if keywords or args:
             raise _refuse(method, "no arguments", len(args), bool(keywords))
-        value, err = uncounted(_OTHER_FRAMES, function, self)
+        value, err = uncounted(_EXTRA_FRAMES, function, self)
         return value if err is None else reraise(err)
 
     return method
@@ -79,7 +78,7 @@ def meth_varargs[T](function: Callable[[T, *tuple[object, ...]], Result]) -> Cal
     def method(self: T, /, *args: object, **keywords: object) -> Value:
         if keywords:
             raise _refuse(method, "", len(args), True)
-        value, err = uncounted(_OTHER_FRAMES, function, self, *args)
+        value, err = uncounted(_EXTRA_FRAMES, function, self, *args)
         return value if err is None else reraise(err)
 
     return method
@@ -89,7 +88,7 @@ def unary[T](function: Callable[[T], Result]) -> Callable[[T], Value]:
     """A special method such as `__anext__`."""
 
     def method(self: T, /) -> Value:
-        value, err = uncounted(_OTHER_FRAMES, function, self)
+        value, err = uncounted(_EXTRA_FRAMES, function, self)
         return value if err is None else reraise(err)
 
     return method
@@ -97,21 +96,20 @@ def unary[T](function: Callable[[T], Result]) -> Callable[[T], Value]:
 
 def iternext[T](function: Callable[[T], Result], extra_frames: int = 0) -> Callable[[T], Value]:
     """`__next__`, whose function may end the iteration with NULL and no error."""
-    frames = _NEXT_FRAMES + extra_frames
+
+    def call(self: T) -> Result:
+        # This frame also makes the way in as long as that of `send`.
+        return uncounted(extra_frames + 1, function, self) if extra_frames else function(self)
 
     def method(self: T, /) -> Value:
-        remaining = depth.remaining
-        remaining[0] += frames
-        try:
-            value, err = function(self)
-        finally:
-            remaining[0] -= frames
+        value, err = call(self)
         if err is not None:
             reraise(err)
         if value is NULL:
             raise StopIteration
         return value
 
+    ITERNEXT[id(method)] = call
     return method
 
 
@@ -137,7 +135,12 @@ def destructor[T](function: Callable[[T], None]) -> Callable[[T], None]:
     """`__del__`. Freeing one object can free the next, and in C that takes no recursion depth."""
 
     def method(self: T, /) -> None:
-        uncounted(2 * _OTHER_FRAMES, function, self)
+        remaining = depth.remaining
+        remaining[0] += _DEALLOC_FRAMES
+        try:
+            function(self)
+        finally:
+            remaining[0] -= _DEALLOC_FRAMES
 
     return method
 

@@ -54,6 +54,10 @@ class TracebackFrame:
         if values:
             self.frame.f_locals.update(values)
 
+    def keep(self, value: object) -> None:
+        """Hold a value for as long as the frame lives, where CPython holds its value stack."""
+        memory.push(self._fields, value)
+
 
 hide_module(__name__)
 hide_module(memory.__name__)

@@ -27,7 +27,7 @@ ENDLESS = {
     "send": "def f():\n    yield f().send(None)\nstart = lambda: next(f())",
     "through a function": "def start():\n    return sum(start() for _ in 'x')",
     "await": "async def f():\n    await f()\nstart = lambda: f().send(None)",
-    "async for": "async def f():\n    async for n in f(): yield n\nstart = lambda: next(anext(f()))",
+    "async for": "async def f():\n  async for n in f(): yield n\nstart = lambda: next(anext(f()))",
     "__await__": (
         "class A:\n    def __await__(self): return f().__await__()\n"
         "async def f():\n    await A()\nstart = lambda: f().send(None)"
