@@ -38,6 +38,7 @@ def _PyFrame_ClearExceptCode(gen: PyGenObject) -> None:
     if frame.traceback_frame is not None:
         frame.traceback_frame.move_to(frame.program.instructions[frame.instr_ptr].offset)
         frame.traceback_frame.take_locals(variables(frame))
+        frame.traceback_frame.keep(frame.localsplus)
 
 
 def as_seen_by_guest(host: FrameType | None) -> FrameType | FrameObject | None:

@@ -9,7 +9,7 @@ from types import TracebackType
 import vm
 from internal.host.exceptions import set_traceback, stop_iteration_value
 from internal.host.natives import is_native
-from internal.host.recursion import guarded
+from internal.host.recursion import VIA_SEND, VIA_SLOT, guarded
 from internal.host.reporting import write_unraisable
 from internal.host.signals import handle_pending
 from internal.host.typeslots import lookup, tp_name
@@ -101,7 +101,7 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
         _PyErr_ChainStackItem(tstate, exc)  # C:254
 
     gen.gi_frame_state = FRAME_EXECUTING  # C:257
-    result, err = vm.EvalFrame(gen, exc, tstate)  # C:259
+    result, err = vm.EvalFrame(gen, exc, tstate, VIA_SLOT)  # C:259
 
     if err is None:  # C:267
         # Only the state tells a yield from a return.
@@ -219,10 +219,10 @@ def SEND(frame: Frame, end_send: int) -> Next:
         gen.gi_exc_state.previous_item = tstate.exc_info  # C:1311
         tstate.exc_info = gen.gi_exc_state  # C:1312
         # The C switches frames within one loop. The mirror recurses.
-        retval_o, err = vm.EvalFrame(gen, None, tstate, inlined=True)  # C:1314-1317
+        retval_o, err = vm.EvalFrame(gen, None, tstate, VIA_SEND)  # C:1314-1317
         if err is not None:
             return ERROR, err
-        frame.localsplus += (retval_o,)
+        frame.localsplus.append(retval_o)
         return None if FRAME_STATE_SUSPENDED(gen.gi_frame_state) else end_send
 
     if v is None and PyIter_Check(receiver_o):  # C:1319

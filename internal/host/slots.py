@@ -99,7 +99,14 @@ def iternext[T](function: Callable[[T], Result], extra_frames: int = 0) -> Calla
 
     def call(self: T) -> Result:
         # This frame also makes the way in as long as that of `send`.
-        return uncounted(extra_frames + 1, function, self) if extra_frames else function(self)
+        if not extra_frames:
+            return function(self)
+        remaining = depth.remaining
+        remaining[0] += extra_frames
+        try:
+            return function(self)
+        finally:
+            remaining[0] -= extra_frames
 
     def method(self: T, /) -> Value:
         value, err = call(self)

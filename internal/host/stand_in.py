@@ -104,7 +104,7 @@ class Builder:
     def leave(self, index: int) -> None:
         """Return the index of the instruction that comes next."""
         self.flush()
-        self.set_instr_ptr(index)
+        self.set_instr_ptr(index)  # for a signal that arrives as the stand-in returns
         self._asm.load_const(index)
         self._asm.op("RETURN_VALUE")
 
@@ -171,7 +171,12 @@ class Builder:
         self._most_held = max(self._most_held, self._held)
 
     def _take(self, count: int) -> None:
-        if self._held < count:
+        if self._held < count == 1:
+            self._asm.op("LOAD_FAST_BORROW", _LOCALSPLUS)
+            self._asm.op("LOAD_ATTR", self._asm.name("pop") << 1 | 1)
+            self._asm.op("CALL", 0)
+            self._give(1)
+        elif self._held < count:
             self.flush()
             for depth in range(count, 0, -1):
                 self._load_item(-depth)
