@@ -1,0 +1,226 @@
+"""Small programs over kind, body, state and operation, for comparing C lines with gcov's."""
+
+from itertools import product
+from textwrap import indent
+
+PRELUDE = """\
+import sys, warnings
+warnings.simplefilter("ignore")
+sys.unraisablehook = lambda unraisable: None
+
+class Pause:
+    done = False
+    def __await__(self): return self
+    def __iter__(self): return self
+    def __next__(self):
+        if self.done: raise StopIteration("resumed")
+        self.done = True
+    def send(self, value): return self.__next__()
+
+class Full(Pause):
+    def throw(self, *args): return "caught"
+    def close(self): pass
+
+class Failing(Pause):
+    def throw(self, *args): raise KeyError
+    def close(self): raise KeyError
+
+class Broken(Pause):
+    def __getattr__(self, name): raise KeyError
+
+class Gives:
+    def __init__(self, value): self.value = value
+    def __await__(self): return self.value
+
+def attempt(call, *args):
+    try: return call(*args)
+    except BaseException: pass
+
+def drive(awaitable):
+    attempt(awaitable.send, None)
+    attempt(awaitable.send, None)
+    attempt(awaitable.send, None)
+
+def fail(*args): raise KeyError
+
+def inner_gen():
+    try: yield 1
+    except KeyError: return 7
+
+async def inner_coro():
+    try: await Pause()
+    except KeyError: return 7
+
+def failing_gen():
+    try: yield 1
+    finally: raise KeyError
+
+async def failing_coro():
+    try: await Pause()
+    finally: raise KeyError
+
+async def inner_agen():
+    yield 1
+    await Pause()
+
+def marked():
+    yield
+marked.__code__ = marked.__code__.replace(co_flags=marked.__code__.co_flags | 0x100)
+"""
+
+# STOP suspends the frame, and OVER delegates.
+BODIES = {
+    "bare": "STOP",
+    "twice": "STOP\nSTOP",
+    "finally": "try: STOP\nfinally: pass",
+    "stubborn": "try: STOP\nexcept BaseException: STOP",
+    "returns": "try: STOP\nexcept BaseException: RETURN\nRETURN",
+    "raises": "try: STOP\nfinally: raise ValueError",
+    "raises_stop": "try: STOP\nfinally: raise StopIteration",
+    "pauses_in_finally": "try: STOP\nfinally: OVER Pause()",
+    "pauses_then_stops": "try: STOP\nfinally:\n    OVER Pause()\n    STOP",
+    "reenters": "REENTER\nSTOP",
+    "over_own": "OVER OWN()\nSTOP",
+    "over_own_failing": "OVER FAILING()\nSTOP",
+    "over_list": "OVER LIST\nSTOP",
+    "pauses_twice": "try: STOP\nfinally:\n    OVER Pause()\n    OVER Pause()",
+    "over_plain": "OVER Pause()\nSTOP",
+    "over_full": "OVER Full()\nSTOP",
+    "over_failing": "OVER Failing()\nSTOP",
+    "over_broken": "OVER Broken()\nSTOP",
+}
+AWAITING_BODIES = {
+    "awaits_number": "await 1\nSTOP",
+    "awaits_marked": "await marked()\nSTOP",
+    "awaits_gives_number": "await Gives(1)\nSTOP",
+    "awaits_gives_coroutine": "await Gives(inner_coro())\nSTOP",
+    "awaits_wrapper": "await Gives(inner_coro().__await__())\nSTOP",
+    "awaits_aclose": "a = inner_agen()\nawait a.asend(None)\nawait a.aclose()\nSTOP",
+    "async_for": "async for _ in inner_agen(): STOP",
+}
+KINDS = {
+    "gen": {
+        "DEF": "def",
+        "STOP": "yield 1",
+        "OVER": "yield from",
+        "OWN": "inner_gen",
+        "FAILING": "failing_gen",
+        "LIST": "[1]",
+        "RETURN": "return 7",
+        "REENTER": "attempt(g.send, None); attempt(g.close); g.gi_running",
+        "STEP": "attempt(g.send, None)",
+    },
+    "coro": {
+        "DEF": "async def",
+        "STOP": "await Pause()",
+        "OVER": "await",
+        "OWN": "inner_coro",
+        "FAILING": "failing_coro",
+        "LIST": "Gives(iter([1]))",
+        "RETURN": "return 7",
+        "REENTER": "attempt(g.send, None); attempt(g.close); g.cr_running",
+        "STEP": "attempt(g.send, None)",
+    },
+    "agen": {
+        "DEF": "async def",
+        "STOP": "yield 1",
+        "OVER": "await",
+        "OWN": "inner_coro",
+        "FAILING": "failing_coro",
+        "LIST": "Gives(iter([1]))",
+        "RETURN": "return",
+        "REENTER": "drive(g.asend(None)); drive(g.aclose()); drive(g.athrow(KeyError))",
+        "STEP": "attempt(g.asend(None).send, None)",
+    },
+}
+STATES = {"created": "", "suspended": "STEP", "finished": "STEP; STEP; STEP; STEP"}
+
+SHARED_OPERATIONS = {
+    "drop": "",
+    "names": "repr(g); g.__name__ = g.__name__; g.__qualname__ = g.__qualname__",
+    "bad_names": "attempt(setattr, g, '__name__', 1); attempt(delattr, g, '__qualname__')",
+}
+DIRECT_OPERATIONS = {
+    "send_none": "attempt(g.send, None)",
+    "send_value": "attempt(g.send, 1)",
+    "close": "attempt(g.close)",
+    "throw_class": "attempt(g.throw, KeyError)",
+    "throw_instance": "attempt(g.throw, KeyError())",
+    "throw_exit": "attempt(g.throw, GeneratorExit)",
+    "throw_stop": "attempt(g.throw, StopIteration(1))",
+    "throw_nothing": "attempt(g.throw)",
+    "throw_number": "attempt(g.throw, 1)",
+    "throw_two": "attempt(g.throw, KeyError(), 1)",
+    "throw_three": "attempt(g.throw, KeyError, 1, None)",
+    "throw_bad_traceback": "attempt(g.throw, KeyError, 1, 2)",
+    "throw_deprecated": "warnings.simplefilter('error'); attempt(g.throw, KeyError, 1)",
+}
+AWAITABLES = {
+    "anext": "g.__anext__()",
+    "asend": "g.asend(1)",
+    "athrow": "g.athrow(KeyError)",
+    "athrow_nothing": "g.athrow()",
+    "athrow_two": "g.athrow(KeyError, 1)",
+    "aclose": "g.aclose()",
+}
+USES = {
+    "drop": "",
+    "drive": "drive(a)",
+    "next": "attempt(next, a)",
+    "send_value": "attempt(a.send, 1)",
+    "throw": "attempt(a.throw, KeyError); attempt(a.throw, KeyError)",
+    "close": "attempt(a.close); attempt(a.close)",
+    "send_throw": "attempt(a.send, None); attempt(a.throw, KeyError)",
+    "send_close": "attempt(a.send, None); attempt(a.close)",
+}
+OPERATIONS = {
+    "gen": {
+        **SHARED_OPERATIONS,
+        **DIRECT_OPERATIONS,
+        "next": "attempt(next, g)",
+        "list": "attempt(list, g)",
+        "inspect": "g.gi_frame, g.gi_code, g.gi_running, g.gi_suspended, g.gi_yieldfrom",
+    },
+    "coro": {
+        **SHARED_OPERATIONS,
+        **DIRECT_OPERATIONS,
+        "wrapper_next": "attempt(next, g.__await__())",
+        "wrapper_send": "attempt(g.__await__().send, None)",
+        "wrapper_throw": "attempt(g.__await__().throw, KeyError)",
+        "wrapper_close": "attempt(g.__await__().close)",
+        "inspect": "g.cr_frame, g.cr_code, g.cr_running, g.cr_suspended, g.cr_await",
+        "origin": "sys.set_coroutine_origin_tracking_depth(2); subject().close()",
+    },
+    "agen": {
+        **SHARED_OPERATIONS,
+        **{
+            f"{awaitable}_{use}": f"a = {AWAITABLES[awaitable]}; {USES[use]}\ndel a"
+            for awaitable, use in product(AWAITABLES, USES)
+        },
+        "inspect": "g.ag_frame, g.ag_code, g.ag_running, g.ag_suspended, g.ag_await",
+        "hooks": "sys.set_asyncgen_hooks(id, id); STEP",
+        **{
+            f"{name}_failing_firstiter": f"sys.set_asyncgen_hooks(fail); attempt(lambda: {call})"
+            for name, call in AWAITABLES.items()
+        },
+        "athrow_deprecated": "warnings.simplefilter('error'); attempt(g.athrow, KeyError, 1)",
+        "aclose_twice": "drive(g.aclose()); drive(g.aclose())",
+        "failing_finalizer": "sys.set_asyncgen_hooks(id, fail); STEP",
+    },
+}
+
+
+def programs():
+    """Each program's source, by name."""
+    found = {}
+    for kind, words in KINDS.items():
+        bodies = BODIES if kind == "gen" else BODIES | AWAITING_BODIES
+        for body, state, operation in product(bodies, STATES, OPERATIONS[kind]):
+            source = (
+                f"DEF subject():\n{indent(bodies[body], '    ')}\n"
+                f"g = subject()\n{STATES[state]}\n{OPERATIONS[kind][operation]}\ndel g\n"
+            )
+            for word, text in words.items():
+                source = source.replace(word, text)
+            found[f"{kind}-{body}-{state}-{operation}"] = PRELUDE + source
+    return found
