@@ -1,0 +1,185 @@
+"""Runs a program on the host and on the mirror, and compares all that it could observe.
+
+A program is some source followed by steps. Each step is one expression or statement, whose value or
+error goes in a log beside the warnings, the unraisable errors and whatever the program logs itself.
+"""
+
+import gc
+import re
+import sys
+import warnings
+from ast import PyCF_ALLOW_TOP_LEVEL_AWAIT
+from contextlib import contextmanager
+from difflib import unified_diff
+from functools import cache, lru_cache
+from pathlib import Path
+
+import vm  # noqa: F401  # routed code runs on it
+from internal.host.routing import route
+
+ATTRIBUTES = {
+    "generator": ("gi_running", "gi_suspended", "gi_yieldfrom", "gi_frame"),
+    "coroutine": ("cr_running", "cr_suspended", "cr_await", "cr_frame", "cr_origin"),
+    "async_generator": ("ag_running", "ag_suspended", "ag_await", "ag_frame"),
+}
+ADDRESS = re.compile(r" at 0x[0-9a-f]+")
+CAST = Path(__file__).with_name("cast.py")
+
+_log = []
+_held = []
+_running = []
+
+
+def log(*values):
+    """Record some values as they are now. Returns the last."""
+    _log.append(" ".join([describe(value) for value in values]))
+    return values[-1]
+
+
+def hold(error):
+    """Keep an exception until the end of the outermost step.
+
+    The mirror keeps one that it throws until the generator next suspends, and CPython only until it
+    has been handled. This evens that out, for the sake of what the traceback keeps alive.
+    """
+    _held.append(error)
+    return error
+
+
+def describe(value, within=()):
+    """Text that holds no address and keeps nothing alive."""
+    if id(value) in within:
+        return "..."
+    within = (*within, id(value))
+    if isinstance(value, BaseException):
+        return _describe_error(value, within)
+    if type(value) in (tuple, list):
+        items = ", ".join([describe(item, within) for item in value])
+        return f"({items})" if type(value) is tuple else f"[{items}]"
+    if type(value) is dict:
+        return f"{{{', '.join([f'{k!r}: {describe(v, within)}' for k, v in value.items()])}}}"
+    return ADDRESS.sub("", repr(value))
+
+
+def _describe_error(error, within):
+    places, entry = [], error.__traceback__
+    while entry is not None:
+        name = entry.tb_frame.f_code.co_name
+        if name != "step":
+            places.append(f"{name}:{entry.tb_lineno}@{entry.tb_lasti}")
+        entry = entry.tb_next
+    text = f"{type(error).__name__}{describe(error.args, within)} at [{' '.join(places)}]"
+    for field in ("__context__", "__cause__", "__suppress_context__", "__notes__", "name"):
+        if value := getattr(error, field, None):
+            text += f" {field}=<{describe(value, within)}>"
+    return text
+
+
+def state(gen):
+    """Every attribute that changes as a generator, coroutine or async generator runs."""
+    values = {name: getattr(gen, name) for name in ATTRIBUTES[type(gen).__name__]}
+    if frame := values.pop(ATTRIBUTES[type(gen).__name__][3]):
+        values["frame"] = frame.f_lineno, frame.f_lasti, dict(frame.f_locals)
+    return values
+
+
+def step(text):
+    """Run one step of the current program. A generator can call this to act on itself."""
+    namespace, mirrored = _running[-1]
+    _log.append(f">>> {text}")
+    try:
+        log(eval(_compiled(text, "<step>", mirrored), namespace))
+    except BaseException as error:
+        log("raised", error)
+    if sys.exception() is not None:
+        log("handling", sys.exception())
+
+
+def top_level(source):
+    """Compile source that may `await` outside any function, for the side that is running."""
+    code = compile(source, "<top>", "exec", PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    return route(code) if _running[-1][1] else code
+
+
+@lru_cache(4096)
+def _compiled(source, filename, mirrored):
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            code = compile(source, filename, "eval", dont_inherit=True)
+        except SyntaxError:
+            code = compile(source, filename, "exec", dont_inherit=True)
+    return route(code) if mirrored else code
+
+
+@cache
+def _cast(mirrored):
+    namespace = {"__name__": "cast"}
+    exec(_compiled(CAST.read_text(encoding="utf-8"), str(CAST), mirrored), namespace)
+    return namespace
+
+
+def _log_warning(message, category, filename, line, *_):
+    log("warning", category, str(message), filename, line)
+
+
+def _log_unraisable(report):
+    # An error with no traceback is given the calling frame, and a stand-in has its own offsets.
+    error = re.sub(r"@\d+", "", describe(report.exc_value))
+    log("unraisable", report.err_msg, error, report.object)
+
+
+@contextmanager
+def _watching():
+    """Log what is reported, hold the collector still, and undo what a program may change."""
+    hook, hooks = sys.unraisablehook, sys.get_asyncgen_hooks()
+    gc.disable()
+    gc.collect(0)
+    sys.unraisablehook = _log_unraisable
+    try:
+        with warnings.catch_warnings(action="always"):
+            warnings.showwarning = _log_warning
+            yield
+    finally:
+        sys.unraisablehook = hook
+        sys.set_asyncgen_hooks(*hooks)
+        sys.set_coroutine_origin_tracking_depth(0)
+        gc.enable()
+
+
+def observe(source, steps, mirrored):
+    """The log of one run, which ends by dropping the program's variables one at a time."""
+    namespace = _cast(mirrored) | {"__name__": "program", "native": _cast(False)}
+    given = len(namespace)
+    _running.append((namespace, mirrored))
+    with _watching():
+        _log.clear()
+        exec(_compiled(source, "<program>", mirrored), namespace)
+        for text in steps:
+            step(text)
+            _held.clear()
+        for name in reversed(list(namespace)[given:]):
+            _log.append(f">>> {name} = None")
+            namespace[name] = None
+            _held.clear()
+        observed = _log.copy()
+        # What is left is in cycles, and the order in which those are collected is not defined.
+        gc.collect(0)
+        _held.clear()
+        gc.collect(1)
+    _running.pop()
+    return observed
+
+
+def difference(source, steps):
+    """How the mirror differs from the host on a program, or "" if it does not."""
+    host, mirror = [observe(source, steps, mirrored) for mirrored in (False, True)]
+    if host == mirror:
+        return ""
+    changes = unified_diff(host, mirror, "host", "mirror", lineterm="")
+    return "\n".join([source, *[f">>> {text}" for text in steps], *changes])
+
+
+def assert_same(source, *sequences):
+    """Each sequence of steps gives the same log on both."""
+    differences = [found for steps in sequences if (found := difference(source, steps))]
+    assert not differences, f"{len(differences)} of {len(sequences)} differ:\n{differences[0]}"
