@@ -55,6 +55,8 @@ def new_parser(command: str, description: str, examples: str) -> argparse.Argume
 
 
 def choose_command(argv: list[str]) -> str:
+    if argv and argv[0] in COMMANDS:
+        return argv[0]
     listing = "\n".join(f"  {name:<9}{summary}" for name, summary in COMMANDS.items())
     about = f"CPython {pin.VERSION}'s generator machinery, as Python that runs real programs."
     parser = new_parser("", f"{about}\n\ncommands:\n{listing}", EXAMPLES)

@@ -37,22 +37,31 @@ def add_program_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def target_of(arguments: argparse.Namespace) -> Target:
-    packages = tuple(arguments.mirror)
     # argparse ends an option's values at "--", and gives that and the rest to the positional.
-    words = [*(arguments.module or arguments.code or []), *arguments.script]
-    if arguments.module is None and arguments.code is None and words[:1] == ["--"]:
-        del words[0]
-    if not words:
-        raise UsageError("name a program to run: SCRIPT, -m MODULE, -c CODE or -")
-    name, args = words[0], tuple(words[1:])
+    words = arguments.script
     if arguments.module is not None:
-        return Target("module", name, args, packages)
-    if arguments.code is not None:
-        return Target("code", name, args, packages)
-    return Target("stdin" if name == "-" else "script", name, args, packages)
+        words = ["-m", *arguments.module, *words]
+    elif arguments.code is not None:
+        words = ["-c", *arguments.code, *words]
+    return _named_by(words, tuple(arguments.mirror))
+
+
+def _named_by(words: list[str], packages: tuple[str, ...] = ()) -> Target:
+    match words:
+        case [] | ["-m" | "-c" | "--"]:
+            raise UsageError("name a program to run: SCRIPT, -m MODULE, -c CODE or -")
+        case ["-m", name, *args]:
+            return Target("module", name, tuple(args), packages)
+        case ["-c", name, *args]:
+            return Target("code", name, tuple(args), packages)
+    name, *args = words[1:] if words[0] == "--" else words
+    return Target("stdin" if name == "-" else "script", name, tuple(args), packages)
 
 
 def main(argv: list[str]) -> BaseException:
+    if argv and (argv[0] in ("-m", "-c") or not argv[0].startswith("-")):
+        # No option is ours, and a parser would add a fifth to start-up.
+        return launch(_named_by(argv))
     parser = new_parser("run", DESCRIPTION, EXAMPLES)
     parser.usage = f"%(prog)s [--stats] {PROGRAM_USAGE}"
     parser.add_argument(
