@@ -57,7 +57,8 @@ def describe(value, within=()):
         items = ", ".join([describe(item, within) for item in value])
         return f"({items})" if type(value) is tuple else f"[{items}]"
     if type(value) is dict:
-        return f"{{{', '.join([f'{k!r}: {describe(v, within)}' for k, v in value.items()])}}}"
+        items = [(k, v) for k, v in value.items() if k not in ("__builtins__", "native")]
+        return f"{{{', '.join([f'{k!r}: {describe(v, within)}' for k, v in items])}}}"
     return ADDRESS.sub("", repr(value))
 
 
@@ -149,6 +150,7 @@ def _watching():
 def observe(source, steps, mirrored):
     """The log of one run, which ends by dropping the program's variables one at a time."""
     namespace = _cast(mirrored) | {"__name__": "program", "native": _cast(False)}
+    namespace.pop("__warningregistry__", None)  # left in the cast by an earlier program's warning
     given = len(namespace)
     _running.append((namespace, mirrored))
     with _watching():
