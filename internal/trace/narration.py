@@ -14,6 +14,16 @@ FINISHED = ("FRAME_COMPLETED", "FRAME_CLEARED")
 FORWARDS = {"gen_close": "close()", "_gen_throw": "throw()"}
 """The C functions that mark a delegator as running while they deal with its delegate."""
 
+AT_THE_YIELD = {
+    "send": "The value becomes the result of",
+    "throw": "The exception is raised at",
+    "close": "Closing means raising GeneratorExit at",
+}
+AT_THE_DELEGATE = {
+    "send": "the value goes on to",
+    "throw": "the exception goes first to",
+    "close": "it must first close",
+}
 STATE_NOTES = {
     EXECUTING: "It cannot be resumed again until it suspends or ends.",
     "FRAME_SUSPENDED": "Its frame keeps its variables, its value stack and its place.",
@@ -34,8 +44,10 @@ def narrate(event: Event, replay: Replay, function: MirrorFunction | None) -> Wo
         case "create":
             note = "None of its body has run. Its frame waits, off the stack, for the first send."
             return f"The call makes {who}, a new {event['kind'].replace('_', ' ')}.", note
-        case "send" | "throw" | "close" | "finalize":
+        case "send" | "throw" | "close":
             return operation(event, life, replay)
+        case "finalize":
+            return finalize(who, life)
         case "awaitable":
             note = "None of the body runs until that is awaited."
             return f"{who}.{event['method']}() makes an awaitable.", note
@@ -78,31 +90,40 @@ def delegator(event: Event, replay: Replay) -> str | None:
 
 
 def operation(event: Event, life: Life | None, replay: Replay) -> Words:
-    name, who, text = event["event"], label(event), operation_text(event)
+    name, who, text = event["event"], label(event), operation_text(event, life)
     outer, before = delegator(event, replay), life.state if life else ""
-    if name == "finalize":
-        if before in FINISHED:
-            return f"{who} is no longer used.", "It has finished, so there is nothing to close."
-        note = "It is closed, unless it is a coroutine that never began, or a hook takes it over."
-        return f"{who} is dropped unfinished.", note
     if event.get("via") == "SEND":
         note = "The SEND opcode enters the delegate's frame directly, without gen_send_ex2."
         return f"{outer or 'Its delegator'} sends {event['value']} on to {who}.", note
-    headline = f"{text} is called."
-    if outer is not None:
+    if life is not None and life.is_async_generator:
+        source = f"The awaitable that {outer} waits on" if outer else "An awaitable"
+        headline = f"{source} drives its async generator: {text}."
+    elif outer is not None:
         headline = f"{outer} passes the {name} on to its delegate: {text}"
+    else:
+        headline = f"{text} is called."
     if before in FINISHED:
         return headline, f"{who} has already finished, so none of its code will run."
     if before == EXECUTING:
         return headline, f"{who} is already running, and cannot be entered twice."
     if before == DELEGATING:
-        action = {"send": "the value goes on to", "throw": "the exception goes first to"}
-        inner = f"{action.get(name, 'it must first close')} {delegate_of(life, replay)}"
+        inner = f"{AT_THE_DELEGATE[name]} {delegate_of(life, replay)}"
         return headline, f"{who} is suspended on a delegate, so {inner}."
     if before == CREATED:
         return headline, f"{who} has not started yet."
-    arrives = {"send": "The value becomes the result of", "throw": "The exception is raised at"}
-    return headline, f"{arrives.get(name, 'GeneratorExit is for')} the yield where {who} stands."
+    return headline, f"{AT_THE_YIELD[name]} the yield where {who} stands."
+
+
+def finalize(who: str, life: Life | None) -> Words:
+    if life is None or life.state in FINISHED:
+        return f"{who} is no longer used.", "It has finished, so there is nothing to close."
+    if life.is_async_generator:
+        note = "Its cleanup may await, so it goes to the finalizer hook. With none, it is closed."
+    elif life.kind == "coroutine" and life.state == CREATED:
+        note = "A coroutine that never began is not closed. It gives the 'never awaited' warning."
+    else:
+        note = "It is closed now, so that its finally blocks run."
+    return f"{who} is dropped unfinished.", note
 
 
 def resume(event: Event, life: Life | None, replay: Replay) -> Words:

@@ -39,6 +39,10 @@ class Life:
         return self.states[-1][1]
 
     @property
+    def is_async_generator(self) -> bool:
+        return self.kind == "async_generator"
+
+    @property
     def frame(self) -> Snapshot | None:
         return self.frames[-1][1] if self.frames else None
 
@@ -93,7 +97,8 @@ class Replay:
         for name, file, line in event["view"]["callers"]:
             top = self._entry(top, "ordinary", name, f"{file.rpartition('/')[2]}:{line}")
         if event["event"] in BEGINS_AN_OPERATION:
-            top = self._entry(top, "operation", operation_text(event))
+            life = self.lives.get(event["object"] or 0)
+            top = self._entry(top, "operation", operation_text(event, life))
             pending.append(Pending(event, top, top))
         self.top = top
 
@@ -110,14 +115,16 @@ class Replay:
         return self._entries.setdefault(key, Entry(*key))
 
 
-def operation_text(event: Event) -> str:
-    """The operation as a program would spell it."""
-    who = label(event)
+def operation_text(event: Event, life: Life | None) -> str:
+    """The operation as a program would spell it, where a program can."""
+    who, argument = label(event), event.get("exception") or event.get("value", "")
     match event["event"], event.get("via"):
         case "send", "next":
             return f"next({who})"
         case "send", "SEND":
-            return f"SEND {event['value']} to {who}"
+            return f"SEND {argument} to {who}"
         case "finalize", _:
             return f"finalize {who}"
-    return f"{who}.{event['event']}({event.get('exception') or event.get('value', '')})"
+        case name, _ if life is not None and life.is_async_generator:  # which has no such methods
+            return f"{name} {argument} into {who}" if argument else f"{name} {who}"
+    return f"{who}.{event['event']}({argument})"

@@ -11,10 +11,8 @@ def refuse(*args):
     raise AssertionError("the guest's code ran")
 
 
-HOSTILE = dict.fromkeys(
-    "__repr__ __str__ __format__ __getattribute__ __eq__ __hash__ __bool__ __len__ __iter__".split(),
-    refuse,
-)
+METHODS = "repr", "str", "format", "getattribute", "eq", "hash", "bool", "len", "iter"
+HOSTILE = {f"__{method}__": refuse for method in METHODS}
 Meta = type("Meta", (type,), HOSTILE)
 
 

@@ -194,7 +194,8 @@ def test_the_limit_stops_the_recording_and_not_the_program(capsys):
     output = capsys.readouterr().out
     for limit in range(1, total, 7):
         events = record(DELEGATION, "lines", limit=limit)
-        assert (len(events), events[-1]["event"], events[-1]["limit"]) == (limit + 2, "limit", limit)
+        assert len(events) == limit + 2
+        assert (events[-1]["event"], events[-1]["limit"]) == ("limit", limit)
         assert capsys.readouterr().out == output
     assert not named(record(DELEGATION, "lines", limit=total), "limit")
 

@@ -101,7 +101,6 @@ function showMachinery(step) {
   const mirrored = trace.functions[site?.function];
   const names = step.calls.map((call) => trace.functions[call.function].cSymbol);
   byId("c-calls").textContent = names.join(" › ") || "No generator code is running.";
-  byId("c-calls").scrollLeft = byId("c-calls").scrollWidth;
   byId("mirror-path").textContent = mirrored ? `${mirrored.path}:${site.line}` : "No generator code is running.";
   byId("c-name").textContent = mirrored?.cSymbol ?? "";
   byId("c-name").href = mirrored ? `${mirrored.cUrl}#L${site.cLines[0]}` : "#";
