@@ -1,17 +1,19 @@
 """Calls through a type's slots, with errors as values. Not part of genobject.c."""
 
+from collections.abc import Iterator
 from types import FunctionType
+from typing import TypeGuard
 
-from internal.host.slots import ITERNEXT, Value
+from internal.host.slots import ITERNEXT
 from internal.host.typeslots import bind, lookup
 from objects.errors import NULL, Result
 
 
-def PyIter_Check(o: object) -> bool:
+def PyIter_Check(o: object) -> TypeGuard[Iterator[object]]:
     return lookup(type(o), "__next__") is not NULL
 
 
-def tp_iternext(o: Value) -> Result:
+def tp_iternext(o: Iterator[object]) -> Result:
     """An iterator's next value. One that is written in C may end with NULL and no error."""
     if (ours := ITERNEXT.get(id(lookup(type(o), "__next__")))) is not None:
         return ours(o)

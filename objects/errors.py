@@ -8,7 +8,7 @@ from typing import TypeIs
 
 from internal.host.borrowed import exception_matches
 from internal.host.exceptions import get_traceback
-from internal.host.slots import NULL, Error, Result, Value
+from internal.host.slots import NULL, Error, Result
 from internal.host.typeslots import tp_name
 
 __all__ = ["NULL", "Error", "GeneratorExit", "Result"]
@@ -56,6 +56,10 @@ def PyUnicode_Check(o: object) -> TypeIs[str]:
     return issubclass(type(o), str)
 
 
+def PyTuple_Check(o: object) -> TypeIs[tuple[object, ...]]:
+    return issubclass(type(o), tuple)
+
+
 def PyErr_NormalizeException(
     typ: type[BaseException], val: object, tb: TracebackType | None
 ) -> tuple[BaseException, TracebackType | None]:
@@ -75,11 +79,11 @@ def PyErr_NormalizeException(
     return made, tb or get_traceback(made)
 
 
-def _PyErr_CreateException(typ: type[BaseException], val: Value) -> BaseException:
+def _PyErr_CreateException(typ: type[BaseException], val: object) -> BaseException:
     if val is NULL or val is None:
         made: object = typ()
     else:
-        made = typ(*tuple.__iter__(val)) if issubclass(type(val), tuple) else typ(val)
+        made = typ(*tuple.__iter__(val)) if PyTuple_Check(val) else typ(val)
     if not PyExceptionInstance_Check(made):
         message = f"calling {typ!r} should have returned an instance of BaseException"
         raise TypeError(f"{message}, not {tp_name(made)}")

@@ -43,7 +43,8 @@ def gen_iternext(gen: PyGenObject) -> Result:
     """`next(gen)`. A plain end is NULL with no error, which spares a loop the exception."""
     status, result, err = vm.GenSendEx(gen, NULL, None, False)
     if status is PYGEN_RETURN:  # C:636
-        if result is not None:  # C:637
+        # Always true: given NULL, GenSendEx reports a return of None as a plain end.
+        if result is not None:  # pragma: no branch  # C:637
             err = _PyGen_SetStopIterationValue(result)  # C:638
         result = None  # C:640
     return result, err  # C:642

@@ -6,6 +6,7 @@ import objects
 import vm
 from tests.differential.harness import assert_same
 from tests.differential.kinds import KINDS, advance, define
+from vm import decode
 
 PREFIX = {"generator": "gi", "coroutine": "cr", "async_generator": "ag"}
 
@@ -154,6 +155,23 @@ def look(): log(g.gi_frame.f_back.f_code.co_name, g.gi_running); step("next(g)")
 def f(): thread = threading.Thread(target=look); thread.start(); thread.join(); yield
 """
     assert_same(source, ["g = f()", "next(g)"])
+
+
+def test_frame_between_two_blocks_has_no_caller():
+    """Only another thread or a tool can look then, when no stand-in is on the stack."""
+    callers = {}
+
+    def look(frame, instruction):
+        if frame.owner is not None:
+            callers[instruction.opname] = frame.owner.gi_frame.f_back
+
+    decode.watch(look)
+    try:
+        next(vm.Mirror(lambda: (yield))())
+    finally:
+        decode.watch(None)
+    assert callers["RESUME"] is not None
+    assert callers["YIELD_VALUE"] is None
 
 
 @pytest.mark.parametrize("name", ["gi_frame", "gi_code"])

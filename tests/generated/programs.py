@@ -48,6 +48,7 @@ USES = {
 }
 ASYNC_ONLY = [
     *["log(await pause())", "log(await async_child())", "async for i in ticks():\n{}"],
+    *["log(await native['async_child']('return'))", "async for i in native['ticks']():\n{}"],
     *[f"async with {manager}:\n{{}}" for manager in MANAGERS],
 ]
 
