@@ -72,7 +72,7 @@ def _describe_error(error, within):
         entry = entry.tb_next
     text = f"{type(error).__name__}{describe(error.args, within)} at [{' '.join(places)}]"
     for field in ("__context__", "__cause__", "__suppress_context__", "__notes__", "name"):
-        if value := getattr(error, field, None):
+        if (value := getattr(error, field, None)) is not None and value is not False:
             text += f" {field}=<{describe(value, within)}>"
     return text
 
