@@ -1,4 +1,4 @@
-"""Showing a suspended frame on the stack while a throw() passes through it to its delegate."""
+"""Showing a frame on the stack outside any block: as a throw() passes through, or as it unwinds."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,13 +13,13 @@ from objects.frame import Frame
 from objects.frame_locals import FrameLocals
 from objects.genobject import PyGenObject
 
-_OWN_FRAMES = 4
-"""In C a delegation takes no depth. Here: _gen_throw, CallLinked, uncounted and a stand-in."""
+_OWN_FRAMES = 5
+"""In C this takes no depth. Here: _gen_throw, CallLinked, call_from, uncounted, a stand-in."""
 
 
 @define(eq=False, repr=False, weakref_slot=False)
 class _Link(FrameLocals):
-    call: Callable[[], Result]
+    call: Callable[[], object]
 
 
 def CallLinked(gen: PyGenObject, function: Callable[..., Result], *args: object) -> Result:
@@ -27,16 +27,19 @@ def CallLinked(gen: PyGenObject, function: Callable[..., Result], *args: object)
     frame = gen.gi_iframe
     frame.owner = gen
     try:
-        instruction = frame.program.instructions[frame.instr_ptr]
-        link = instruction.link or uncounted(SLACK, _compile_link, frame)
-        view = _Link(frame, partial(function, *args))
-        result: Result = uncounted(
-            _OWN_FRAMES, stand_in.run, link, frame.f_funcobj.__globals__, view
-        )
+        return call_from(frame, partial(function, *args))
     except BaseException as err:
         return None, err
     finally:
         frame.owner = None
+
+
+def call_from[R](frame: Frame, call: Callable[[], R]) -> R:
+    """Make a call with a frame showing on the stack, at the instruction where it stands."""
+    instruction = frame.program.instructions[frame.instr_ptr]
+    link = instruction.link or uncounted(SLACK, _compile_link, frame)
+    globals = frame.f_funcobj.__globals__
+    result: R = uncounted(_OWN_FRAMES, stand_in.run, link, globals, _Link(frame, call))
     return result
 
 

@@ -1,9 +1,12 @@
 """Finding the handler for an error, and clearing a frame that has finished."""
 
+from functools import partial
+
 from internal.host.tracebacks import TracebackFrame
 from objects.code import ERROR, Catch, Label
 from objects.frame import FRAME_CLEARED, Frame, _PyGen_GetGeneratorFromFrame
 from objects.frame_object import _PyFrame_ClearExceptCode
+from vm.linking import call_from
 from vm.thread_state import set_handled
 
 
@@ -14,7 +17,12 @@ def unwind(frame: Frame, catch: Catch | None, label: Label, err: BaseException) 
 
     stack = frame.localsplus
     level = len(frame.program.local_names) + (0 if catch is None else catch.depth)
-    del stack[level:]
+    if len(stack) > level:
+        try:
+            # Dropping a value can run a finalizer, whose caller is this frame.
+            call_from(frame, partial(stack.__delitem__, slice(level, None)))
+        except RecursionError:  # the C stack has no room for a stand-in
+            del stack[level:]
     if catch is None:
         clear_gen_frame(frame)
         return False
