@@ -70,7 +70,7 @@ def _compile(code: CodeType, instructions: list[Instruction], index: int) -> tup
             catch = instruction.catch
         if decode.observer is not None:
             block.set_instr_ptr(index)
-            block.call(decode.notify, instruction)
+            block.call(decode.notify, index)
         _emit(block, index, instruction)
         index = instruction.arg if instruction.opname in JUMPS else index + 1
         if index == len(instructions):  # after a last `raise`

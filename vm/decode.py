@@ -106,12 +106,13 @@ def _observed(handler: Callable[[Frame, int], Exit]) -> Callable[[Frame, int], E
         return handler
 
     def observed(frame: Frame, oparg: int) -> Exit:
-        notify(frame, frame.program.instructions[frame.instr_ptr])
+        notify(frame, frame.instr_ptr)
         return handler(frame, oparg)
 
     return observed
 
 
-def notify(frame: Frame, instruction: Instruction) -> None:
+def notify(frame: Frame, index: int) -> None:
+    """By index: a block that held its instruction would be a cycle that is never collected."""
     if observer is not None:
-        observer(frame, instruction)
+        observer(frame, frame.program.instructions[index])

@@ -77,6 +77,7 @@ def EvalFrame(gen: PyGenObject, exc: Error, tstate: ThreadState, via: int) -> Re
 
 
 def too_deep() -> BaseException:
+    """The error for a frame that is refused. Making it can itself run out of depth."""
     try:
         return PyErr_SetString(RecursionError, "maximum recursion depth exceeded")
     except BaseException as raised:

@@ -1,15 +1,14 @@
 """Starts a program in this process's own `__main__`."""
 
 import builtins
-import linecache
-import runpy
 import sys
-from importlib.machinery import BuiltinImporter, SourceFileLoader
+from importlib.machinery import SourceFileLoader
 from types import CodeType
 
 from internal.host.hiding import hide_running_frames
 from internal.host.imports import make_way
 from internal.host.interception import intercept, route_loaded
+from internal.host.main_module import empty_main, remember_source, run_module_as_main
 from internal.host.recursion import uncounted
 from internal.runner.scope import Scope
 from internal.runner.stats import Stats
@@ -36,11 +35,13 @@ def launch(target: Target, stats: bool = False) -> BaseException:
         Stats(scope).collect()
 
     sys.argv[:] = target.argv()
-    namespace = _empty_main()
+    namespace = empty_main()
     own_frames = hide_running_frames() + 4
     try:
-        if by_runpy:
-            uncounted(own_frames, _run_module, target)
+        if target.kind == "module":
+            uncounted(own_frames, run_module_as_main, target.name, True)
+        elif by_runpy:
+            uncounted(own_frames, run_module_as_main, "__main__", False)
         else:
             uncounted(own_frames, _run_source, target, source, namespace)
     except BaseException as ending:
@@ -55,20 +56,6 @@ def _set_path(target: Target) -> None:
         sys.path.insert(0, target.path_entry())
 
 
-def _empty_main() -> dict[str, object]:
-    namespace = vars(sys.modules["__main__"])
-    namespace.clear()
-    namespace.update(__name__="__main__", __doc__=None, __package__=None)
-    namespace.update(__loader__=BuiltinImporter, __spec__=None, __builtins__=builtins)
-    return namespace
-
-
-def _run_module(target: Target) -> None:
-    is_module = target.kind == "module"
-    # The function that `python` calls, so tracebacks and messages are the same.
-    runpy._run_module_as_main(target.name if is_module else "__main__", is_module)  # type: ignore[attr-defined]  # private
-
-
 def _run_source(target: Target, source: str | bytes, namespace: dict[str, object]) -> None:
     filename = target.filename()
     if target.kind != "code":
@@ -77,5 +64,5 @@ def _run_source(target: Target, source: str | bytes, namespace: dict[str, object
         namespace.update(__loader__=SourceFileLoader("__main__", filename))
     code: CodeType = compile(source, filename, "exec", dont_inherit=True)
     if target.kind == "code":
-        linecache._register_code(code, source, filename)  # type: ignore[attr-defined]  # private
+        remember_source(code, source)
     builtins.exec(code, namespace)
