@@ -88,7 +88,7 @@ class Instruction:
     block: CodeType | None = None
     """Any other runs in a block with those that follow it, made when control first arrives here."""
     link: CodeType | None = None
-    """What shows the frame suspended here while a throw() passes through it."""
+    """What shows the frame standing here while it unwinds, or a throw() passes through it."""
 
 
 @define(eq=False)

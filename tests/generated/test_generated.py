@@ -1,13 +1,15 @@
 """Random bodies under random operations, on the mirror and on the host.
 
 For a long campaign, set GENMIRROR_SEQUENCES to the number of sequences wanted, and GENMIRROR_SEED
-to try other programs. With `-s`, each kind prints how many it ran.
+to try other programs. With `-s`, each kind prints how many it ran:
+
+    GENMIRROR_SEQUENCES=120000 GENMIRROR_SEED=1 pytest -s tests/generated
 """
 
 import os
 
 import pytest
-from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 from tests.differential.harness import assert_same
@@ -29,6 +31,7 @@ def test_generated(kind):
         max_examples=-(-SEQUENCES // (PER_PROGRAM * len(KINDS))),
         database=None,
         deadline=None,
+        phases=[Phase.generate, Phase.shrink],
         suppress_health_check=list(HealthCheck),
     )
     @given(sources(kind), batches)
