@@ -3,16 +3,14 @@
 import argparse
 import math
 import os
-import signal
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-from rich.text import Text
 
 from genmirror.main import new_parser
 from internal import pin
@@ -23,9 +21,11 @@ from internal.conform.export import export
 from internal.conform.formats.as_json import report_json
 from internal.conform.formats.junit import report_junit
 from internal.conform.formats.page import report_page
-from internal.conform.formats.text import columns, count, report_text, totals_text
+from internal.conform.formats.terminal import columns, count, print_lines
+from internal.conform.formats.text import report_text, totals_text
 from internal.conform.implementation import Implementation
-from internal.conform.process import Limits
+from internal.conform.needs import find_unmet
+from internal.conform.process import Limits, exit_on_termination
 from internal.conform.report import Report, assess
 from internal.conform.results import Result, run_scenarios
 from internal.conform.routes import Routes, find_routes
@@ -96,26 +96,15 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("reporting").add_argument
     add("--format", choices=["text", *DOCUMENTS], default="text", help="default: text")
     add("-o", "--output", type=Path, metavar="FILE", help="write the report here")
-    add("-v", "--verbose", action="store_true", help="show every failure, not one for each cause")
+    add("-v", "--verbose", action="store_true", help="show every failure in full")
     add("--baseline", type=Path, metavar="FILE", help="fail only on a change from this record")
     add("--update-baseline", action="store_true", help="write the results to the baseline")
     add("--cpython", type=Path, metavar="DIR", help=ctext.OPTION_HELP)
     return parser
 
 
-def print_lines(lines: Iterable[Text], file: TextIO | None = None) -> None:
-    Console(file=file, soft_wrap=True).print(Text("\n").join(lines))
-
-
 def note(message: str) -> None:
     print(message, file=sys.stderr)
-
-
-def exit_on_termination() -> None:
-    """Unwind when a CI job is cancelled or the terminal closes, so that children are killed."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, lambda number, frame: sys.exit(128 + number))
 
 
 @contextmanager
@@ -198,7 +187,8 @@ def compare(args: argparse.Namespace) -> int:
             write_baseline(args.baseline, baseline or {}, results)
             note(f"wrote {args.baseline}")
             baseline = read_baseline(args.baseline)
-        runs.append(assess(implementation, results, routes, baseline))
+        unmet = find_unmet(implementation, results, Limits(args.timeout))
+        runs.append(assess(implementation, results, routes, unmet, baseline))
 
     report = Report(runs, routes, c_text)
     if args.output is None:

@@ -4,12 +4,13 @@ import argparse
 import os
 from pathlib import Path
 
-from genmirror.conform import exit_on_termination, positive, print_lines, seconds
+from genmirror.conform import positive, seconds
 from genmirror.main import new_parser
 from internal.conform.comparison import MIRROR, Program, compare, explain
 from internal.conform.formats.difference import agreement_text, difference_text, explanation_text
+from internal.conform.formats.terminal import print_lines
 from internal.conform.implementation import Implementation
-from internal.conform.process import Limits
+from internal.conform.process import Limits, exit_on_termination
 from internal.errors import UsageError
 
 DESCRIPTION = """\
@@ -46,14 +47,21 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def locate(script: Path) -> Path:
+    """Where other processes can find the script: to them, /dev/stdin would be an empty program."""
+    try:
+        if script.exists() and not script.is_file():
+            raise UsageError(f"{script} is not a regular file, and the program runs more than once")
+        script.open("rb").close()
+    except OSError as error:
+        raise UsageError(f"cannot read {script}: {error.strerror}") from None
+    return script.resolve()
+
+
 def main(argv: list[str]) -> int:
     args = make_parser().parse_intermixed_args(argv)
     exit_on_termination()
-    try:
-        args.script.open("rb").close()
-    except OSError as error:
-        raise UsageError(f"cannot read {args.script}: {error.strerror}") from None
-    program = Program(args.script.absolute(), args.arguments, Limits(args.timeout, OUTPUT_BYTES))
+    program = Program(locate(args.script), args.arguments, Limits(args.timeout, OUTPUT_BYTES))
     implementation = MIRROR
     if args.against is not None:
         implementation = Implementation.parse(args.against)

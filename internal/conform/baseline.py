@@ -1,7 +1,6 @@
 """A record of known differences, so that a port's CI fails only when something changes."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from attrs import frozen
 from internal import pin
 from internal.conform.results import Result, Status
 from internal.errors import UsageError
+from internal.xref.atomic import replace_file
 
 VERSION = 1
 
@@ -32,14 +32,20 @@ def read_baseline(path: Path) -> Baseline:
             raise UsageError(
                 f"{path} has version {document['version']}: it needs a newer genmirror"
             )
-        return {entry["name"]: Status(entry["status"]) for entry in document["scenarios"]}
+        statuses: dict[str, Status] = {}
+        for entry in document["scenarios"]:
+            name, status = str(entry["name"]), Status(entry["status"])
+            # As in a report on several implementations, or after a merge.
+            if statuses.setdefault(name, status) is not status:
+                raise UsageError(f"{path} has {name!r} as both {statuses[name]} and {status}")
+        return statuses
     except FileNotFoundError:
         raise UsageError(f"there is no {path}; add --update-baseline to write it") from None
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except KeyError as error:
         raise UsageError(f"{path} is not a baseline: it lacks {error}") from None
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, RecursionError) as error:
         raise UsageError(f"{path} is not a baseline: {error}") from None
 
 
@@ -62,10 +68,4 @@ def write_baseline(path: Path, old: Baseline, results: Iterable[Result]) -> None
         if status is not Status.PASS
     )
     head = f'"version": {VERSION}, "cpython": "{pin.VERSION}"'
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_text(f'{{{head}, "scenarios": [{entries}\n]}}\n', encoding="utf-8")
-        draft.replace(path.resolve())
-    except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+    replace_file(path, f'{{{head}, "scenarios": [{entries}\n]}}\n'.encode())

@@ -11,9 +11,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from attrs import frozen
 
 from internal.conform.failure import Failure
+from internal.conform.needs import Need
 from internal.conform.places import Place, places
-from internal.conform.results import Status
-from internal.conform.routes import CLine, Route
+from internal.conform.routes import Route
+from internal.trace.passages import CLine
 
 # tests/conform/seeded_faults.py measures the effect of these three.
 EARLIER = 0.5
@@ -38,9 +39,10 @@ class Suspect:
 
 @frozen
 class Cause:
-    suspects: Sequence[Suspect]
-    """All in one function. There are none for the failures in which no line stands out."""
     failures: Sequence[Failure]
+    suspects: Sequence[Suspect] = ()
+    """All in one function. There are none for an unmet need, or where no line stands out."""
+    unmet: Need | None = None
 
     @property
     def place(self) -> Place | None:
@@ -49,12 +51,10 @@ class Cause:
         return next(iter(places((p.file, p.symbol, n) for p in found for n in p.lines)), None)
 
     @property
-    def needs(self) -> list[str]:
-        """What every one of the failures needs of an implementation, and it may simply lack."""
-        shared = set.intersection(*(set(f.result.scenario.tags) for f in self.failures))
-        crashed = all(f.result.status is Status.CRASH for f in self.failures)  # as an import does
-        modules = {tag for tag in shared if tag.startswith("module:") and crashed}
-        return sorted(modules | shared & {"refcount", "collector"})
+    def title(self) -> str:
+        if self.suspects:
+            return self.suspects[0].place.symbol
+        return f"no {self.unmet.name}" if self.unmet else "no line stands out"
 
 
 def weigh(failure: Failure) -> Weights:
@@ -86,16 +86,31 @@ def find_suspects(failures: Sequence[Failure], passed: Sequence[Route]) -> Itera
         yield Suspect(place, rivals, [failure for failure, _ in group], passing[lines[0]])
 
 
-def find_causes(failures: Sequence[Failure], passed: Sequence[Route]) -> list[Cause]:
+def blame_functions(failures: Sequence[Failure], passed: Sequence[Route]) -> list[Cause]:
     """The largest first. With no passing scenario to set against them, no line stands out."""
     by_function: dict[str, list[Suspect]] = defaultdict(list)
     suspects = find_suspects(failures, passed) if passed else ()
     for suspect in sorted(suspects, key=lambda suspect: -len(suspect.failures)):
         by_function[suspect.place.symbol].append(suspect)
-    causes = [
-        Cause(found, [f for s in found for f in s.failures]) for found in by_function.values()
-    ]
-    causes.sort(key=lambda cause: -len(cause.failures))
+    causes = (
+        Cause([f for s in found for f in s.failures], found) for found in by_function.values()
+    )
+    return sorted(causes, key=lambda cause: -len(cause.failures))
+
+
+def unexplained(failures: Sequence[Failure], causes: Sequence[Cause]) -> list[Failure]:
     explained = {failure.name for cause in causes for failure in cause.failures}
-    rest = [failure for failure in failures if failure.name not in explained]
-    return [*causes, Cause((), rest)] if rest else causes
+    return [failure for failure in failures if failure.name not in explained]
+
+
+def find_causes(
+    failures: Sequence[Failure], passed: Sequence[Route], unmet: Sequence[Need]
+) -> list[Cause]:
+    """The functions to blame, then the unmet needs, then whatever is left."""
+    wants: list[Cause] = []
+    for need in unmet:
+        wanting = [f for f in unexplained(failures, wants) if need.tag in f.result.scenario.tags]
+        wants.append(Cause(wanting, unmet=need))
+    causes = blame_functions(unexplained(failures, wants), passed) + wants
+    causes.append(Cause(unexplained(failures, causes)))
+    return [cause for cause in causes if cause.failures]

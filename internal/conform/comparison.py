@@ -14,7 +14,7 @@ from internal.conform.output import decode, first_difference, split_lines
 from internal.conform.places import Place, places
 from internal.conform.process import Finished, Limits
 from internal.errors import UsageError
-from internal.trace import parse_events, passages
+from internal.trace import c_lines, parse_events, passages
 from internal.trace.events import Event
 from internal.trace.passages import Passage
 
@@ -145,5 +145,6 @@ def explain_step(steps: Sequence[Passage]) -> Explanation:
         if step.c_lines:
             events = [event for event in step.events if event["event"] not in ("c_line", "opcode")]
             caveat = f"No generator has run since before line {len(steps) - earlier} of the output."
-            return Explanation(events, places(step.c_lines), caveat if earlier else None)
+            latest_last = places(c_lines(reversed(step.events)))[::-1]
+            return Explanation(events, latest_last, caveat if earlier else None)
     return Explanation(caveat="No generator or coroutine had run on the mirror by then.")

@@ -8,7 +8,8 @@ from internal.conform.implementation import Implementation
 from internal.conform.output import DiffLine, diff_lines, excerpt, lines_at, split_lines
 from internal.conform.places import Place, places
 from internal.conform.results import Result, Status
-from internal.conform.routes import CLine, Route
+from internal.conform.routes import Route
+from internal.trace.passages import CLine
 
 
 @frozen
@@ -60,10 +61,11 @@ class Failure:
         expected, actual = self.result.scenario.expected, self.result.actual
         return lines_at(self.result.step, split_lines(expected), split_lines(actual))
 
-    @property
-    def stderr(self) -> list[str]:
+    def stderr(self, keep: int = 5) -> list[str]:
         """What it said as it died. Standard error is never compared."""
-        return [] if self.result.status is Status.FAIL else excerpt(self.result.finished.stderr)
+        if self.result.status is Status.FAIL:
+            return []
+        return excerpt(self.result.finished.stderr, keep)
 
     @property
     def reproduce(self) -> str:

@@ -51,13 +51,16 @@ class Implementation:
         except OSError as error:
             raise UsageError(f"cannot run {self.words[0]!r}: {error.strerror}") from None
 
+    def problem_with(self, probe: str, limits: Limits) -> str | None:
+        """What goes wrong with a program that should print the same as `PROBE`."""
+        with tempfile.TemporaryDirectory(prefix="genmirror-") as folder:
+            script = Path(folder, "probe.py")
+            script.write_text(probe, encoding="utf-8")
+            return probe_problem(self.run(script, limits))
+
     def check(self, limits: Limits) -> None:
         """Refuse a command that would fail every scenario for one reason."""
-        with tempfile.TemporaryDirectory(prefix="genmirror-") as folder:
-            script = Path(folder, "trivial.py")
-            script.write_text(PROBE, encoding="utf-8")
-            finished = self.run(script, limits)
-        if problem := probe_problem(finished):
+        if problem := self.problem_with(PROBE, limits):
             raise UsageError(
                 f"{self.command!r} cannot run a script that is just {PROBE.strip()}: it {problem}"
             )

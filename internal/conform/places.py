@@ -5,7 +5,7 @@ from functools import cache
 
 from attrs import frozen
 
-from internal.conform.routes import CLine
+from internal.trace.passages import CLine
 from internal.xref.anchors import format_lines, load_mirror
 from internal.xref.ctext import CText
 from internal.xref.gopy import GoName, go_name
@@ -39,6 +39,10 @@ class Place:
     @property
     def citation(self) -> str:
         return f"{self.file}:{self.numbers}"
+
+    @property
+    def short_citation(self) -> str:
+        return self.citation.rpartition("/")[2]
 
     @property
     def permalink(self) -> str:

@@ -4,6 +4,7 @@ import os
 import selectors
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -46,6 +47,13 @@ class Finished:
         if self.returncode < 0:
             return f"died of signal {-self.returncode} ({signal.strsignal(-self.returncode)})"
         return f"exited with status {self.returncode}"
+
+
+def exit_on_termination() -> None:
+    """Unwind when a CI job is cancelled or the terminal closes, so that children are killed."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda number, frame: sys.exit(128 + number))
 
 
 def run_process(argv: Sequence[str], limits: Limits, cancel: Event | None = None) -> Finished:

@@ -9,6 +9,7 @@ from internal.conform.baseline import Baseline, Change, changes
 from internal.conform.blame import Cause, find_causes
 from internal.conform.failure import Failure
 from internal.conform.implementation import Implementation
+from internal.conform.needs import Need
 from internal.conform.results import Result, Status
 from internal.conform.routes import Routes
 from internal.xref.ctext import CText
@@ -46,6 +47,7 @@ def assess(
     implementation: Implementation,
     results: Sequence[Result],
     routes: Routes,
+    unmet: Sequence[Need] = (),
     baseline: Baseline | None = None,
 ) -> Run:
     failures = {
@@ -54,6 +56,6 @@ def assess(
         if result.status is not Status.PASS
     }
     passed = [routes[r.scenario.name] for r in results if r.scenario.name not in failures]
-    causes = find_causes(list(failures.values()), passed)
+    causes = find_causes(list(failures.values()), passed, unmet)
     changed = None if baseline is None else changes(baseline, results)
     return Run(implementation, results, failures, causes, changed)

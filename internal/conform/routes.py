@@ -12,9 +12,7 @@ from attrs import frozen
 from internal.conform.catalog import Scenario
 from internal.conform.output import decode
 from internal.errors import UsageError
-
-type CLine = tuple[str, str, int]
-"""A C file, a function or opcode in it, and a line."""
+from internal.trace.passages import CLine
 
 
 @frozen

@@ -25,7 +25,6 @@ from internal.conform.routes import find_routes
 from internal.xref.anchors import ROOT, load_mirror
 from internal.xref.index import GENOBJECT
 
-
 NO = ast.Constant(False)
 
 

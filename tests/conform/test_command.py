@@ -14,10 +14,16 @@ import pytest
 from genmirror.main import main
 from internal.conform import selection
 from internal.conform.catalog import all_scenarios
+from internal.conform.formats.text import report_text
+from internal.conform.implementation import Implementation
+from internal.conform.process import Finished
+from internal.conform.report import Report, assess
+from internal.conform.results import Result
 from tests.conform.ports import CPYTHON, GENMIRROR, dropping_close_value, is_gone, port, wait_for
 
 BARE = "gen-bare-suspended-"
 RETURNS = "gen-returns-suspended-"
+MERGED = [{"name": "a", "status": "fail"}, {"name": "a", "status": "crash"}]
 
 
 @pytest.fixture
@@ -97,10 +103,52 @@ def test_many_failures_are_summed_up_unless_verbose(conform, tmp_path):
     assert (brief.count("reproduce:"), full.count("reproduce:")) == (1, 8)
 
 
-def test_a_missing_module_is_pointed_out(conform, tmp_path):
-    against = port(tmp_path, {"*-warns-*": "echo ImportError >&2; exit 1"})
-    ran = conform("--against", against, "--name", "gen-plain-warns-t*", "--name", BARE)
-    assert "To set them aside: --skip-tag module:warnings" in ran.stdout
+def test_only_the_largest_causes_come_in_detail_and_the_summary_adds_up(routes):
+    printed = ((s, "wrong\n" if "introspection" in s.tags else s.expected) for s in all_scenarios())
+    results = [Result(s, Finished(text.encode(), b"", 0, None, 0)) for s, text in printed]
+    run = assess(Implementation.parse("port"), results, routes)
+    text = "\n".join(line.plain for line in report_text(Report([run], routes, {})))
+    assert len(run.causes) > 12
+    assert (text.count("FAIL "), text.count("reproduce:")) == (3, len(run.causes))
+    summary = text.partition("likely cause")[2].partition("\n\n")[0].splitlines()[1:]
+    assert len(summary) <= 12 and "more functions" in summary[10]
+    assert sum(int(row[5:13]) for row in summary) == len(run.failures)
+
+
+@pytest.mark.parametrize(
+    ("lacking", "name", "title", "tag"),
+    [
+        (
+            'grep -q "^import warnings" "$script" && exit 1; py',
+            "gen-plain-warns-throw_t",
+            "no warnings module",
+            "module:warnings",
+        ),
+        (
+            f'sed "s/del [a-z]*$/pass/" "$script" | {CPYTHON} -',
+            "gen-finally-dropped_suspended-del",
+            "no reference counting",
+            "refcount",
+        ),
+        (
+            f'sed "s/^gc.collect()/pass/" "$script" | {CPYTHON} -',
+            "collected_in_a_cycle",
+            "no cycle collection",
+            "collector",
+        ),
+    ],
+    ids=["module", "refcount", "collector"],
+)
+def test_what_a_port_lacks_is_not_blamed_on_the_c(conform, tmp_path, lacking, name, title, tag):
+    filters = ["--name", name, "--name", f"{BARE}next"]
+    lacks = port(tmp_path, {"*": lacking}, "lacks")
+    report = conform("--against", lacks, *filters).stdout
+    assert report.startswith(f"1. {title}: ") and f"--skip-tag {tag}\n" in report
+
+    just_wrong = port(tmp_path, {f"*{name}*": "exit 1"})
+    ran = conform("--against", lacks, "--against", just_wrong, *filters, "--format", "json")
+    runs = json.loads(ran.stdout)["implementations"]
+    assert [{cause["unmet"] for cause in run["causes"]} for run in runs] == [{tag}, {None}]
 
 
 def test_json_tells_the_four_statuses_apart(conform, unruly):
@@ -207,6 +255,7 @@ class TestBaseline:
         [
             ("module gopy", "is not a baseline: Expecting value"),
             ("[]", "is not a baseline"),
+            (json.dumps({"version": 1, "scenarios": MERGED}), "has 'a' as both fail and crash"),
             ('{"version": 1}', "it lacks 'scenarios'"),
             ('{"version": 2}', "needs a newer genmirror"),
             ('{"version": 1, "scenarios": [{"name": "a", "status": "ok"}]}', "'ok' is not a valid"),

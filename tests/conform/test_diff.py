@@ -48,6 +48,7 @@ def test_a_difference_comes_with_only_the_events_and_lines_that_led_to_it(diff):
     for words in ("close tally#1", "return tally#1 -> 7", "449-450", "(*Generator).Close"):
         assert words in ran.stdout
     assert "gen_iternext" not in ran.stdout
+    assert ran.stdout.splitlines()[-1].split()[0] == "gen_close"
     assert ran.returncode == 1
 
 
@@ -107,6 +108,11 @@ def test_a_difference_past_the_limit_says_so(diff):
 def test_a_program_that_hangs_on_cpython_is_a_usage_error(diff):
     ran = diff("import time\ntime.sleep(600)", "--timeout", 0.2)
     assert (ran.returncode, "nothing to compare with" in ran.stderr) == (2, True)
+
+
+def test_a_pipe_is_refused_since_it_would_run_as_an_empty_program():
+    ran = genmirror("diff", "/dev/stdin", input="print(1)")
+    assert (ran.returncode, "is not a regular file" in ran.stderr) == (2, True)
 
 
 def test_a_missing_script_is_a_usage_error():

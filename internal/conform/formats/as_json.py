@@ -64,6 +64,7 @@ def suspect_fields(suspect: Suspect) -> Fields:
 def cause_fields(cause: Cause) -> Fields:
     return {
         "c_symbol": cause.place and cause.place.symbol,
+        "unmet": cause.unmet and cause.unmet.tag,
         "failing": [failure.name for failure in cause.failures],
         "suspects": [suspect_fields(suspect) for suspect in cause.suspects],
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from internal.conform.comparison import Aspect, Comparison, Difference, Explanation, comparable
-from internal.conform.formats.text import BLANK, count, diff_text, indented, places_table
+from internal.conform.formats.terminal import BLANK, count, diff_text, indented, places_table
 from internal.conform.output import (
     DiffLine,
     diff_lines,
@@ -66,5 +66,5 @@ def explanation_text(explanation: Explanation) -> Iterator[Text]:
         yield from indented(Text(visible(format_event(event))) for event in events)
     if explanation.places:
         yield BLANK
-        yield Text("The C lines that they passed:", "bold")
+        yield Text("The C lines that they passed, the latest function last:", "bold")
         yield from indented(places_table(explanation.places))

@@ -1,56 +1,35 @@
-"""A report for the terminal. Nothing here is parsed as markup, so a port's output stays text."""
+"""A report as text: the largest causes in detail, the others in brief, and then a summary."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
 from internal.conform.baseline import Change
 from internal.conform.blame import Cause, Suspect
 from internal.conform.failure import Failure
-from internal.conform.output import DiffLine, visible
+from internal.conform.formats.terminal import (
+    BLANK,
+    columns,
+    count,
+    diff_text,
+    indented,
+    places_table,
+)
+from internal.conform.output import visible
 from internal.conform.places import Place
 from internal.conform.report import Report, Run
 from internal.conform.results import Status
 from internal.xref.ctext import CText
 
-STYLES = {" ": "dim", "-": "green", "+": "red"}
 FEW = 5
 """Up to this many failures are all shown in full."""
+DETAILED_CAUSES = 3
+SUMMARY_ROWS = 10
 MOST_SOURCE_LINES = 6
-BLANK = Text()
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def indented(lines: Iterable[Text], depth: int = 2) -> Iterator[Text]:
-    return (Text(" " * depth) + line if line else line for line in lines)
-
-
-def columns(rows: Sequence[Sequence[str]], heading: bool = False) -> Iterator[Text]:
-    """A table that is never wrapped or cut, so that it reads the same in a CI log."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for index, row in enumerate(rows):
-        line = "  ".join(map(str.ljust, row, widths, strict=True)).rstrip()
-        yield Text(line, "dim" if heading and index == 0 else "")
 
 
 def in_gopy(place: Place) -> str:
     return f"{place.go.actual} ({place.go.file})" if place.go.actual else "none found"
-
-
-def places_table(places: Sequence[Place]) -> Iterator[Text]:
-    if not places:
-        return iter([Text("none: no generator had run yet")])
-    rows = [
-        (p.symbol, p.mirror.name, p.go.actual or "-", p.citation.rpartition("/")[2]) for p in places
-    ]
-    return columns([("C", "genmirror", "gopy", "lines"), *rows], heading=True)
-
-
-def diff_text(lines: Iterable[DiffLine]) -> Iterator[Text]:
-    return (Text(f"{line.mark} {line.text}", STYLES[line.mark]) for line in lines)
 
 
 def failure_text(failure: Failure) -> Iterator[Text]:
@@ -60,62 +39,99 @@ def failure_text(failure: Failure) -> Iterator[Text]:
     )
     yield Text("  output (- expected, + actual):")
     yield from indented(diff_text(failure.diff), 4)
-    if failure.stderr:
+    if stderr := failure.stderr():
         yield Text("  standard error:")
-        yield from indented(map(Text, failure.stderr), 4)
+        yield from indented(map(Text, stderr), 4)
     where = "at that step" if failure.is_located else "in the whole scenario"
     yield Text(f"  C lines {where}:")
     yield from indented(places_table(failure.places), 4)
     yield Text(f"  reproduce: {visible(failure.reproduce)}")
 
 
-def suspect_text(suspect: Suspect, c_text: CText) -> Iterator[Text]:
-    place = suspect.place
+def evidence_text(suspect: Suspect) -> Text:
     evidence = f"{len(suspect.failures)} failing and {suspect.passing} passing go this way"
-    yield Text.assemble((place.citation, "cyan"), f": {evidence}")
-    yield from indented(columns(place.source(c_text)[:MOST_SOURCE_LINES]))
+    return Text.assemble((suspect.place.citation, "cyan"), f": {evidence}")
+
+
+def suspect_text(suspect: Suspect, c_text: CText) -> Iterator[Text]:
+    yield evidence_text(suspect)
+    yield from indented(columns(suspect.place.source(c_text)[:MOST_SOURCE_LINES]))
     if suspect.rivals:
         yield Text("  as likely: " + "; ".join(f"{p.symbol} {p.numbers}" for p in suspect.rivals))
+
+
+def crux_text(failure: Failure) -> Iterator[Text]:
+    yield Text.assemble((failure.name, "bold"), ": ", failure.headline)
+    yield from indented(diff_text(failure.crux))
+    yield from indented(map(Text, failure.stderr(keep=1)))
 
 
 def examples_text(failures: Sequence[Failure], in_full: int) -> Iterator[Text]:
     for failure in failures[:in_full]:
         yield from failure_text(failure)
     if not in_full:
-        yield Text(f"{failures[0].name}:", "bold")
-        yield from indented(diff_text(failures[0].crux))
+        yield from crux_text(failures[0])
     if rest := [failure.name for failure in failures[max(in_full, 1) :]]:
         more = f" and {len(rest) - 2} more" if len(rest) > 2 else ""
         yield Text(f"also {', '.join(rest[:2])}{more}", "dim")
     yield BLANK
 
 
-def cause_text(number: int, cause: Cause, c_text: CText, verbose: bool) -> Iterator[Text]:
-    place, size = cause.place, len(cause.failures)
-    title = f"{number}. {place.symbol if place else 'No line stands out'}"
-    if place or number > 1:
-        yield Text.assemble((title, "bold cyan"), f": {count(size, 'failure')}")
-    if place:
+def heading_text(number: int, cause: Cause) -> Iterator[Text]:
+    size = count(len(cause.failures), "failure")
+    yield Text.assemble((f"{number}. {cause.title}", "bold cyan"), f": {size}")
+    if place := cause.place:
         yield Text(f"  genmirror: {place.mirror.name} ({place.mirror.path})")
         yield Text(f"  gopy:      {in_gopy(place)}")
         yield Text(f"  CPython:   {place.permalink}")
-    for tag in cause.needs:
-        yield Text(f"  All are tagged {tag}. To set them aside: --skip-tag {tag}")
+    if cause.unmet:
+        yield Text(f"  To set these aside: --skip-tag {cause.unmet.tag}")
+
+
+def detailed_text(cause: Cause, c_text: CText, in_full: bool) -> Iterator[Text]:
+    size = len(cause.failures)
     yield BLANK
     for index, suspect in enumerate(cause.suspects):
-        yield from indented(suspect_text(suspect, c_text))
-        yield from indented(examples_text(suspect.failures, size if verbose else index == 0), 4)
+        yield from suspect_text(suspect, c_text)
+        yield from indented(examples_text(suspect.failures, size if in_full else index == 0))
     if not cause.suspects:
-        yield from indented(examples_text(cause.failures, size if verbose else 1))
+        yield from examples_text(cause.failures, size if in_full else 1)
 
 
-def causes_table(causes: Sequence[Cause]) -> Iterator[Text]:
-    rows = [("", "failures", "likely cause", "gopy", "lines")]
+def brief_text(cause: Cause) -> Iterator[Text]:
+    yield from map(evidence_text, cause.suspects[:1])
+    if not cause.unmet:
+        yield from crux_text(cause.failures[0])
+        yield Text(f"  reproduce: {visible(cause.failures[0].reproduce)}", "dim")
+    yield BLANK
+
+
+def causes_text(causes: Sequence[Cause], c_text: CText, in_full: bool) -> Iterator[Text]:
     for number, cause in enumerate(causes, 1):
-        where = ("no line stands out", "", "")
-        if place := cause.place:
-            where = (place.symbol, place.go.actual or "-", place.numbers)
-        rows.append((f"{number:>2}.", f"{len(cause.failures):>8}", *where))
+        if len(causes) > 1 or cause.suspects or cause.unmet:
+            yield from heading_text(number, cause)
+        if in_full or (number <= DETAILED_CAUSES and not cause.unmet):
+            yield from indented(detailed_text(cause, c_text, in_full))
+        else:
+            yield from indented(brief_text(cause))
+
+
+def summary_row(number: str, causes: Sequence[Cause], *words: str) -> tuple[str, ...]:
+    return (f"{number:>3}", f"{sum(len(cause.failures) for cause in causes):>8}", *words)
+
+
+def summary_text(causes: Sequence[Cause]) -> Iterator[Text]:
+    """The functions most to blame, and every cause that is not a function."""
+    rows: list[tuple[str, ...]] = [("", "failures", "likely cause", "gopy", "lines")]
+    smaller = [cause for cause in causes if cause.suspects][SUMMARY_ROWS:]
+    for number, cause in enumerate(causes, 1):
+        if not (place := cause.place):
+            rows.append(summary_row(f"{number}.", [cause], cause.title, "", ""))
+        elif number <= SUMMARY_ROWS or len(smaller) == 1:
+            go = place.go.actual or "-"
+            rows.append(summary_row(f"{number}.", [cause], cause.title, go, place.numbers))
+        elif cause is smaller[0]:
+            rows.append(summary_row("", smaller, f"{len(smaller)} more functions", "", ""))
     return columns(rows, heading=True)
 
 
@@ -141,13 +157,14 @@ def run_text(run: Run, c_text: CText, verbose: bool) -> Iterator[Text]:
     """The details come first, so that the summary is what stays on the screen."""
     in_full = verbose or len(run.failures) <= FEW
     if run.changes is None or verbose:
-        for number, cause in enumerate(run.causes, 1):
-            yield from cause_text(number, cause, c_text, in_full)
+        yield from causes_text(run.causes, c_text, in_full)
         if len(run.causes) > 1:
-            yield from causes_table(run.causes)
+            yield from summary_text(run.causes)
             yield BLANK
         if not in_full:
-            yield Text("--verbose shows every failure in full, and --name NAME any one.")
+            yield Text(
+                "--verbose shows every failure in full; --function and --name narrow the run."
+            )
     if run.changes is not None:
         yield from changes_text(run, run.changes)
 
