@@ -9,20 +9,12 @@ from internal.host import routing
 from internal.host.hiding import hide_package
 from objects import vm_protocol
 from objects.errors import NULL
-from vm.eval import EvalFrame
+from vm.eval import EvalFrame as EvalFrame
 from vm.eval_gen import GenClose, GenSendEx, SetException
-from vm.linking import CallLinked
+from vm.linking import CallLinked as CallLinked
 from vm.mirror import Mirror, RunSource, start
 
-__all__ = [
-    "CallLinked",
-    "EvalFrame",
-    "GenClose",
-    "GenSendEx",
-    "Mirror",
-    "RunSource",
-    "SetException",
-]
+__all__ = ["GenClose", "GenSendEx", "Mirror", "RunSource", "SetException"]
 
 vm_protocol.connect(sys.modules[__name__])
 routing.connect(start, unbound=NULL)
