@@ -1,7 +1,6 @@
 """The two ways to take a trace: of a block of code, or of a whole program."""
 
 import atexit
-import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,7 +30,6 @@ def trace_program(target: Target, session: Session) -> BaseException:
     """Launch a program. The trace goes on until the process ends, to see the last finalizers."""
     atexit.register(_wind_down, session)
     os.register_at_fork(after_in_child=session.stop)
-    gc.collect()  # so that the collector runs at the same points in every run
     session.start()
     return uncounted(2, launch, target)  # `launch` allows only for the frames that it can see
 

@@ -1,5 +1,6 @@
 """Starts and stops a trace: attaches a tracer to the mirror, and takes it off again."""
 
+import gc
 import sys
 from collections.abc import Callable
 from typing import Any, TextIO
@@ -41,6 +42,7 @@ class Session:
     def start(self) -> None:
         if vars(PyGenObject)[STATE_FIELD] is not STATE_SLOT:
             raise RuntimeError("a trace is already being recorded")
+        gc.collect()  # earlier garbage stays out, and the collector runs alike in every run
         tracer, guard = self._tracer, self._guard
         start = bare_event("start")
         start["schema"], start["level"], start["cpython"] = SCHEMA, tracer.level.name, pin.VERSION

@@ -1,7 +1,10 @@
 """What a trace says, recorded in this process."""
 
+import gc
 import json
+import sys
 import threading
+from inspect import CO_GENERATOR
 from textwrap import dedent
 
 import pytest
@@ -212,6 +215,13 @@ def test_nothing_is_left_behind():
     assert all(probe.function.__code__ is probe.plain for probe in probes())
 
 
+def test_earlier_garbage_is_no_part_of_a_recording():
+    vm.RunSource(DELEGATION + "g = outer(); next(g)")
+    with recording() as events:
+        gc.collect()
+    assert len(events) == 1
+
+
 def test_an_object_made_before_the_recording_is_followed():
     g = vm.RunSource("def g(): yield 1\nx = g()")["x"]
     with recording() as events:
@@ -257,3 +267,48 @@ def test_reading_a_trace():
 def test_a_name_cannot_break_a_line_of_text():
     events = record("def g(): yield\ng.__qualname__ = 'a\\n\\x1b[2J'\nlist(g())")
     assert story(events, "create") == ["create a\\x0a\\x1b[2J#1, a generator"]
+
+
+def host_instructions(source):
+    """The function and offset of each instruction that the host itself runs in a generator."""
+    monitoring, found = sys.monitoring, []
+
+    def note(code, offset):
+        if code.co_filename == "p.py" and code.co_flags & CO_GENERATOR:
+            found.append((code.co_qualname, offset))
+
+    tool = monitoring.DEBUGGER_ID
+    monitoring.use_tool_id(tool, "test")
+    monitoring.register_callback(tool, monitoring.events.INSTRUCTION, note)
+    monitoring.set_events(tool, monitoring.events.INSTRUCTION)
+    try:
+        exec(compile(source, "p.py", "exec"), {})
+    finally:
+        monitoring.free_tool_id(tool)
+    return found
+
+
+def test_every_instruction_that_the_host_runs_is_seen():
+    source = """\
+from contextlib import suppress
+def values(*items):
+    for index, item in enumerate(items):
+        match item:
+            case [first, *rest] if rest: yield f"{first!r:>4}", {index: rest}
+            case None: continue
+            case _:
+                with suppress(TypeError): yield -item if 0 < item < 5 else [n for n in "ab"]
+    try: yield 1 / 0
+    except* ZeroDivisionError: del item
+def outer():
+    yield from values([1, 2], None, 3, "x", 9)
+    while True: yield
+x = outer()
+for _ in range(6): next(x)
+with suppress(KeyError): x.throw(KeyError)
+"""
+    opcodes = named(record(source, "opcodes"), "opcode")
+    first = next(event for event in opcodes if event["opname"] == "POP_TOP")["offset"]
+    # The host reports nothing until a frame has started, and never RESUME.
+    seen = [e for e in opcodes if e["offset"] > first and e["opname"] != "RESUME"]
+    assert [(e["name"], e["offset"]) for e in seen] == host_instructions(source)
