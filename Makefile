@@ -20,6 +20,11 @@ lint: $(ENV)
 conformance: $(ENV)
 	$(BIN)/python tests/cpython/suites.py $(if $(CPYTHON),"$(CPYTHON)")
 
+# Hidden code cannot be monitored, so this runs the mirror in plain sight.
+coverage: $(ENV)
+	GENMIRROR_UNHIDE=1 $(BIN)/coverage run -m pytest -q tests/differential
+	$(BIN)/coverage report
+
 # XPYTHON is a command that runs x-python, for one more table.
 bench: $(ENV)
 	$(BIN)/python bench/run.py $(if $(XPYTHON),--xpython "$(XPYTHON)")

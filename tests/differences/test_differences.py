@@ -125,6 +125,27 @@ DIFFERENCES = {
         "1",
         "2",
     ),
+    "aclose_through_host": Difference(
+        """
+        import contextlib
+        class Waiting:
+            def __await__(self): return self
+            def __next__(self): pass
+            def close(self): print("closed")
+            def throw(self, error): print("thrown into"); raise error
+        async def g():
+            stack = contextlib.AsyncExitStack()
+            stack.push_async_callback(Waiting)
+            yield await stack.aclose()
+        running = g()
+        (asend := running.asend(None)).send(None)
+        with contextlib.suppress(TypeError):
+            asend.throw()
+        next(running.aclose(), None)
+        """,
+        "thrown into",
+        "closed",
+    ),
     "frame_proxy": Difference(
         """
         import types
