@@ -110,7 +110,7 @@ def note(message: str) -> None:
 @contextmanager
 def writing(path: Path) -> Iterator[TextIO]:
     try:
-        with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
+        with path.open("w", encoding="utf-8") as file:
             yield file
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
@@ -167,7 +167,7 @@ def write_report(report: Report, args: argparse.Namespace, file: TextIO) -> None
     if args.format == "text":
         print_lines(report_text(report, args.verbose), file)
     else:
-        file.write(DOCUMENTS[args.format](report))
+        file.buffer.write(DOCUMENTS[args.format](report).encode(errors="backslashreplace"))
 
 
 def compare(args: argparse.Namespace) -> int:

@@ -28,10 +28,10 @@ def read_baseline(path: Path) -> Baseline:
     """Read a baseline, or a JSON report, of which a baseline is the bare minimum."""
     try:
         document = json.loads(path.read_bytes())
-        if document["version"] > VERSION:
-            raise UsageError(
-                f"{path} has version {document['version']}: it needs a newer genmirror"
-            )
+        if not isinstance(version := document["version"], int):
+            raise ValueError(f"its version, {version!r}, is not a whole number")
+        if version > VERSION:
+            raise UsageError(f"{path} has version {version}: it needs a newer genmirror")
         statuses: dict[str, Status] = {}
         for entry in document["scenarios"]:
             name, status = str(entry["name"]), Status(entry["status"])

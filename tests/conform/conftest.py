@@ -1,7 +1,10 @@
 import os
+import subprocess
+from functools import partial
 
 import pytest
 
+from genmirror.main import main
 from internal.conform.catalog import all_scenarios
 from internal.conform.routes import find_routes
 
@@ -9,6 +12,31 @@ from internal.conform.routes import find_routes
 @pytest.fixture(scope="session")
 def routes():
     return find_routes(all_scenarios(), os.process_cpu_count())
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    """Runs `genmirror` in this process, which saves starting one."""
+    monkeypatch.setattr("genmirror.conform.exit_on_termination", lambda: None)
+    monkeypatch.setattr("genmirror.diff.exit_on_termination", lambda: None)
+    monkeypatch.setenv("PYTHONHASHSEED", "")  # `diff` sets it, and this has it put back
+    monkeypatch.delenv("PYTHONHASHSEED")
+
+    def run(*arguments):
+        try:
+            status = main([*map(str, arguments)])
+        except SystemExit as exit:
+            status = exit.code
+        return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def conform(command, monkeypatch, routes):
+    """Tracing the scenarios is the same every time, so it is done once."""
+    monkeypatch.setattr("genmirror.conform.find_routes", lambda scenarios, jobs: routes)
+    return partial(command, "conform")
 
 
 @pytest.fixture(autouse=True)

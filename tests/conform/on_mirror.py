@@ -14,16 +14,25 @@ from contextlib import redirect_stderr, redirect_stdout
 import vm
 
 
+class Capped(io.StringIO):
+    """A seeded fault can make a loop endless, and most such loops print."""
+
+    def write(self, text):
+        if self.tell() > 65536:
+            raise KeyboardInterrupt
+        return super().write(text)
+
+
 def run(name, program):
     gc.freeze()
-    output, namespace, status = io.StringIO(), {"__name__": "__main__"}, 0
-    signal.alarm(10)  # a seeded fault can make a loop endless
+    output, namespace, status = Capped(), {"__name__": "__main__"}, 0
+    signal.alarm(10)  # for one that does not
     with redirect_stdout(output), redirect_stderr(io.StringIO()):
         try:
             vm.RunSource(program, f"{name}.py", namespace)
         except BaseException:
             status = 1
-    print(json.dumps([name, output.getvalue()[:65536], status]), flush=True)
+    print(json.dumps([name, output.getvalue(), status]), flush=True)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def port(folder, cases, name="port"):
 
 def dropping_close_value(folder):
     """As Python did before 3.13."""
-    return port(folder, {"*": "py | sed 's/^g.close() -> .*/g.close() -> None/'"}, "drops")
+    return port(folder, {"*": r"py | sed -E 's/^(g.close\(\) ->|total) .*/\1 None/'"}, "drops")
 
 
 def genmirror(*arguments, **options):

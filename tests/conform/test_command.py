@@ -11,7 +11,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from genmirror.main import main
 from internal.conform import selection
 from internal.conform.catalog import all_scenarios
 from internal.conform.formats.text import report_text
@@ -24,22 +23,6 @@ from tests.conform.ports import CPYTHON, GENMIRROR, dropping_close_value, is_gon
 BARE = "gen-bare-suspended-"
 RETURNS = "gen-returns-suspended-"
 MERGED = [{"name": "a", "status": "fail"}, {"name": "a", "status": "crash"}]
-
-
-@pytest.fixture
-def conform(capsys, monkeypatch, routes):
-    """Runs the command in this process. Tracing is the same every time, so it is done once."""
-    monkeypatch.setattr("genmirror.conform.find_routes", lambda scenarios, jobs: routes)
-    monkeypatch.setattr("genmirror.conform.exit_on_termination", lambda: None)
-
-    def run(*arguments):
-        try:
-            status = main(["conform", *map(str, arguments)])
-        except SystemExit as exit:
-            status = exit.code
-        return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())
-
-    return run
 
 
 @pytest.fixture
@@ -257,6 +240,7 @@ class TestBaseline:
             ("[]", "is not a baseline"),
             (json.dumps({"version": 1, "scenarios": MERGED}), "has 'a' as both fail and crash"),
             ('{"version": 1}', "it lacks 'scenarios'"),
+            ('{"version": "1"}', "its version, '1', is not a whole number"),
             ('{"version": 2}', "needs a newer genmirror"),
             ('{"version": 1, "scenarios": [{"name": "a", "status": "ok"}]}', "'ok' is not a valid"),
         ],

@@ -1,5 +1,7 @@
 """`genmirror diff`, as a user runs it."""
 
+import os
+
 import pytest
 
 from tests.conform.ports import CPYTHON, genmirror, port
@@ -19,14 +21,22 @@ total = t.close()
 
 
 @pytest.fixture
-def diff(tmp_path):
+def diff(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def run(source, *arguments, wrong=None):
         script = tmp_path / "my prögram.py"
         script.write_text(source, encoding="utf-8-sig", newline="\r\n")
         against = ["--against", port(tmp_path, {"my*": wrong})] if wrong else []
-        return genmirror("diff", script.name, *against, *arguments, cwd=tmp_path)
+        return command("diff", script.name, *against, *arguments)
 
     return run
+
+
+@pytest.fixture
+def untraced(monkeypatch):
+    """For a test of the comparison alone: the traced run is the slow one."""
+    monkeypatch.setattr("internal.conform.comparison.record", lambda program, limit: [])
 
 
 def test_the_mirror_agrees_despite_addresses_and_the_order_of_sets(diff):
@@ -35,7 +45,7 @@ def test_the_mirror_agrees_despite_addresses_and_the_order_of_sets(diff):
     assert (ran.returncode, ran.stderr) == (0, "")
 
 
-def test_the_mirror_is_really_compared(diff):
+def test_the_mirror_is_really_compared(diff, untraced):
     ran = diff("import types\nprint(type(n for n in ()) is types.GeneratorType)")
     assert "(- CPython, + the mirror):\n  - True\n  + False\n" in ran.stdout
     assert ran.returncode == 1
@@ -71,7 +81,7 @@ def test_the_ending_counts(diff):
     assert "No generator or coroutine had run" in ran.stdout
 
 
-def test_so_does_the_exception_that_ended_it(diff):
+def test_so_does_the_exception_that_ended_it(diff, untraced):
     ran = diff("raise KeyError(1)", wrong="echo 'OSError: 1' >&2; exit 1")
     assert (ran.returncode, "- KeyError: 1\n  + OSError: 1" in ran.stdout) == (1, True)
 
@@ -86,11 +96,11 @@ def test_standard_error_counts_only_when_asked(diff):
     ("wrong", "shown"),
     [(r"printf '\377\033\n'", r"+ \xff\x1b"), ("printf 1", "+ 1 (no newline)")],
 )
-def test_differences_that_a_terminal_would_hide(diff, wrong, shown):
+def test_differences_that_a_terminal_would_hide(diff, untraced, wrong, shown):
     assert shown in diff("print(1)", wrong=wrong).stdout
 
 
-def test_arguments_reach_the_program(diff):
+def test_arguments_reach_the_program(diff, untraced):
     ran = diff("import sys\nprint(sys.argv[1:])", "--", "-x", "a b", wrong='echo "$2"')
     assert "- ['-x', 'a b']\n  + -x\n" in ran.stdout
 
@@ -108,6 +118,14 @@ def test_a_difference_past_the_limit_says_so(diff):
 def test_a_program_that_hangs_on_cpython_is_a_usage_error(diff):
     ran = diff("import time\ntime.sleep(600)", "--timeout", 0.2)
     assert (ran.returncode, "nothing to compare with" in ran.stderr) == (2, True)
+
+
+def test_output_that_the_locale_cannot_show_is_spelt_out(tmp_path):
+    (tmp_path / "mine.py").write_text("")
+    against = port(tmp_path, {"mine": "echo é >&2"})
+    env = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    ran = genmirror("diff", tmp_path / "mine.py", "--against", against, "--stderr", env=env)
+    assert (ran.returncode, r"+ \xe9" in ran.stdout) == (1, True)
 
 
 def test_a_pipe_is_refused_since_it_would_run_as_an_empty_program():

@@ -12,7 +12,7 @@ from internal.conform.report import assess
 from internal.xref.anchors import load_mirror
 from internal.xref.index import GENOBJECT, load_index
 from tests.conform import seeded_faults
-from tests.conform.ports import CPYTHON, genmirror
+from tests.conform.ports import CPYTHON
 
 SCENARIOS = all_scenarios()
 
@@ -35,8 +35,8 @@ def test_no_two_are_the_same_program():
     assert twins == []
 
 
-def test_expected_output_is_what_cpython_prints():
-    ran = genmirror("conform", "--against", CPYTHON, "--format", "json", "--timeout", 60)
+def test_expected_output_is_what_cpython_prints(conform):
+    ran = conform("--against", CPYTHON, "--format", "json", "--timeout", 60)
     entries = json.loads(ran.stdout)["scenarios"]
     assert [entry["name"] for entry in entries if entry["status"] != "pass"] == []
     assert (len(entries), ran.returncode, ran.stderr) == (len(SCENARIOS), 0, "")

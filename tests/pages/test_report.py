@@ -99,6 +99,14 @@ def test_a_ports_output_and_command_stay_text(open_page, report):
     expect(page.locator("img")).to_have_count(0)
 
 
+def test_the_column_headings_stay_in_view(open_page, report):
+    page = open_page(report, f"#{CLOSE}")
+    page.get_by_label("Differences only").uncheck()
+    page.locator(".scenario").last.evaluate("row => row.scrollIntoView()")
+    expect(page.locator("#scenarios > table > thead .command").first).to_be_in_viewport(ratio=1)
+
+
 def test_it_fits_a_laptop(open_page, report):
     page = open_page(report, f"#{CLOSE}")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth")

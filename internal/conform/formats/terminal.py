@@ -1,6 +1,8 @@
 """Lines and tables for a terminal. Nothing is parsed as markup, so a port's output stays text."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from io import TextIOWrapper
 from typing import TextIO
 
 from rich.console import Console
@@ -14,6 +16,9 @@ BLANK = Text()
 
 
 def print_lines(lines: Iterable[Text], file: TextIO | None = None) -> None:
+    file = file or sys.stdout
+    if isinstance(file, TextIOWrapper):
+        file.reconfigure(errors="backslashreplace")  # a port may print what the locale cannot
     Console(file=file, soft_wrap=True).print(Text("\n").join(lines))
 
 
