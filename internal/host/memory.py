@@ -7,6 +7,7 @@ import sys
 from _ctypes import PyObj_FromPtr
 from collections.abc import Callable
 from ctypes import PYFUNCTYPE, Structure, c_char, c_int, c_void_p, py_object, pythonapi, sizeof
+from gc import get_referents
 from operator import attrgetter
 from types import CodeType, FrameType, FunctionType
 
@@ -53,6 +54,9 @@ _CO_CODE = CodeType.__basicsize__
 _current_thread = PYFUNCTYPE(c_void_p)(("PyThreadState_Get", pythonapi))
 _incref = PYFUNCTYPE(None, py_object)(("Py_IncRef", pythonapi))
 _decref = PYFUNCTYPE(None, c_void_p)(("Py_DecRef", pythonapi))
+
+untrack: Callable[[object], None] = PYFUNCTYPE(None, py_object)(("PyObject_GC_UnTrack", pythonapi))
+"""Take an object that is in no cycle out of `gc.get_objects()`."""
 
 
 def int_at(address: int) -> memoryview:
@@ -115,6 +119,14 @@ def push(frame: InterpreterFrame, value: object) -> None:
     _incref(value)
     WORDS[frame.stackpointer // WORD] = id(value)
     frame.stackpointer += WORD
+
+
+def replace_in_type(cls: type, name: str, value: object) -> None:
+    """Replace an attribute of a built-in type, for good."""
+    _incref(value)  # the type outlasts everything that freeing the value would need
+    (namespace,) = get_referents(vars(cls))
+    namespace[name] = value
+    sys._clear_internal_caches()
 
 
 def _replace(field: int, value: object) -> None:

@@ -19,6 +19,7 @@ from internal.host.hiding import hide_module
 from internal.host.imports import withdraw_our_own
 from internal.host.memory import function_of
 from internal.host.recursion import SLACK, depth
+from internal.host.stand_in import answer_f_generator
 
 type Namespace = MutableMapping[str, object]
 # Any: the function, which the VM knows by a Protocol that this package cannot import.
@@ -207,6 +208,7 @@ def _prepare_host() -> None:
     if _HOOK_MODULE not in sys.modules:
         sys.modules[_HOOK_MODULE] = module = ModuleType(_HOOK_MODULE)
         vars(module)["hook"] = hook
+        answer_f_generator()
         # At exit the host empties the modules in `sys.modules`, with generators still to finalize.
         atexit.register(withdraw_our_own)
 

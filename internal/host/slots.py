@@ -9,6 +9,7 @@ from typing import Any, Self, overload
 
 from internal.host.exceptions import reraise
 from internal.host.hiding import hide_module
+from internal.host.memory import untrack
 from internal.host.recursion import depth, uncounted
 
 type Error = BaseException | None
@@ -33,6 +34,7 @@ class Null:
 
 
 NULL = Null()
+untrack(NULL)  # in a guest's variable, it would look like no value at all
 
 
 def _refuse(method: Callable[..., object], expected: str, given: int, keywords: bool) -> TypeError:

@@ -15,6 +15,7 @@ from typing import Any
 
 from internal.host.assembler import Assembler, Label, Position
 from internal.host.hiding import hide_module
+from internal.host.memory import replace_in_type
 
 # Any: a stand-in returns whatever the handler that ended it returned.
 run: Callable[[CodeType, dict[str, object], Mapping[str, object]], Any] = eval
@@ -26,6 +27,7 @@ FUTURE_FLAGS = 0x1FE0000
 _SUBSCRIPT = 26  # BINARY_OP's argument for a[b]
 _RESUME_WITHOUT_SIGNALS = 2
 _TEMPLATE = compile("", "", "exec")
+_F_GENERATOR = vars(FrameType)["f_generator"]
 
 
 def stands_in_for(host: FrameType | None) -> Any:  # Any: this package cannot name a guest's frame
@@ -33,6 +35,16 @@ def stands_in_for(host: FrameType | None) -> Any:  # Any: this package cannot na
     if host is None or host.f_code.co_varnames != _VARIABLES:
         return None
     return getattr(host.f_locals, "frame", None)
+
+
+def answer_f_generator() -> None:
+    """Have a stand-in's `f_generator` name the guest's. asyncio's call graphs rely on that."""
+    replace_in_type(FrameType, "f_generator", property(_f_generator, _F_GENERATOR.__set__))
+
+
+def _f_generator(host: FrameType) -> object:
+    guest = stands_in_for(host)
+    return _F_GENERATOR.__get__(host) if guest is None else guest.owner
 
 
 class Builder:

@@ -16,7 +16,7 @@ GENMIRROR = Path(sys.executable).with_name("genmirror")
 DEBIAN = HERE.parents[1] / "scripts" / "debian-cpython-tests"
 
 LANGUAGE = "generators coroutines asyncgen yield_from genexps generator_stop contextlib"
-ASYNCIO = "tasks locks queues timeouts taskgroups"
+ASYNCIO = "tasks locks queues timeouts taskgroups graph"
 SUITES = {
     **{f"test.test_{name}": ["test"] for name in [*LANGUAGE.split(), "contextlib_async"]},
     **{f"test.test_asyncio.test_{name}": ["test", "asyncio"] for name in ASYNCIO.split()},

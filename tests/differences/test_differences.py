@@ -181,7 +181,7 @@ DIFFERENCES = {
         next(running)
         """,
         "g 1 True True True",
-        "g 1 False False False",
+        "g 1 False False True",
     ),
     "traceback_frame": Difference(
         """

@@ -3,6 +3,7 @@
 import gc
 import weakref
 
+import objects
 import vm
 from tests.run.commands import genmirror_run
 
@@ -43,3 +44,15 @@ def test_decoded_code_keeps_neither_the_code_nor_its_globals():
     gc.collect()
     assert [ref() for ref in watched] == [None, None]
     assert decoded not in vm.decode._programs
+
+
+def test_a_generator_can_walk_the_whole_heap():
+    @vm.Mirror
+    def addresses(items):
+        for item in items:
+            yield id(item)
+
+    heap = gc.get_objects()
+    assert not any(o is objects.NULL for o in heap)
+    heap += [objects.NULL, "after it"]
+    assert list(addresses(heap)) == list(map(id, heap))

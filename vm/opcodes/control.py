@@ -1,16 +1,16 @@
 """Loops, returning, and rearranging the stack. Jumps are in `vm/blocks.py`."""
 
 from objects.code import LEAVE, Exit, Next
-from objects.errors import NULL
 from objects.frame import Frame
 from vm.unwind import clear_gen_frame
 
 
 def FOR_ITER(frame: Frame, end_for: int) -> Next:
-    item = next(frame.localsplus[-1], NULL)
-    if item is NULL:
+    # No sentinel: a guest that walks the heap can meet any object as an item.
+    try:
+        frame.localsplus.append(next(frame.localsplus[-1]))
+    except StopIteration:
         return end_for + 1  # END_FOR would pop an item, and there is none
-    frame.localsplus.append(item)
     return None
 
 
