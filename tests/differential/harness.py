@@ -47,6 +47,13 @@ def hold(error):
     return error
 
 
+def _release():
+    """Drop what is held. Frames that a traceback keeps through `f_back` go in another order."""
+    start = len(_log)
+    _held.clear()
+    _log[start:] = sorted(_log[start:])
+
+
 def describe(value, within=()):
     """Text that holds no address and keeps nothing alive."""
     if id(value) in within:
@@ -159,11 +166,11 @@ def observe(source, steps, mirrored):
         exec(_compiled(source, "<program>", mirrored), namespace)
         for text in steps:
             step(text)
-            _held.clear()
+            _release()
         for name in reversed(list(namespace)[given:]):
             _log.append(f">>> {name} = None")
             namespace[name] = None
-            _held.clear()
+            _release()
         observed = _log.copy()
         # What is left is in cycles, and the order in which those are collected is not defined.
         gc.collect(0)

@@ -1,5 +1,6 @@
 """Strategies for random programs, and for random things to do to them."""
 
+from itertools import batched
 from textwrap import indent
 
 from hypothesis import strategies as st
@@ -97,6 +98,13 @@ def sequences(kind):
         uses += [*operations("a"), *operations("b"), *["next(a)", "next(b)"] * 5]
         uses += ["sys.set_asyncgen_hooks(log, log)"] * 2
     others = ["state(g)", "state(g)", "a = b = None; g = f()"]
-    plain = st.sampled_from([*[advance(kind)] * len(uses), *uses, *others])
-    steps = st.lists(st.one_of(plain, plain.map("handling({!r})".format)), min_size=3, max_size=12)
-    return steps.map(lambda steps: ["g = f(); a = b = None", *steps, "state(g)"])
+    choices = [*[advance(kind)] * len(uses), *uses, *others]
+    choices += [f"handling({text!r})" for text in choices]
+
+    def steps(data):
+        numbers = map(int.from_bytes, batched(data, 2, strict=False))
+        chosen = [choices[number % len(choices)] for number in numbers]
+        return ["g = f(); a = b = None", *chosen, "state(g)"]
+
+    # One draw for a whole sequence: a draw for each step would take longer than running it.
+    return st.binary(min_size=8, max_size=24).map(steps)

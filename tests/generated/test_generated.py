@@ -3,7 +3,7 @@
 For a long campaign, set GENMIRROR_SEQUENCES to the number of sequences wanted, and GENMIRROR_SEED
 to try other programs. With `-s`, each kind prints how many it ran:
 
-    GENMIRROR_SEQUENCES=120000 GENMIRROR_SEED=1 pytest -s tests/generated
+    GENMIRROR_SEQUENCES=105000 GENMIRROR_SEED=1 pytest -s tests/generated
 """
 
 import os
@@ -18,7 +18,7 @@ from tests.generated.programs import sequences, sources
 
 SEQUENCES = int(os.environ.get("GENMIRROR_SEQUENCES", "1500"))
 SEED = int(os.environ.get("GENMIRROR_SEED", "0"))
-PER_PROGRAM = 5
+PER_PROGRAM = 10
 
 
 @pytest.mark.parametrize("kind", KINDS)
