@@ -28,6 +28,7 @@ ENDLESS = """
         pass
 """
 MANUAL = (ROOT / "docs/tracing.md").read_text(encoding="utf-8")
+SHOWN = re.findall(r"^\$ genmirror (trace .*)\n((?:[^$`].*\n)*)", MANUAL, re.M)
 
 
 def start(directory, *arguments):
@@ -173,9 +174,7 @@ def test_bad_input_is_refused_and_nothing_is_lost(tmp_path, arguments, message):
     assert (tmp_path / "program.py").read_text() == (tmp_path / "old").read_text() == SMALL
 
 
-@pytest.mark.parametrize(
-    ("command", "shown"), re.findall(r"^\$ genmirror (trace .*)\n((?:[^$`].*\n)*)", MANUAL, re.M)
-)
+@pytest.mark.parametrize(("command", "shown"), SHOWN, ids=[command for command, _ in SHOWN])
 def test_the_manuals_commands_print_what_it_shows(tmp_path, command, shown):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     process = genmirror(tmp_path, *shlex.split(command))
@@ -186,4 +185,5 @@ def test_the_manuals_commands_print_what_it_shows(tmp_path, command, shown):
 
 def test_the_manual_has_every_event_and_field():
     names = {*get_args(EventName.__value__), *Details.__annotations__} - {"view"}
+    assert SHOWN
     assert [name for name in names if f"`{name}`" not in MANUAL] == []

@@ -52,7 +52,7 @@ function card(object, step, isRunning) {
 
 function fill(id, nodes, whenEmpty) {
   const pane = byId(id);
-  pane.replaceChildren(...(nodes.length ? nodes : [element("p", "empty", whenEmpty)]));
+  update(pane, nodes.length ? nodes : [element("p", "empty", whenEmpty)]);
   return pane;
 }
 

@@ -24,6 +24,16 @@ function element(tag, className, ...children) {
   return node;
 }
 
+// Like replaceChildren, but a child that is already right stays, and is not laid out again.
+function update(parent, nodes) {
+  const old = [...parent.children];
+  nodes.forEach((node, index) => {
+    if (index >= old.length) parent.append(node);
+    else if (!node.isEqualNode(old[index])) old[index].replaceWith(node);
+  });
+  for (const node of old.slice(nodes.length)) node.remove();
+}
+
 // A step is stored as a row of numbers, which index the trace's tables.
 function stepAt(index) {
   const [level, event, headline, note, object, file, line, calls, stack] = trace.steps[index];

@@ -1,7 +1,8 @@
 // The panes of text: the program, its bytecode and its output, the C, and the mirror.
 "use strict";
 
-const OUTPUT_LINES_SHOWN = 500;
+// Lines of output. The pane holds the page that is being printed, and the one before.
+const OUTPUT_PAGE = 250;
 
 // A pane that shows one of many numbered listings. Each is built when it is first needed.
 class Listing {
@@ -116,11 +117,11 @@ function showMachinery(step) {
 function showOutput(step) {
   const pane = byId("output");
   const count = countUpTo(trace.output, step.index);
-  const skipped = Math.max(0, count - OUTPUT_LINES_SHOWN);
+  const skipped = Math.max(0, Math.floor(count / OUTPUT_PAGE) - 1) * OUTPUT_PAGE;
   if (pane.dataset.count !== String(count)) {
     pane.dataset.count = count;
     const lines = trace.output.slice(skipped, count).map(([, stream, text]) => element("span", stream, text));
-    pane.replaceChildren(...(skipped ? [element("p", "muted", `(${skipped} earlier lines)`)] : []), ...lines);
+    update(pane, skipped ? [element("p", "muted", `(${skipped} earlier lines)`), ...lines] : lines);
     pane.scrollTop = pane.scrollHeight;
   }
   mark(pane, "lit", step.event === "output" ? [pane.lastChild] : []);
