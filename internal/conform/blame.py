@@ -87,15 +87,12 @@ def find_suspects(failures: Sequence[Failure], passed: Sequence[Route]) -> Itera
 
 
 def blame_functions(failures: Sequence[Failure], passed: Sequence[Route]) -> list[Cause]:
-    """The largest first. With no passing scenario to set against them, no line stands out."""
+    """With no passing scenario to set against them, no line stands out."""
     by_function: dict[str, list[Suspect]] = defaultdict(list)
     suspects = find_suspects(failures, passed) if passed else ()
     for suspect in sorted(suspects, key=lambda suspect: -len(suspect.failures)):
         by_function[suspect.place.symbol].append(suspect)
-    causes = (
-        Cause([f for s in found for f in s.failures], found) for found in by_function.values()
-    )
-    return sorted(causes, key=lambda cause: -len(cause.failures))
+    return [Cause([f for s in found for f in s.failures], found) for found in by_function.values()]
 
 
 def unexplained(failures: Sequence[Failure], causes: Sequence[Cause]) -> list[Failure]:
@@ -106,11 +103,12 @@ def unexplained(failures: Sequence[Failure], causes: Sequence[Cause]) -> list[Fa
 def find_causes(
     failures: Sequence[Failure], passed: Sequence[Route], unmet: Sequence[Need]
 ) -> list[Cause]:
-    """The functions to blame, then the unmet needs, then whatever is left."""
+    """The largest first, and last whatever is left unexplained."""
     wants: list[Cause] = []
     for need in unmet:
         wanting = [f for f in unexplained(failures, wants) if need.tag in f.result.scenario.tags]
         wants.append(Cause(wanting, unmet=need))
     causes = blame_functions(unexplained(failures, wants), passed) + wants
+    causes.sort(key=lambda cause: -len(cause.failures))
     causes.append(Cause(unexplained(failures, causes)))
     return [cause for cause in causes if cause.failures]

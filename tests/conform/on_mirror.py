@@ -32,6 +32,7 @@ def run(name, program):
             vm.RunSource(program, f"{name}.py", namespace)
         except BaseException:
             status = 1
+    signal.alarm(0)
     print(json.dumps([name, output.getvalue(), status]), flush=True)
 
 

@@ -94,7 +94,7 @@ def test_only_the_largest_causes_come_in_detail_and_the_summary_adds_up(routes):
     assert len(run.causes) > 12
     assert (text.count("FAIL "), text.count("reproduce:")) == (3, len(run.causes))
     summary = text.partition("likely cause")[2].partition("\n\n")[0].splitlines()[1:]
-    assert len(summary) <= 12 and "more functions" in summary[10]
+    assert len(summary) == 11 and f"{len(run.causes) - 10} more" in summary[10]
     assert sum(int(row[5:13]) for row in summary) == len(run.failures)
 
 

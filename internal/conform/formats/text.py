@@ -116,22 +116,15 @@ def causes_text(causes: Sequence[Cause], c_text: CText, in_full: bool) -> Iterat
             yield from indented(brief_text(cause))
 
 
-def summary_row(number: str, causes: Sequence[Cause], *words: str) -> tuple[str, ...]:
-    return (f"{number:>3}", f"{sum(len(cause.failures) for cause in causes):>8}", *words)
-
-
 def summary_text(causes: Sequence[Cause]) -> Iterator[Text]:
-    """The functions most to blame, and every cause that is not a function."""
-    rows: list[tuple[str, ...]] = [("", "failures", "likely cause", "gopy", "lines")]
-    smaller = [cause for cause in causes if cause.suspects][SUMMARY_ROWS:]
-    for number, cause in enumerate(causes, 1):
-        if not (place := cause.place):
-            rows.append(summary_row(f"{number}.", [cause], cause.title, "", ""))
-        elif number <= SUMMARY_ROWS or len(smaller) == 1:
-            go = place.go.actual or "-"
-            rows.append(summary_row(f"{number}.", [cause], cause.title, go, place.numbers))
-        elif cause is smaller[0]:
-            rows.append(summary_row("", smaller, f"{len(smaller)} more functions", "", ""))
+    shown = causes if len(causes) <= SUMMARY_ROWS + 1 else causes[:SUMMARY_ROWS]
+    rows = [("", "failures", "likely cause", "gopy", "lines")]
+    for number, cause in enumerate(shown, 1):
+        where = (place.go.actual or "-", place.numbers) if (place := cause.place) else ("", "")
+        rows.append((f"{number:>2}.", f"{len(cause.failures):>8}", cause.title, *where))
+    if rest := causes[len(shown) :]:
+        failures = sum(len(cause.failures) for cause in rest)
+        rows.append(("", f"{failures:>8}", f"{len(rest)} more, above", "", ""))
     return columns(rows, heading=True)
 
 
