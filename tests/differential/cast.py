@@ -196,7 +196,7 @@ class Manager:
         return log("enter")
 
     def __exit__(self, kind, error, traceback):
-        log("exit", kind, error, traceback and traceback.tb_lineno, sys.exception())
+        log("exit", kind, hold(error), traceback and traceback.tb_lineno, sys.exception())
         return fail(self.error) if self.error else self.swallow
 
     async def __aenter__(self):

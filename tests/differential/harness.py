@@ -27,7 +27,7 @@ ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 CAST = Path(__file__).with_name("cast.py")
 
 _log = []
-_held = []
+_held = {}
 _running = []
 
 
@@ -38,19 +38,21 @@ def log(*values):
 
 
 def hold(error):
-    """Keep an exception until the end of the outermost step.
+    """Keep an exception until the end of the step in which the program lets go of it.
 
     The mirror keeps one that it throws until the generator next suspends, and CPython only until it
     has been handled. This evens that out, for the sake of what the traceback keeps alive.
     """
-    _held.append(error)
+    _held[id(error)] = error
     return error
 
 
 def _release():
-    """Drop what is held. Frames that a traceback keeps through `f_back` go in another order."""
+    """Drop what only `hold` keeps. What a frame's `f_back` keeps goes in another order here."""
     start = len(_log)
-    _held.clear()
+    while unused := [key for key in _held if sys.getrefcount(_held[key]) == 2]:
+        for key in unused:
+            del _held[key]
     _log[start:] = sorted(_log[start:])
 
 
@@ -162,6 +164,8 @@ def observe(source, steps, mirrored):
     given = len(namespace)
     _running.append((namespace, mirrored))
     with _watching():
+        while _held:  # by the finalizers of an earlier program's garbage
+            _held.clear()
         _log.clear()
         exec(_compiled(source, "<program>", mirrored), namespace)
         for text in steps:
