@@ -21,7 +21,7 @@ from internal.conform.export import export
 from internal.conform.formats.as_json import report_json
 from internal.conform.formats.junit import report_junit
 from internal.conform.formats.page import report_page
-from internal.conform.formats.terminal import columns, count, print_lines
+from internal.conform.formats.terminal import columns, print_lines
 from internal.conform.formats.text import report_text, totals_text
 from internal.conform.implementation import Implementation
 from internal.conform.needs import find_unmet
@@ -30,6 +30,7 @@ from internal.conform.report import Report, assess
 from internal.conform.results import Result, run_scenarios
 from internal.conform.routes import Routes, find_routes
 from internal.errors import UsageError
+from internal.wording import count
 from internal.xref import ctext
 
 DESCRIPTION = f"""\

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from internal import pin
 from internal.audit.tree import Audit, GoFile
 from internal.audit.verdicts import Finding
+from internal.wording import count
 from internal.xref.index import Symbol
 from internal.xref.table import Table
 
@@ -81,10 +82,6 @@ def summary(audit: Audit, mode: Mode) -> str:
         f"{count(len(audit.findings), 'citation')} in {count(len(audit.files), 'file')}, "
         f"against CPython {pin.VERSION}: {outcome}."
     )
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def as_json(audit: Audit, table: Table, mode: Mode) -> dict[str, object]:

@@ -9,6 +9,7 @@ from typing import Any
 from internal.host import routing
 from internal.host.reporting import visible_frame
 from internal.runner.scope import Scope
+from internal.wording import count
 from objects.code import CO_ASYNC_GENERATOR, CO_COROUTINE
 
 _TOOL = 4  # one of the ids that sys.monitoring leaves unassigned
@@ -41,14 +42,10 @@ class Stats:
         return sys.monitoring.DISABLE
 
     def _report(self) -> None:
-        kinds = ", ".join([_count(self._frames[flag], kind) for flag, kind in _KINDS.items()])
+        kinds = ", ".join([count(self._frames[flag], kind, "d") for flag, kind in _KINDS.items()])
         lines = [
-            f"the VM ran {_count(self._frames.total(), 'frame')} ({kinds})",
+            f"the VM ran {count(self._frames.total(), 'frame', 'd')} ({kinds})",
             f"{len(self._escaped)} escaped to the host",
             *[f"escaped: {name}" for name in self._escaped],
         ]
         print(*[f"genmirror: {line}" for line in lines], sep="\n", file=sys.__stderr__)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from internal.conform.comparison import Aspect, Comparison, Difference, Explanation, comparable
-from internal.conform.formats.terminal import BLANK, count, diff_text, indented, places_table
+from internal.conform.formats.terminal import BLANK, diff_text, indented, places_table
 from internal.conform.output import (
     DiffLine,
     diff_lines,
@@ -16,6 +16,7 @@ from internal.conform.output import (
     visible,
 )
 from internal.trace import format_event
+from internal.wording import count
 
 CONTEXT = 3
 MOST_EVENTS = 30

@@ -22,10 +22,6 @@ def print_lines(lines: Iterable[Text], file: TextIO | None = None) -> None:
     Console(file=file, soft_wrap=True).print(Text("\n").join(lines))
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def indented(lines: Iterable[Text], depth: int = 2) -> Iterator[Text]:
     return (Text(" " * depth) + line if line else line for line in lines)
 

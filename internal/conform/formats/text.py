@@ -10,7 +10,6 @@ from internal.conform.failure import Failure
 from internal.conform.formats.terminal import (
     BLANK,
     columns,
-    count,
     diff_text,
     indented,
     places_table,
@@ -19,6 +18,7 @@ from internal.conform.output import visible
 from internal.conform.places import Place
 from internal.conform.report import Report, Run
 from internal.conform.results import Status
+from internal.wording import count
 from internal.xref.ctext import CText
 
 FEW = 5
