@@ -183,6 +183,24 @@ DIFFERENCES = {
         "g 1 True True True",
         "g 1 False False True",
     ),
+    "kept_stand_in": Difference(
+        """
+        import weakref
+        def caught():
+            try:
+                raise KeyError
+            except KeyError as error:
+                return error
+        def g():
+            yield caught()
+        def resume(local):
+            return next(g()), weakref.ref(local)
+        error, local = resume(set())
+        print("freed" if local() is None else "kept")
+        """,
+        "freed",
+        "kept",
+    ),
     "traceback_frame": Difference(
         """
         def g(x):
