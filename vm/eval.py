@@ -50,12 +50,13 @@ def EvalFrame(gen: PyGenObject, exc: Error, tstate: ThreadState, via: int) -> Re
                     if f_locals is None:
                         f_locals = FrameLocals(frame)
                     outcome = run(instruction.block, frame.f_funcobj.__globals__, f_locals)
-                    if type(outcome) is not int:
-                        label, value = outcome
-                        instruction = instructions[frame.instr_ptr]
-                        break
-                    frame.instr_ptr = outcome
-                    instruction = instructions[outcome]
+                    if outcome is not None:
+                        if type(outcome) is not int:
+                            label, value = outcome
+                            instruction = instructions[frame.instr_ptr]
+                            break
+                        frame.instr_ptr = outcome
+                    instruction = instructions[frame.instr_ptr]
                 else:
                     label, value = instruction.terminator(frame, instruction.oparg)
                     if label is LEAVE:

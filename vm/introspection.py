@@ -5,7 +5,10 @@ Each replacement is given the frame, the real function, and the call's arguments
 
 import sys
 from collections.abc import Callable
+from functools import partial
+from typing import ParamSpec, TypeAliasType, TypeVar, TypeVarTuple
 
+from internal.host.hiding import call_from_module
 from internal.host.interception import with_source_compiled
 from internal.host.reporting import visible_frame
 from internal.host.slots import Value
@@ -63,6 +66,10 @@ def _super(frame: Frame, function: Value, /, *args: object, **keywords: object) 
     return function(cls, self)
 
 
+def _type_variable(frame: Frame, function: Value, /, *args: object, **keywords: object) -> object:
+    return call_from_module(frame.f_funcobj.__module__, partial(function, *args, **keywords))
+
+
 FRAME_READERS: dict[int, Reader] = {
     id(locals): _locals,
     id(vars): _locals,
@@ -70,6 +77,7 @@ FRAME_READERS: dict[int, Reader] = {
     id(exec): _evaluate,
     id(super): _super,
     id(sys._getframe): _getframe,
+    **dict.fromkeys(map(id, (TypeVar, TypeVarTuple, ParamSpec, TypeAliasType)), _type_variable),
 }
 """By identity: a callable need not be hashable."""
 

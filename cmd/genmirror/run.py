@@ -36,6 +36,16 @@ def add_program_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("script", nargs=rest, metavar="SCRIPT", help="a file, or - to read stdin")
 
 
+def parse_program(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespace:
+    """argparse would read on after `-mMODULE` or `-cCODE`, so the program's name is set apart."""
+    for index, word in enumerate(argv):
+        if word.startswith(("-m", "-c")):
+            if word[2:] and not parser.parse_known_args(argv[:index])[0].script:
+                argv = [*argv[:index], word[:2], word[2:], *argv[index + 1 :]]
+            break
+    return parser.parse_args(argv)
+
+
 def target_of(arguments: argparse.Namespace) -> Target:
     # argparse ends an option's values at "--", and gives that and the rest to the positional.
     words = arguments.script
@@ -70,5 +80,5 @@ def main(argv: list[str]) -> BaseException:
         help="at exit, print how many frames the VM ran, and any in scope that the host ran",
     )
     add_program_arguments(parser)
-    arguments = parser.parse_args(argv)
+    arguments = parse_program(parser, argv)
     return launch(target_of(arguments), arguments.stats)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from genmirror.main import new_parser
-from genmirror.run import PROGRAM_USAGE, add_program_arguments, target_of
+from genmirror.run import PROGRAM_USAGE, add_program_arguments, parse_program, target_of
 from internal.errors import UsageError
 from internal.runner import Target
 from internal.runner.scope import Scope
@@ -50,7 +50,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     )
     add("--cpython", type=Path, metavar="DIR", help=f"for html: {ctext.OPTION_HELP}")
     add_program_arguments(parser)
-    return parser.parse_args(argv)
+    return parse_program(parser, argv)
 
 
 def event_count(text: str) -> int:

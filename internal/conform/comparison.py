@@ -19,7 +19,7 @@ from internal.trace.events import Event
 from internal.trace.passages import Passage
 
 ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
-GENMIRROR = (sys.executable, "-P", "-m", "genmirror")
+GENMIRROR = (sys.executable, "-m", "genmirror")
 HOST = Implementation("CPython", (sys.executable,))
 MIRROR = Implementation("the mirror", (*GENMIRROR, "run"))
 

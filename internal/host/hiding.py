@@ -10,7 +10,7 @@ step through it in a debugger; programs that look at their own stack then see it
 import builtins
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from opcode import opmap
 from types import CodeType, FrameType, FunctionType
 
@@ -78,6 +78,15 @@ def hide_package(name: str) -> None:
         hide_module(module)
 
 
+def call_from_module(name: str, call: Callable[[], object]) -> object:
+    """Make a call from a function of that module. `TypeVar` asks even a hidden frame for it."""
+    return FunctionType(_call.__code__, {"__name__": name})(call)
+
+
+def _call(call: Callable[[], object]) -> object:
+    return call()
+
+
 def hide_running_frames() -> int:
     """Hide every frame now on the stack, so that a program started from here is at the bottom.
 
@@ -91,3 +100,7 @@ def hide_running_frames() -> int:
     for frame in frames:
         memory.first_traceable(frame.f_code)[0] = len(frame.f_code.co_code)
     return len(frames)
+
+
+hide(call_from_module)
+hide(_call)

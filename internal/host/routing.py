@@ -8,6 +8,7 @@ a real one; the tail gives them to the VM and returns the object that the VM mak
 import atexit
 import sys
 from collections.abc import Callable, MutableMapping
+from functools import cache
 from opcode import opmap
 from operator import is_not
 from sys import _getframe
@@ -18,8 +19,8 @@ from internal.host.assembler import Assembler, Label, encode
 from internal.host.hiding import hide_module
 from internal.host.imports import withdraw_our_own
 from internal.host.memory import function_of
+from internal.host.patches import patch_host
 from internal.host.recursion import SLACK, depth
-from internal.host.stand_in import answer_f_generator
 
 type Namespace = MutableMapping[str, object]
 # Any: the function, which the VM knows by a Protocol that this package cannot import.
@@ -30,7 +31,7 @@ TAIL_STACK = 6
 
 _CO_OPTIMIZED, _CO_VARARGS, _CO_VARKEYWORDS = 0x1, 0x4, 0x8
 _SUSPENDS = 0x20 | 0x80 | 0x200
-_HOOK_MODULE = "_genmirror_hook"
+_HOOK_MODULE = "genmirror.hook"
 _HEAD = encode("RETURN_GENERATOR") + encode("POP_TOP") + encode("RESUME")
 _PROLOGUE = {opmap[name] for name in ("COPY_FREE_VARS", "MAKE_CELL", "EXTENDED_ARG")}
 
@@ -104,7 +105,7 @@ def route(code: CodeType) -> CodeType:
         code = code.replace(co_consts=consts)
     if not can_suspend(code) or is_routed(code):
         return code
-    _prepare_host()
+    prepare_host()
     asm = _tail(code)
     last_line = [line for _, _, line in code.co_lines() if line is not None][-1]
     tail, locations = asm.assemble(last_line)
@@ -160,7 +161,7 @@ def _tail(code: CodeType) -> Assembler:
     asm.op("POP_JUMP_IF_TRUE", found)
     asm.op("POP_TOP")
     asm.op("LOAD_SMALL_INT", 0)
-    asm.load_const(None)
+    asm.load_const(("hook",))
     asm.op("IMPORT_NAME", asm.name(_HOOK_MODULE))
     asm.load_attr("hook")
     asm.place(found)
@@ -203,14 +204,14 @@ def _made_cells(code: CodeType) -> set[int]:
     return cells
 
 
-def _prepare_host() -> None:
+@cache
+def prepare_host() -> None:
     """Done when code is first routed, because an import alone must change nothing."""
-    if _HOOK_MODULE not in sys.modules:
-        sys.modules[_HOOK_MODULE] = module = ModuleType(_HOOK_MODULE)
-        vars(module)["hook"] = hook
-        answer_f_generator()
-        # At exit the host empties the modules in `sys.modules`, with generators still to finalize.
-        atexit.register(withdraw_our_own)
+    # The real module would import `vm`, which by now may be the program's.
+    vars(sys.modules.setdefault(_HOOK_MODULE, ModuleType(_HOOK_MODULE)))["hook"] = hook
+    patch_host()
+    # At exit the host empties the modules in `sys.modules`, with generators still to finalize.
+    atexit.register(withdraw_our_own)
 
 
 hide_module(__name__)

@@ -15,7 +15,6 @@ from typing import Any
 
 from internal.host.assembler import Assembler, Label, Position
 from internal.host.hiding import hide_module
-from internal.host.memory import replace_in_type
 
 # Any: a stand-in returns whatever the handler that ended it returned.
 run: Callable[[CodeType, dict[str, object], Mapping[str, object]], Any] = eval
@@ -27,7 +26,6 @@ FUTURE_FLAGS = 0x1FE0000
 _SUBSCRIPT = 26  # BINARY_OP's argument for a[b]
 _RESUME_WITHOUT_SIGNALS = 2
 _TEMPLATE = compile("", "", "exec")
-_F_GENERATOR = vars(FrameType)["f_generator"]
 
 
 def stands_in_for(host: FrameType | None) -> Any:  # Any: this package cannot name a guest's frame
@@ -35,16 +33,6 @@ def stands_in_for(host: FrameType | None) -> Any:  # Any: this package cannot na
     if host is None or host.f_code.co_varnames != _VARIABLES:
         return None
     return getattr(host.f_locals, "frame", None)
-
-
-def answer_f_generator() -> None:
-    """Have a stand-in's `f_generator` name the guest's. asyncio's call graphs rely on that."""
-    replace_in_type(FrameType, "f_generator", property(_f_generator, _F_GENERATOR.__set__))
-
-
-def _f_generator(host: FrameType) -> object:
-    guest = stands_in_for(host)
-    return _F_GENERATOR.__get__(host) if guest is None else guest.owner
 
 
 class Builder:
@@ -114,10 +102,12 @@ class Builder:
         self._asm.op("RETURN_VALUE")
 
     def leave(self, index: int) -> None:
-        """Return the index of the instruction that comes next."""
+        """Move the frame on to an instruction, and return None."""
         self.flush()
-        self.set_instr_ptr(index)  # for a signal that arrives as the stand-in returns
-        self._asm.load_const(index)
+        self.set_instr_ptr(index)
+        # This goes nowhere. It runs a pending signal's handler while the stand-in still shows.
+        self._asm.op("JUMP_BACKWARD", 0)
+        self._asm.load_const(None)
         self._asm.op("RETURN_VALUE")
 
     def leave_unless(self, jump: str, index: int) -> None:

@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from importlib.machinery import SourceFileLoader
+from importlib.machinery import SourceFileLoader, SourcelessFileLoader
 from types import CodeType
 
 from internal.host.hiding import hide_running_frames
@@ -60,9 +60,13 @@ def _run_source(target: Target, source: str | bytes, namespace: dict[str, object
     filename = target.filename()
     if target.kind != "code":
         namespace.update(__file__=filename, __cached__=None)
-    if target.kind == "script":
-        namespace.update(__loader__=SourceFileLoader("__main__", filename))
-    code: CodeType = compile(source, filename, "exec", dont_inherit=True)
+    code: CodeType | None = None
+    if target.kind == "script" and filename.endswith(".pyc"):
+        namespace["__loader__"] = loader = SourcelessFileLoader("__main__", filename)
+        code = loader.get_code("__main__")
+    elif target.kind == "script":
+        namespace["__loader__"] = SourceFileLoader("__main__", filename)
+    code = code or compile(source, filename, "exec", dont_inherit=True)
     if target.kind == "code":
         remember_source(code, source)
     builtins.exec(code, namespace)

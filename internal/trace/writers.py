@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from os import dup2, write
+from traceback import walk_tb
 from typing import TextIO
 
 from internal.trace.events import Event, to_json
@@ -28,6 +29,8 @@ class Writer:
         try:
             write_all(self._fd, self._text(event))
         except OSError as error:
+            if _is_the_programs(error):
+                raise
             self._fd = None
             self._give_up(error)
         if event["event"] == "limit" and not self._shows_notices():
@@ -71,6 +74,11 @@ class SharedWriter(Writer):
 
     def _shows_notices(self) -> bool:
         return True
+
+
+def _is_the_programs(error: OSError) -> bool:
+    """Whether a signal's handler raised it in the midst of a write, as one does TimeoutError."""
+    return any(frame.f_code.co_filename != __file__ for frame, _ in walk_tb(error.__traceback__))
 
 
 def write_all(fd: int, text: str) -> None:

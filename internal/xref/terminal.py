@@ -7,10 +7,10 @@ from itertools import zip_longest
 from textwrap import dedent
 
 from attrs import frozen
-from rich.console import Console
 from rich.syntax import Syntax
 from rich.text import Text
 
+from internal.console import Console
 from internal.xref.align import Section, align
 from internal.xref.anchors import MirrorFunction, format_lines
 from internal.xref.ctext import HOW_TO_GET, CText

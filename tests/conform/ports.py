@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 CPYTHON = shlex.join([sys.executable, "-I", "-S"])
-GENMIRROR = [sys.executable, "-P", "-m", "genmirror"]
+GENMIRROR = [sys.executable, "-m", "genmirror"]
 
 
 def port(folder, cases, name="port"):

@@ -137,3 +137,9 @@ def test_a_missing_script_is_a_usage_error():
     ran = genmirror("diff", "missing.py")
     assert ran.stderr == "genmirror: cannot read missing.py: No such file or directory\n"
     assert ran.returncode == 2
+
+
+@pytest.mark.parametrize("module", ["helper", "vm"])
+def test_a_program_imports_what_is_beside_it(diff, tmp_path, module):
+    (tmp_path / f"{module}.py").write_text(TALLY)
+    assert diff(f"from {module} import total; print(total)").returncode == 0

@@ -357,6 +357,19 @@ DIFFERENCES = {
         "[]",
         "RecursionError",
     ),
+    "method_name": Difference(
+        """
+        def g():
+            True.bit_length((yield))
+        next(running := g())
+        try:
+            next(running)
+        except TypeError as error:
+            print(str(error).partition(".")[0])
+        """,
+        "int",
+        "bool",
+    ),
     "string_append": Difference(
         """
         def g(text):
@@ -393,6 +406,17 @@ DIFFERENCES = {
         """,
         "True True",
         "False False",
+    ),
+    "orig_argv": Difference("import sys; print('run' in sys.orig_argv)", "False", "True"),
+    "undecodable": Difference(
+        """
+        import subprocess, sys
+        command = sys.orig_argv[: sys.orig_argv.index("-c")]
+        done = subprocess.run([*command, "-"], input=bytes([39, 255, 39]), capture_output=True)
+        print(b"Non-UTF-8" in done.stderr, b"in file" in done.stderr)
+        """,
+        "True True",
+        "True False",
     ),
     "loaded_modules": Difference(
         """

@@ -103,7 +103,7 @@ def test_a_stand_in_has_the_guests_name_position_and_globals():
     builder.compute("BINARY_OP", 0, pops=2, pushes=1)
     builder.call(handler, "arg")
     builder.leave(9)
-    assert stand_in.run(builder.finish(), {"mark": "globals"}, View()) == 9
+    assert stand_in.run(builder.finish(), {"mark": "globals"}, View()) is None
     assert seen == ["guest.py", "g", 7, "globals", "arg", True]
-    assert View.frame.localsplus == [5]
+    assert (View.frame.localsplus, View.frame.instr_ptr) == ([5], 9)
     assert stand_in.stands_in_for(sys._getframe()) is None

@@ -1,5 +1,8 @@
 """`genmirror run` names, finds and sets up a program as `python` does."""
 
+import os
+import py_compile
+import subprocess
 import zipfile
 
 import pytest
@@ -28,6 +31,9 @@ GREETING = 'def g():\n    yield "caf\xe9"\nprint(ascii(list(g())))\n'
         ["./sub dir/prográm.py", "a b"],
         ["-m", "program", "-c", "--", "--version"],
         ["-mprogram", "one", "--two"],
+        ["-mprogram", "--help"],
+        ["program.py", "-mine"],
+        ["program.pyc", "x"],
         ["-m", "package", "x"],
         ["package", "x"],
         ["archive.zip"],
@@ -41,6 +47,7 @@ GREETING = 'def g():\n    yield "caf\xe9"\nprint(ascii(list(g())))\n'
 def test_ways_of_naming_a_program(args, write, like_python, tmp_path):
     for name in ("program.py", "sub dir/prográm.py", "package/__main__.py"):
         write(name, SURROUNDINGS)
+    py_compile.compile(tmp_path / "program.py", tmp_path / "program.pyc")
     with zipfile.ZipFile(tmp_path / "archive.zip", "w") as archive:
         archive.writestr("__main__.py", SURROUNDINGS)
     assert like_python(*args, stdin=SURROUNDINGS).status == 0
@@ -146,3 +153,18 @@ def test_version_names_the_pin_and_help_has_examples():
 
 def test_python_dash_m_genmirror_is_the_same_command():
     assert python("-m", "genmirror", "run", "-c", "print(*(n for n in 'ab'))") == (0, "a b\n", "")
+
+
+def test_python_dash_m_genmirror_leaves_a_programs_own_vm_alone(write, tmp_path):
+    write("vm.py", "print('its own')")
+    done = python("-m", "genmirror", "run", write("p.py", "import vm"), cwd=tmp_path)
+    assert done == (0, "its own\n", "")
+
+
+@pytest.mark.parametrize("args", [["xref", "--all"], ["conform", "--list"]])
+def test_a_closed_pipe_is_no_finding(args):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        done = subprocess.run([GENMIRROR, *args], stdout=pipe, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (141, b"")

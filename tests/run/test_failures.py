@@ -146,3 +146,19 @@ def test_ctrl_c_always_reaches_the_guests_handler(loop, write, like_python):
         print(sum(next(spin(0.0005 + trial / 1e6)) for trial in range(300)))
     """
     assert like_python(write("p.py", program)) == (0, "300\n", "")
+
+
+def test_a_signals_handler_is_given_the_frame_that_was_computing(write, like_python):
+    program = """
+        import _thread, signal
+        class Interrupting:
+            __del__ = _thread.interrupt_main
+        def handler(number, frame):
+            raise SystemExit(f"{frame.f_code.co_name}, line {frame.f_lineno}")
+        def g(trigger):
+            while True: trigger = None
+            yield
+        signal.signal(signal.SIGINT, handler)
+        next(g(Interrupting()))
+    """
+    assert like_python(write("p.py", program)).stderr == "g, line 8\n"

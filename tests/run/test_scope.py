@@ -150,3 +150,34 @@ def test_pytest_fixtures_and_rewritten_asserts_work_and_caches_stay_clean(write,
     caches = list(tmp_path.rglob("*.pyc"))
     assert len(caches) == 2
     assert not [cache for cache in caches if b"genmirror_hook" in cache.read_bytes()]
+
+
+def test_what_a_generator_makes_belongs_to_its_module(write, like_python):
+    maker = """
+        import collections, enum, sys, typing
+        def made():
+            yield from (typing.TypeVar("T"), typing.ParamSpec("P"), typing.TypeVarTuple("Ts"))
+            yield from (typing.TypeAliasType("A", int), typing.NewType("N", int))
+            yield from (collections.namedtuple("Pair", "a b"), enum.Enum("Colour", "red"))
+            print(sys._getframemodulename(), sys._getframemodulename(1), sys._getframemodulename(9))
+    """
+    write("maker.py", maker)
+    done = like_python("-c", "import maker; print({o.__module__ for o in maker.made()})")
+    assert done.stdout == "maker __main__ None\n{'maker'}\n"
+
+
+def test_code_sent_to_another_process_or_interpreter_stays_on_the_mirror(write, mirror):
+    program = """
+        import marshal, subprocess, sys
+        from concurrent import interpreters
+        def work():
+            numbers = (n for n in range(4))
+            return hasattr(numbers, "gi_frame_state"), sum(numbers)
+        if __name__ == "__main__":
+            child = "import marshal, sys; print(eval(marshal.load(sys.stdin.buffer)))"
+            subprocess.run([sys.executable, "-c", child], input=marshal.dumps(work.__code__))
+            other = interpreters.create()
+            print(other.call(work))
+            other.close()
+    """
+    assert mirror(write("p.py", program)) == (0, "(True, 6)\n" * 2, "")

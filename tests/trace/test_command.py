@@ -148,6 +148,24 @@ def test_ctrl_c_reaches_the_program(tmp_path, format):
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_handlers_timeout_error_is_not_taken_for_a_failed_write(tmp_path):
+    program = """
+        import errno, signal
+        def expire(number, frame):
+            raise TimeoutError(errno.ETIME, "expired")
+        signal.signal(signal.SIGALRM, expire)
+        for _ in range(20):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, 0.01)
+                for _ in (n for n in iter(int, 1)):
+                    pass
+            except TimeoutError:
+                print("expired")
+    """
+    process = genmirror(tmp_path, "trace", "-o", "trace", "--limit", "0", save(tmp_path, program))
+    assert (process.stdout, process.stderr) == ("expired\n" * 20, "")
+
+
 def test_a_full_disk_ends_the_trace_and_not_the_program(tmp_path):
     process = genmirror(tmp_path, "trace", "-o", "/dev/full", "-c", SMALL)
     assert process.stdout == "3\n"

@@ -96,6 +96,6 @@ def state():
 import attrs
 before = state()
 import objects, vm
-print(state() == before, type(n for n in "").__name__, "_genmirror_hook" in sys.modules)
+print(state() == before, type(n for n in "").__name__, "genmirror.hook" in sys.modules)
 """
     assert python("-c", program) == (0, "True generator False\n", "")

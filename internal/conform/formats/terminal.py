@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from io import TextIOWrapper
 from typing import TextIO
 
-from rich.console import Console
 from rich.text import Text
 
 from internal.conform.output import DiffLine
 from internal.conform.places import Place
+from internal.console import Console
 
 STYLES = {" ": "dim", "-": "green", "+": "red"}
 BLANK = Text()
