@@ -111,9 +111,9 @@ class AsyncGenASend:
     """NULL for `__anext__()`."""
     ags_state: AwaitableState
 
-    send = meth_o(async_gen_asend_send, extra_frames=2)
-    throw = meth_varargs(async_gen_asend_throw)
-    close = meth_noargs(async_gen_asend_close)
+    send = meth_o(async_gen_asend_send, extra_frames=1)
+    throw = meth_varargs(async_gen_asend_throw, extra_frames=2)
+    close = meth_noargs(async_gen_asend_close, extra_frames=5)
 
     __await__ = self_iter()
     __iter__ = self_iter()

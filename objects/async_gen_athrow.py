@@ -189,9 +189,9 @@ class AsyncGenAThrow:
     """None for `aclose()`."""
     agt_state: AwaitableState
 
-    send = meth_o(async_gen_athrow_send, extra_frames=2)
-    throw = meth_varargs(async_gen_athrow_throw)
-    close = meth_noargs(async_gen_athrow_close)
+    send = meth_o(async_gen_athrow_send, extra_frames=1)
+    throw = meth_varargs(async_gen_athrow_throw, extra_frames=2)
+    close = meth_noargs(async_gen_athrow_close, extra_frames=5)
 
     __await__ = self_iter()
     __iter__ = self_iter()

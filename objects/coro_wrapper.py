@@ -38,9 +38,9 @@ class CoroWrapper:
 
     cw_coroutine: PyGenObject
 
-    send = meth_o(coro_wrapper_send, extra_frames=2)
-    throw = meth_varargs(coro_wrapper_throw)
-    close = meth_noargs(coro_wrapper_close)
+    send = meth_o(coro_wrapper_send, extra_frames=1)
+    throw = meth_varargs(coro_wrapper_throw, extra_frames=2)
+    close = meth_noargs(coro_wrapper_close, extra_frames=3)
 
     __iter__ = self_iter()
     __next__ = iternext(coro_wrapper_iternext, extra_frames=1)

@@ -2,7 +2,7 @@
 
 A block starts where control arrives and follows the path that falls through, as far as the next
 terminator. It calls a handler for each instruction that involves the frame or the thread. The rest
-only move values or compute with them, and the block does that itself.
+only move values, call them or compute with them, and the block does that itself.
 """
 
 from types import CodeType
@@ -12,6 +12,7 @@ from objects.code import Instruction
 from objects.errors import NULL
 from objects.frame import Frame
 from vm import decode
+from vm.introspection import FRAME_READERS
 from vm.opcodes import HANDLERS
 from vm.opcodes.values import STACK_EFFECTS
 
@@ -38,6 +39,8 @@ MOVES = {
 }
 """Between variables and the stack. A pair has a variable's index in each half of its argument."""
 CONSTANTS = {"LOAD_CONST", "LOAD_SMALL_INT", "PUSH_NULL"}
+CALLS = {"CALL", "CALL_KW"}
+LOOPS = {"FOR_ITER"}
 
 
 def compile_block(frame: Frame) -> CodeType:
@@ -91,12 +94,16 @@ def _emit(block: Builder, index: int, instruction: Instruction) -> None:
         block.load_const(NULL if opname == "PUSH_NULL" else instruction.arg)
     elif opname in BRANCHES:
         block.leave_unless(BRANCHES[opname], instruction.arg)
-    elif opname in HANDLERS:
-        block.set_instr_ptr(index)
-        block.call(HANDLERS[opname], instruction.arg)
     elif opname not in NO_OPS and opname not in JUMPS:
-        block.set_instr_ptr(index)
-        _compute(block, instruction)
+        block.set_instr_ptr(index)  # all the rest can fail
+        if opname in HANDLERS:
+            block.call(HANDLERS[opname], instruction.arg)
+        elif opname in CALLS:
+            block.invoke(opname, oparg, FRAME_READERS.get)
+        elif opname in LOOPS:
+            block.iterate(instruction.arg + 1)  # END_FOR would pop an item, and there is none
+        else:
+            _compute(block, instruction)
 
 
 def _compute(block: Builder, instruction: Instruction) -> None:

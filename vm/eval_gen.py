@@ -9,7 +9,7 @@ from types import TracebackType
 import vm
 from internal.host.exceptions import set_traceback, stop_iteration_value
 from internal.host.natives import is_native
-from internal.host.recursion import VIA_SEND, VIA_SLOT, guarded
+from internal.host.recursion import VIA_METHOD, VIA_SEND, VIA_SLOT, guarded, uncounted
 from internal.host.reporting import write_unraisable
 from internal.host.signals import handle_pending
 from internal.host.typeslots import lookup, tp_name
@@ -37,6 +37,7 @@ from objects.errors import (
     PyObject_GetOptionalAttr,
 )
 from objects.frame import (
+    FRAME_CLEARED,
     FRAME_CREATED,
     FRAME_EXECUTING,
     FRAME_STATE_FINISHED,
@@ -223,12 +224,14 @@ def SEND(frame: Frame, end_send: int) -> Next:
         if err is not None:
             return ERROR, err
         frame.localsplus.append(retval_o)
-        return None if FRAME_STATE_SUSPENDED(gen.gi_frame_state) else end_send
+        return end_send if gen.gi_frame_state is FRAME_CLEARED else None
 
     if v is None and PyIter_Check(receiver_o):  # C:1319
         retval_o, err = tp_iternext(receiver_o)  # C:1320
     else:
-        retval_o, err = PyObject_CallMethodOneArg(receiver_o, "send", v)  # C:1323-1325
+        retval_o, err = uncounted(  # C:1323-1325
+            VIA_METHOD, PyObject_CallMethodOneArg, receiver_o, "send", v
+        )
     jump = None
     if err is not None or retval_o is NULL:  # C:1327
         retval_o, err = _PyGen_FetchStopIterationValue(err)  # C:1332

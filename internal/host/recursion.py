@@ -11,10 +11,13 @@ from internal.host import memory
 from internal.host.hiding import hide_module
 
 VIA_SEND = 2
-"""The frames that resuming costs besides the guest's own: an opcode's handler, and EvalFrame."""
+"""The frames that resuming costs besides the guest's own: SEND's handler, and EvalFrame."""
 
-VIA_SLOT = VIA_SEND + 4
-"""And those of `send`: the slot, GeneratorSend, gen_send_ex and GenSendEx."""
+VIA_SLOT = 5
+"""Through `send` they are the slot, GeneratorSend, gen_send_ex, GenSendEx and EvalFrame."""
+
+VIA_METHOD = 3
+"""From SEND to a delegate's `send`: the handler, uncounted and PyObject_CallMethodOneArg."""
 
 SLACK = 50
 """Enough for any of the VM's own work, which must not fail when the guest is at its limit."""

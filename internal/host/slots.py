@@ -2,6 +2,9 @@
 
 A mirrored function returns `(value, err)`, as Go does. A slot checks its arguments with the host's
 wording, calls the function, and raises the error. The mirror raises nowhere else.
+
+`extra_frames` is how many more host frames a slot takes, at each level of a delegation, than a
+generator's own does. They are refunded to the guest's recursion limit.
 """
 
 from collections.abc import Callable
@@ -45,10 +48,7 @@ def _refuse(method: Callable[..., object], expected: str, given: int, keywords: 
 def meth_o[T](
     function: Callable[[T, object], Result], extra_frames: int = 0
 ) -> Callable[[T, object], Value]:
-    """A method that takes one argument.
-
-    `extra_frames` is how many more host frames it takes to reach the VM than a generator's does.
-    """
+    """A method that takes one argument."""
 
     def method(self: T, /, *args: object, **keywords: object) -> Value:
         if keywords or len(args) != 1:
@@ -62,25 +62,27 @@ def meth_o[T](
     return method
 
 
-def meth_noargs[T](function: Callable[[T], Result]) -> Callable[..., Value]:
+def meth_noargs[T](function: Callable[[T], Result], extra_frames: int = 0) -> Callable[..., Value]:
     """A method that takes no argument."""
 
     def method(self: T, /, *args: object, **keywords: object) -> Value:
         if keywords or args:
             raise _refuse(method, "no arguments", len(args), bool(keywords))
-        value, err = uncounted(_EXTRA_FRAMES, function, self)
+        value, err = uncounted(_EXTRA_FRAMES + extra_frames, function, self)
         return value if err is None else reraise(err)
 
     return method
 
 
-def meth_varargs[T](function: Callable[[T, *tuple[object, ...]], Result]) -> Callable[..., Value]:
+def meth_varargs[T](
+    function: Callable[[T, *tuple[object, ...]], Result], extra_frames: int = 0
+) -> Callable[..., Value]:
     """A method that counts its own positional arguments."""
 
     def method(self: T, /, *args: object, **keywords: object) -> Value:
         if keywords:
             raise _refuse(method, "", len(args), True)
-        value, err = uncounted(_EXTRA_FRAMES, function, self, *args)
+        value, err = uncounted(_EXTRA_FRAMES + extra_frames, function, self, *args)
         return value if err is None else reraise(err)
 
     return method
@@ -98,17 +100,7 @@ def unary[T](function: Callable[[T], Result]) -> Callable[[T], Value]:
 
 def iternext[T](function: Callable[[T], Result], extra_frames: int = 0) -> Callable[[T], Value]:
     """`__next__`, whose function may end the iteration with NULL and no error."""
-
-    def call(self: T) -> Result:
-        # This frame also makes the way in as long as that of `send`.
-        if not extra_frames:
-            return function(self)
-        remaining = depth.remaining
-        remaining[0] += extra_frames
-        try:
-            return function(self)
-        finally:
-            remaining[0] -= extra_frames
+    call = _refunding(function, extra_frames)
 
     def method(self: T, /) -> Value:
         value, err = call(self)
@@ -118,8 +110,23 @@ def iternext[T](function: Callable[[T], Result], extra_frames: int = 0) -> Calla
             raise StopIteration
         return value
 
-    ITERNEXT[id(method)] = call
+    ITERNEXT[id(method)] = _refunding(function, extra_frames + 1)  # SEND's way in is one longer
     return method
+
+
+def _refunding[T](function: Callable[[T], Result], frames: int) -> Callable[[T], Result]:
+    def call(self: T) -> Result:
+        # This frame also makes the way in as long as that of `send`.
+        if not frames:
+            return function(self)
+        remaining = depth.remaining
+        remaining[0] += frames
+        try:
+            return function(self)
+        finally:
+            remaining[0] -= frames
+
+    return call
 
 
 def self_iter[T]() -> Callable[[T], T]:

@@ -10,11 +10,13 @@ handler needs them. It always finishes before the guest's frame suspends.
 """
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from types import CodeType, FrameType
 from typing import Any
 
 from internal.host.assembler import Assembler, Label, Position
 from internal.host.hiding import hide_module
+from internal.host.slots import NULL
 
 # Any: a stand-in returns whatever the handler that ended it returned.
 run: Callable[[CodeType, dict[str, object], Mapping[str, object]], Any] = eval
@@ -61,7 +63,7 @@ class Builder:
             co_names=tuple(self._asm.names),
             co_varnames=_VARIABLES,
             co_nlocals=len(_VARIABLES),
-            co_stacksize=self._most_held + 5,
+            co_stacksize=self._most_held + 6,
             co_flags=guest.co_flags & FUTURE_FLAGS,
             co_filename=guest.co_filename,
             co_name=guest.co_name,
@@ -151,6 +153,57 @@ class Builder:
             for _ in range(peeks):
                 self._asm.op("POP_TOP")
 
+    def invoke(self, opname: str, oparg: int, find: Callable[[int], object]) -> None:
+        """Run CALL or CALL_KW. Going through a handler would add a frame, and C stack.
+
+        `find` takes the id of the callable. If it gives a function, that is called instead, with
+        the frame and the callable as its first arguments.
+        """
+        asm, has_self, ordinary = self._asm, Label(), Label()
+        depth = oparg + (3 if opname == "CALL_KW" else 2)
+        self._take(depth)
+        asm.op("COPY", depth - 1)
+        asm.load_const(NULL)
+        asm.op("IS_OP")
+        asm.op("POP_JUMP_IF_FALSE", has_self)
+        asm.op("PUSH_NULL")
+        self._replace(depth - 1)
+        asm.place(has_self)
+
+        for function in find, id:
+            asm.load_const(function)
+            asm.op("PUSH_NULL")
+        asm.op("COPY", depth + 4)
+        asm.op("CALL", 1)
+        asm.op("CALL", 1)
+        asm.op("COPY", 1)
+        asm.op("POP_JUMP_IF_NONE", ordinary)
+        asm.load_const(partial)
+        asm.op("SWAP", 2)
+        asm.op("LOAD_FAST_BORROW", _FRAME)
+        asm.op("COPY", depth + 3)
+        asm.op("CALL", 2)
+        asm.op("SWAP", depth + 1)
+        asm.place(ordinary)
+        asm.op("POP_TOP")
+        asm.op(opname, oparg)
+        self._give(1)
+
+    def iterate(self, index: int) -> None:
+        """Push the next item of the iterator on top, or leave for an instruction if it has none."""
+        self.flush()
+        asm, exhausted, carry_on = self._asm, Label(), Label()
+        self._load_item(-1)
+        asm.op("FOR_ITER", exhausted)
+        self._replace(1)
+        asm.op("JUMP_FORWARD", carry_on)
+        asm.place(exhausted)
+        asm.op("END_FOR")
+        asm.op("POP_ITER")
+        self.leave(index)
+        asm.place(carry_on)
+        self._give(1)
+
     def name(self, name: str) -> int:
         """The index by which an opcode given to `compute` can refer to a name."""
         return self._asm.name(name)
@@ -186,6 +239,11 @@ class Builder:
                 self._asm.op("DELETE_SUBSCR")
             self._give(count)
         self._held -= count
+
+    def _replace(self, depth: int) -> None:
+        """Pop the top of the host's stack into the place that is then at this depth."""
+        self._asm.op("SWAP", depth + 1)
+        self._asm.op("POP_TOP")
 
     def _select(self, index: int) -> None:
         self._asm.op("LOAD_FAST_BORROW", _LOCALSPLUS)

@@ -337,7 +337,7 @@ DIFFERENCES = {
             print(sys.getrecursionlimit() - deepest)
         """,
         "1",
-        "7",
+        "8",
     ),
     "c_stack": Difference(
         """

@@ -19,6 +19,15 @@ def generators(n):
     yield from generators(n - 1) if n else bottom()
 async def coroutines(n):
     await (coroutines(n - 1) if n else bottom())
+class Wrapped:
+    def __init__(self, n): self.n = n
+    def __await__(self): return wrappers(self.n).__await__()
+async def wrappers(n):
+    await (Wrapped(n - 1) if n else bottom())
+async def items(n):
+    yield await (anext(items(n - 1)) if n else bottom())
+async def async_generators(n):
+    await anext(items(n))
 """
 
 ENDLESS = {
@@ -39,7 +48,7 @@ ENDLESS = {
 }
 
 
-@pytest.mark.parametrize("kind", ["generators", "coroutines"])
+@pytest.mark.parametrize("kind", ["generators", "coroutines", "wrappers", "async_generators"])
 def test_900_deep_under_every_operation(kind, write, like_python):
     program = f"""{CHAINS}
 for operation in "g.send(1)", "g.throw(KeyError)", "g.throw(OSError)", "g.close()", "None":

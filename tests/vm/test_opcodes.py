@@ -89,4 +89,5 @@ def test_opcodes_of_class_scopes(ran):
 def test_every_opcode_can_be_compiled_into_a_block():
     """This includes the two above that control never reaches."""
     tables = HANDLERS, TERMINATORS, STACK_EFFECTS, blocks.MOVES, blocks.BRANCHES
-    assert set().union(*tables, blocks.NO_OPS, blocks.JUMPS, blocks.CONSTANTS) == EMITTED
+    sets = blocks.NO_OPS, blocks.JUMPS, blocks.CONSTANTS, blocks.CALLS, blocks.LOOPS
+    assert set().union(*tables, *sets) == EMITTED
