@@ -13,10 +13,11 @@ from objects.errors import NULL
 from objects.frame import Frame
 
 
+@Mapping.register
 @passes_for("FrameLocalsProxy")
 @define(eq=False, repr=False, getstate_setstate=False, weakref_slot=False)
-class FrameLocals(Mapping[str, object]):
-    """`FrameLocalsProxy`. It overrides every mixin, since those would show in tracebacks."""
+class FrameLocals:
+    """`FrameLocalsProxy`. One is made at each resumption, and an abstract base would slow that."""
 
     frame: Frame
 
@@ -79,13 +80,13 @@ class FrameLocals(Mapping[str, object]):
     def copy(self) -> dict[str, object]:
         return snapshot(self.frame)
 
-    def keys(self) -> list[str]:  # type: ignore[override]  # a list, as in CPython
+    def keys(self) -> list[str]:
         return list(snapshot(self.frame))
 
-    def values(self) -> list[object]:  # type: ignore[override]  # a list, as in CPython
+    def values(self) -> list[object]:
         return list(snapshot(self.frame).values())
 
-    def items(self) -> list[tuple[str, object]]:  # type: ignore[override]  # likewise
+    def items(self) -> list[tuple[str, object]]:
         return list(snapshot(self.frame).items())
 
     def get(self, name: str, default: object = None, /) -> object:

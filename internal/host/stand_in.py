@@ -9,7 +9,7 @@ needs none: the stand-in applies the host's own, and keeps the results on the ho
 handler needs them. It always finishes before the guest's frame suspends.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from types import CodeType, FrameType
 from typing import Any
@@ -18,8 +18,8 @@ from internal.host.assembler import Assembler, Label, Position
 from internal.host.hiding import hide_module
 from internal.host.slots import NULL
 
-# Any: a stand-in returns whatever the handler that ended it returned.
-run: Callable[[CodeType, dict[str, object], Mapping[str, object]], Any] = eval
+# Any: the view is a mapping only by registration, and the result is whatever a handler returned.
+run: Callable[[CodeType, dict[str, object], Any], Any] = eval
 """Run a stand-in with the guest's globals and a view of its locals, which has a `frame`."""
 
 _VARIABLES = (".frame", ".localsplus")
