@@ -26,7 +26,9 @@ coverage: $(ENV)
 	$(BIN)/coverage report
 
 # XPYTHON is a command that runs x-python, for one more table.
+# Start-up is timed with bytecode cached, as an installed wheel has it, whatever the environment says.
 bench: $(ENV)
+	$(BIN)/python -m compileall -q cmd internal objects vm
 	$(BIN)/python bench/run.py $(if $(XPYTHON),--xpython "$(XPYTHON)")
 
 $(ENV): requirements.txt pyproject.toml scripts/setup-env
