@@ -14,21 +14,21 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from genmirror.main import new_parser
 from internal import pin
-from internal.conform import selection
-from internal.conform.baseline import Baseline, read_baseline, write_baseline
-from internal.conform.catalog import Scenario
-from internal.conform.export import export
-from internal.conform.formats.as_json import report_json
-from internal.conform.formats.junit import report_junit
-from internal.conform.formats.page import report_page
-from internal.conform.formats.terminal import columns, print_lines
-from internal.conform.formats.text import report_text, totals_text
-from internal.conform.implementation import Implementation
-from internal.conform.needs import find_unmet
-from internal.conform.process import Limits, exit_on_termination
-from internal.conform.report import Report, assess
-from internal.conform.results import Result, run_scenarios
-from internal.conform.routes import Routes, find_routes
+from internal.conform.diagnosis.coverage import SuiteCoverage, find_coverage
+from internal.conform.diagnosis.needs import find_unmet
+from internal.conform.report.as_json import report_json
+from internal.conform.report.baseline import Baseline, read_baseline, write_baseline
+from internal.conform.report.findings import Report, assess
+from internal.conform.report.junit import report_junit
+from internal.conform.report.page import report_page
+from internal.conform.report.terminal import columns, print_lines
+from internal.conform.report.text import report_text, totals_text
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.process import Limits, exit_on_termination
+from internal.conform.running.results import Result, run_scenarios
+from internal.conform.suite import selection
+from internal.conform.suite.catalog import Scenario
+from internal.conform.suite.export import export
 from internal.errors import UsageError
 from internal.wording import count
 from internal.xref import ctext
@@ -140,14 +140,14 @@ def check_writable(path: Path) -> None:
         raise UsageError(f"cannot write {path}: there is no directory {path.parent}")
 
 
-def choose(args: argparse.Namespace) -> tuple[list[Scenario], Routes]:
+def choose(args: argparse.Namespace) -> tuple[list[Scenario], SuiteCoverage]:
     scenarios = selection.select(args.name, args.tag, args.skip_tag)
     symbols = selection.c_symbols_called(args.function)
     if args.list and not symbols:
         return scenarios, {}
     with Console(stderr=True).status("finding each scenario's C lines"):
-        routes = find_routes(scenarios, args.jobs)
-    return selection.reaching(scenarios, symbols, routes) if symbols else scenarios, routes
+        coverage = find_coverage(scenarios, args.jobs)
+    return selection.reaching(scenarios, symbols, coverage) if symbols else scenarios, coverage
 
 
 def run_with_progress(
@@ -179,7 +179,7 @@ def compare(args: argparse.Namespace) -> int:
         check_writable(args.output)
     for implementation in implementations:
         implementation.check(Limits(args.timeout))
-    scenarios, routes = choose(args)
+    scenarios, coverage = choose(args)
 
     runs = []
     for implementation in implementations:
@@ -189,9 +189,9 @@ def compare(args: argparse.Namespace) -> int:
             note(f"wrote {args.baseline}")
             baseline = read_baseline(args.baseline)
         unmet = find_unmet(implementation, results, Limits(args.timeout))
-        runs.append(assess(implementation, results, routes, unmet, baseline))
+        runs.append(assess(implementation, results, coverage, unmet, baseline))
 
-    report = Report(runs, routes, c_text)
+    report = Report(runs, coverage, c_text)
     if args.output is None:
         write_report(report, args, sys.stdout)
     else:
@@ -214,7 +214,7 @@ def main(argv: list[str]) -> int:
     elif args.list:
         print_lines(columns([(s.name, " ".join(s.tags)) for s in choose(args)[0]]))
     else:
-        scenarios, routes = choose(args)
-        export(scenarios, routes, args.export)
+        scenarios, coverage = choose(args)
+        export(scenarios, coverage, args.export)
         note(f"wrote {count(len(scenarios), 'scenario')} to {args.export}")
     return 0

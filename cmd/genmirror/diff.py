@@ -6,11 +6,11 @@ from pathlib import Path
 
 from genmirror.conform import positive, seconds
 from genmirror.main import new_parser
-from internal.conform.comparison import MIRROR, Program, compare, explain
-from internal.conform.formats.difference import agreement_text, difference_text, explanation_text
-from internal.conform.formats.terminal import print_lines
-from internal.conform.implementation import Implementation
-from internal.conform.process import Limits, exit_on_termination
+from internal.conform.diff.comparison import MIRROR, Program, compare, explain
+from internal.conform.diff.text import agreement_text, difference_text, explanation_text
+from internal.conform.report.terminal import print_lines
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.process import Limits, exit_on_termination
 from internal.errors import UsageError
 
 DESCRIPTION = """\

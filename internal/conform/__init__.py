@@ -1,1 +1,8 @@
-"""Comparing another Python implementation with CPython, and saying which C lines to look at."""
+"""Comparing another Python implementation with CPython, and saying what to fix first.
+
+- `suite/`: the scenarios, with what each prints on CPython and what it needs.
+- `running/`: running a program on an implementation, and judging its output.
+- `diagnosis/`: from failures to their likely causes.
+- `report/`: what `genmirror conform` found, against a baseline and in each format.
+- `diff/`: `genmirror diff`, which compares one program of the user's.
+"""

@@ -5,13 +5,13 @@ from functools import partial
 import pytest
 
 from genmirror.main import main
-from internal.conform.catalog import all_scenarios
-from internal.conform.routes import find_routes
+from internal.conform.diagnosis.coverage import find_coverage
+from internal.conform.suite.catalog import all_scenarios
 
 
 @pytest.fixture(scope="session")
-def routes():
-    return find_routes(all_scenarios(), os.process_cpu_count())
+def coverage():
+    return find_coverage(all_scenarios(), os.process_cpu_count())
 
 
 @pytest.fixture
@@ -33,9 +33,9 @@ def command(capsys, monkeypatch):
 
 
 @pytest.fixture
-def conform(command, monkeypatch, routes):
+def conform(command, monkeypatch, coverage):
     """Tracing the scenarios is the same every time, so it is done once."""
-    monkeypatch.setattr("genmirror.conform.find_routes", lambda scenarios, jobs: routes)
+    monkeypatch.setattr("genmirror.conform.find_coverage", lambda scenarios, jobs: coverage)
     return partial(command, "conform")
 
 

@@ -16,12 +16,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from internal.conform.catalog import all_scenarios
-from internal.conform.implementation import Implementation
-from internal.conform.process import Finished
-from internal.conform.report import assess
-from internal.conform.results import Result
-from internal.conform.routes import find_routes
+from internal.conform.diagnosis.coverage import find_coverage
+from internal.conform.report.findings import assess
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.process import Finished
+from internal.conform.running.results import Result
+from internal.conform.suite.catalog import all_scenarios
 from internal.xref.anchors import ROOT, load_mirror
 from internal.xref.index import GENOBJECT
 
@@ -69,20 +69,22 @@ def faults(c_lines=None, taken=False):
                     yield Fault(function.c_symbol, anchor.c_lines[0], function.path, source)
 
 
-def results_with(fault, routes):
+def results_with(fault, coverage):
     """Only the scenarios that reach the fault need to run."""
     line = (GENOBJECT, fault.c_symbol, fault.c_line)
     with tempfile.TemporaryDirectory() as folder:
         for package in ("objects", "vm"):
             shutil.copytree(ROOT / package, Path(folder, package))
         Path(folder, fault.path).write_text(fault.source)
-        ran = run_on_mirror([s for s in all_scenarios() if line in routes[s.name].lines()], folder)
+        ran = run_on_mirror(
+            [s for s in all_scenarios() if line in coverage[s.name].lines()], folder
+        )
     outcomes = ((s, *ran.get(s.name, (s.expected, 0))) for s in all_scenarios())
     return [Result(s, Finished(out.encode(), b"", code, None, 0)) for s, out, code in outcomes]
 
 
-def verdict(fault, results, routes):
-    run = assess(Implementation.parse("port"), results, routes)
+def verdict(fault, results, coverage):
+    run = assess(Implementation.parse("port"), results, coverage)
     if not run.failures:
         return "no scenario differs"
     named = [[p.symbol for s in c.suspects for p in (s.place, *s.rivals)] for c in run.causes]
@@ -94,10 +96,10 @@ def verdict(fault, results, routes):
 
 
 if __name__ == "__main__":
-    routes = find_routes(all_scenarios(), os.process_cpu_count())
+    coverage = find_coverage(all_scenarios(), os.process_cpu_count())
     seeded = list(faults())
     with ThreadPoolExecutor(os.process_cpu_count()) as pool:
-        verdicts = list(pool.map(lambda f: verdict(f, results_with(f, routes), routes), seeded))
+        verdicts = list(pool.map(lambda f: verdict(f, results_with(f, coverage), coverage), seeded))
     for fault, outcome in zip(seeded, verdicts, strict=True):
         print(fault.c_line, fault.c_symbol, outcome)
     print(dict(Counter(verdicts)))

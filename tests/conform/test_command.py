@@ -11,13 +11,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from internal.conform import selection
-from internal.conform.catalog import all_scenarios
-from internal.conform.formats.text import report_text
-from internal.conform.implementation import Implementation
-from internal.conform.process import Finished
-from internal.conform.report import Report, assess
-from internal.conform.results import Result
+from internal.conform.report.findings import Report, assess
+from internal.conform.report.text import report_text
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.process import Finished
+from internal.conform.running.results import Result
+from internal.conform.suite import selection
+from internal.conform.suite.catalog import all_scenarios
 from tests.conform.ports import CPYTHON, GENMIRROR, dropping_close_value, is_gone, port, wait_for
 
 BARE = "gen-bare-suspended-"
@@ -86,11 +86,11 @@ def test_many_failures_are_summed_up_unless_verbose(conform, tmp_path):
     assert (brief.count("reproduce:"), full.count("reproduce:")) == (1, 8)
 
 
-def test_only_the_largest_causes_come_in_detail_and_the_summary_adds_up(routes):
+def test_only_the_largest_causes_come_in_detail_and_the_summary_adds_up(coverage):
     printed = ((s, "wrong\n" if "introspection" in s.tags else s.expected) for s in all_scenarios())
     results = [Result(s, Finished(text.encode(), b"", 0, None, 0)) for s, text in printed]
-    run = assess(Implementation.parse("port"), results, routes)
-    text = "\n".join(line.plain for line in report_text(Report([run], routes, {})))
+    run = assess(Implementation.parse("port"), results, coverage)
+    text = "\n".join(line.plain for line in report_text(Report([run], coverage, {})))
     assert len(run.causes) > 12
     assert (text.count("FAIL "), text.count("reproduce:")) == (3, len(run.causes))
     summary = text.partition("likely cause")[2].partition("\n\n")[0].splitlines()[1:]

@@ -36,7 +36,7 @@ def diff(command, tmp_path, monkeypatch):
 @pytest.fixture
 def untraced(monkeypatch):
     """For a test of the comparison alone: the traced run is the slow one."""
-    monkeypatch.setattr("internal.conform.comparison.record", lambda program, limit: [])
+    monkeypatch.setattr("internal.conform.diff.comparison.record", lambda program, limit: [])
 
 
 def test_the_mirror_agrees_despite_addresses_and_the_order_of_sets(diff):

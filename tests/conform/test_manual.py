@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from internal.conform import selection
-from internal.conform.baseline import read_baseline
-from internal.conform.catalog import all_scenarios
+from internal.conform.report.baseline import read_baseline
+from internal.conform.suite import selection
+from internal.conform.suite.catalog import all_scenarios
 from internal.xref.anchors import ROOT
 from tests.conform.ports import dropping_close_value, genmirror
 

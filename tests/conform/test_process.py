@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from internal.conform.implementation import Implementation
-from internal.conform.process import Limits, Stop, run_process
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.process import Limits, Stop, run_process
 from internal.errors import UsageError
 from tests.conform.ports import CPYTHON, is_gone, wait_for
 

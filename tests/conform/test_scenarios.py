@@ -6,9 +6,9 @@ import re
 
 import pytest
 
-from internal.conform.catalog import EXPECTED, all_scenarios, read_table
-from internal.conform.implementation import Implementation
-from internal.conform.report import assess
+from internal.conform.report.findings import assess
+from internal.conform.running.implementation import Implementation
+from internal.conform.suite.catalog import EXPECTED, all_scenarios, read_table
 from internal.xref.anchors import load_mirror
 from internal.xref.index import GENOBJECT, load_index
 from tests.conform import seeded_faults
@@ -52,15 +52,15 @@ def test_the_mirror_prints_what_cpython_does():
     assert {s.name: ran[s.name] for s in SCENARIOS if ran[s.name] != [s.expected, 0]} == {}
 
 
-def test_so_does_the_traced_mirror_with_a_step_for_each_line(routes):
+def test_so_does_the_traced_mirror_with_a_step_for_each_line(coverage):
     for scenario in SCENARIOS:
-        route = routes[scenario.name]
-        assert route.output == scenario.expected, scenario.name
-        assert len(route.steps) == scenario.expected.count("\n") + 1, scenario.name
+        covered = coverage[scenario.name]
+        assert covered.output == scenario.expected, scenario.name
+        assert len(covered.steps) == scenario.expected.count("\n") + 1, scenario.name
 
 
-def test_every_anchored_line_is_reached(routes):
-    reached = {(file, line) for route in routes.values() for file, _, line in route.lines()}
+def test_every_anchored_line_is_reached(coverage):
+    reached = {(file, line) for covered in coverage.values() for file, _, line in covered.lines()}
     anchored = {(f.c_file, line) for f in load_mirror().functions for line in f.c_lines}
     logic = {(GENOBJECT, line) for line in load_index().logic_lines}
     assert (anchored | logic) - reached == set(UNREACHED)
@@ -76,9 +76,9 @@ def test_syntax_is_plain_and_imports_are_tagged():
         assert not imported or scenario.program.startswith("import "), scenario.name
 
 
-def test_only_tagged_scenarios_need_a_generator_to_be_finalized(routes):
+def test_only_tagged_scenarios_need_a_generator_to_be_finalized(coverage):
     (never_finalizes,) = seeded_faults.faults({169}, taken=True)
-    results = seeded_faults.results_with(never_finalizes, routes)
+    results = seeded_faults.results_with(never_finalizes, coverage)
     failing = [result.scenario for result in results if result.status != "pass"]
     assert len(failing) > 30
     assert [s.name for s in failing if not {"refcount", "collector"} & set(s.tags)] == []
@@ -93,8 +93,10 @@ def test_only_tagged_scenarios_need_a_generator_to_be_finalized(routes):
         (2271, "async_gen_athrow_throw"),  # a wrong state, which shows only a step later
     ],
 )
-def test_a_seeded_fault_is_blamed_on_its_function(routes, c_line, c_symbol):
+def test_a_seeded_fault_is_blamed_on_its_function(coverage, c_line, c_symbol):
     (fault,) = seeded_faults.faults({c_line})
-    run = assess(Implementation.parse("port"), seeded_faults.results_with(fault, routes), routes)
+    run = assess(
+        Implementation.parse("port"), seeded_faults.results_with(fault, coverage), coverage
+    )
     assert run.causes[0].place.symbol == c_symbol
     assert sorted(f.name for cause in run.causes for f in cause.failures) == sorted(run.failures)

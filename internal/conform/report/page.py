@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from internal.conform.catalog import Scenario
-from internal.conform.failure import Failure
-from internal.conform.report import Report
-from internal.conform.results import Status
+from internal.conform.diagnosis.failure import Failure
+from internal.conform.report.findings import Report
+from internal.conform.running.results import Status
+from internal.conform.suite.catalog import Scenario
 from internal.pages import highlight_lines, render_page
 from internal.xref.anchors import load_mirror
 from internal.xref.gopy import go_name
@@ -43,7 +43,7 @@ def scenario_rows(report: Report) -> list[ScenarioRow]:
     for results in zip(*(run.results for run in report.runs), strict=True):
         scenario = results[0].scenario
         failures = [f for run in report.runs if (f := run.failures.get(scenario.name))]
-        symbols = report.routes[scenario.name].c_symbols
+        symbols = report.coverage[scenario.name].c_symbols
         rows.append(ScenarioRow(scenario, symbols, [r.status for r in results], failures))
     return rows
 
@@ -52,7 +52,9 @@ def function_rows(report: Report, scenarios: Sequence[ScenarioRow]) -> list[Func
     """The most blamed first, and otherwise in the C's order."""
     reached = Counter(symbol for row in scenarios for symbol in row.c_symbols)
     failing = [
-        Counter(symbol for failure in run.failures.values() for symbol in failure.route.c_symbols)
+        Counter(
+            symbol for failure in run.failures.values() for symbol in failure.coverage.c_symbols
+        )
         for run in report.runs
     ]
     blamed = [
@@ -77,7 +79,7 @@ def function_rows(report: Report, scenarios: Sequence[ScenarioRow]) -> list[Func
 def report_page(report: Report) -> str:
     scenarios = scenario_rows(report)
     return render_page(
-        "internal.conform",
+        "internal.conform.report",
         "report.html",
         report=report,
         scenarios=scenarios,

@@ -2,10 +2,10 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from internal.conform.formats.text import failure_text
-from internal.conform.output import visible
-from internal.conform.report import Report, Run
-from internal.conform.results import Result, Status
+from internal.conform.report.findings import Report, Run
+from internal.conform.report.text import failure_text
+from internal.conform.running.output import visible
+from internal.conform.running.results import Result, Status
 
 COUNTED = {"tests": "", "failures": "/failure", "errors": "/error", "skipped": "/skipped"}
 

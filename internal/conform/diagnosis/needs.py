@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 
 from attrs import frozen
 
-from internal.conform.implementation import PROBE, Implementation
-from internal.conform.process import Limits
-from internal.conform.results import Result, Status
+from internal.conform.running.implementation import PROBE, Implementation
+from internal.conform.running.process import Limits
+from internal.conform.running.results import Result, Status
 
 
 @frozen

@@ -7,8 +7,8 @@ from typing import TextIO
 
 from rich.text import Text
 
-from internal.conform.output import DiffLine
-from internal.conform.places import Place
+from internal.conform.diagnosis.places import Place
+from internal.conform.running.output import DiffLine
 from internal.console import Console
 
 STYLES = {" ": "dim", "-": "green", "+": "red"}

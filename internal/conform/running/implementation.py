@@ -9,8 +9,8 @@ from threading import Event
 
 from attrs import frozen
 
-from internal.conform.output import decode, visible
-from internal.conform.process import Finished, Limits, Stop, run_process
+from internal.conform.running.output import decode, visible
+from internal.conform.running.process import Finished, Limits, Stop, run_process
 from internal.errors import UsageError
 
 PLACEHOLDER = "{}"

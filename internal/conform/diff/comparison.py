@@ -9,10 +9,10 @@ from pathlib import Path
 
 from attrs import frozen
 
-from internal.conform.implementation import Implementation
-from internal.conform.output import decode, first_difference, split_lines
-from internal.conform.places import Place, places
-from internal.conform.process import Finished, Limits
+from internal.conform.diagnosis.places import Place, places
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.output import decode, first_difference, split_lines
+from internal.conform.running.process import Finished, Limits
 from internal.errors import UsageError
 from internal.trace import c_lines, parse_events, passages
 from internal.trace.events import Event

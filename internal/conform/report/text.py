@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from internal.conform.baseline import Change
-from internal.conform.blame import Cause, Suspect
-from internal.conform.failure import Failure
-from internal.conform.formats.terminal import (
+from internal.conform.diagnosis.blame import Cause, Suspect
+from internal.conform.diagnosis.failure import Failure
+from internal.conform.diagnosis.places import Place
+from internal.conform.report.baseline import Change
+from internal.conform.report.findings import Report, Run
+from internal.conform.report.terminal import (
     BLANK,
     columns,
     diff_text,
     indented,
     places_table,
 )
-from internal.conform.output import visible
-from internal.conform.places import Place
-from internal.conform.report import Report, Run
-from internal.conform.results import Status
+from internal.conform.running.output import visible
+from internal.conform.running.results import Status
 from internal.wording import count
 from internal.xref.ctext import CText
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from internal.conform.baseline import Baseline, Change, changes
-from internal.conform.blame import Cause, find_causes
-from internal.conform.failure import Failure
-from internal.conform.implementation import Implementation
-from internal.conform.needs import Need
-from internal.conform.results import Result, Status
-from internal.conform.routes import Routes
+from internal.conform.diagnosis.blame import Cause, find_causes
+from internal.conform.diagnosis.coverage import SuiteCoverage
+from internal.conform.diagnosis.failure import Failure
+from internal.conform.diagnosis.needs import Need
+from internal.conform.report.baseline import Baseline, Change, changes
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.results import Result, Status
 from internal.xref.ctext import CText
 
 
@@ -39,23 +39,23 @@ class Run:
 @frozen
 class Report:
     runs: Sequence[Run]
-    routes: Routes
+    coverage: SuiteCoverage
     c_text: CText
 
 
 def assess(
     implementation: Implementation,
     results: Sequence[Result],
-    routes: Routes,
+    coverage: SuiteCoverage,
     unmet: Sequence[Need] = (),
     baseline: Baseline | None = None,
 ) -> Run:
     failures = {
-        result.scenario.name: Failure(implementation, result, routes[result.scenario.name])
+        result.scenario.name: Failure(implementation, result, coverage[result.scenario.name])
         for result in results
         if result.status is not Status.PASS
     }
-    passed = [routes[r.scenario.name] for r in results if r.scenario.name not in failures]
+    passed = [coverage[r.scenario.name] for r in results if r.scenario.name not in failures]
     causes = find_causes(list(failures.values()), passed, unmet)
     changed = None if baseline is None else changes(baseline, results)
     return Run(implementation, results, failures, causes, changed)

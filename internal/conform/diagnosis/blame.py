@@ -10,16 +10,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from attrs import frozen
 
-from internal.conform.failure import Failure
-from internal.conform.needs import Need
-from internal.conform.places import Place, places
-from internal.conform.routes import Route
+from internal.conform.diagnosis.coverage import Coverage
+from internal.conform.diagnosis.failure import Failure
+from internal.conform.diagnosis.needs import Need
+from internal.conform.diagnosis.places import Place, places
 from internal.trace.passages import CLine
 
 # tests/conform/seeded_faults.py measures the effect of these three.
 EARLIER = 0.5
 """The weight of a line that was passed only before the step that differs."""
-DOUBT = 1.0
+SMOOTHING = 1.0
 """Imaginary passing scenarios for every line, so that many failures outrank a few."""
 WEAKEST = 0.05
 """The lowest score that is worth a porter's look."""
@@ -69,13 +69,13 @@ def likeliest(failing: Iterable[Weights], passing: Counter[CLine]) -> list[CLine
     for weights in failing:
         for line, weight in weights.items():
             totals[line] += weight
-    scores = {line: total / (total + passing[line] + DOUBT) for line, total in totals.items()}
+    scores = {line: total / (total + passing[line] + SMOOTHING) for line, total in totals.items()}
     best = max([*scores.values(), WEAKEST])
     return [line for line, score in scores.items() if score == best]
 
 
-def find_suspects(failures: Sequence[Failure], passed: Sequence[Route]) -> Iterator[Suspect]:
-    passing = Counter(line for route in passed for line in route.lines())
+def find_suspects(failures: Sequence[Failure], passed: Sequence[Coverage]) -> Iterator[Suspect]:
+    passing = Counter(line for covered in passed for line in covered.lines())
     left = [(failure, weigh(failure)) for failure in failures]
     while lines := likeliest((weights for _, weights in left), passing):
         group = [(failure, weights) for failure, weights in left if lines[0] in weights]
@@ -86,7 +86,7 @@ def find_suspects(failures: Sequence[Failure], passed: Sequence[Route]) -> Itera
         yield Suspect(place, rivals, [failure for failure, _ in group], passing[lines[0]])
 
 
-def blame_functions(failures: Sequence[Failure], passed: Sequence[Route]) -> list[Cause]:
+def blame_functions(failures: Sequence[Failure], passed: Sequence[Coverage]) -> list[Cause]:
     """With no passing scenario to set against them, no line stands out."""
     by_function: dict[str, list[Suspect]] = defaultdict(list)
     suspects = find_suspects(failures, passed) if passed else ()
@@ -101,7 +101,7 @@ def unexplained(failures: Sequence[Failure], causes: Sequence[Cause]) -> list[Fa
 
 
 def find_causes(
-    failures: Sequence[Failure], passed: Sequence[Route], unmet: Sequence[Need]
+    failures: Sequence[Failure], passed: Sequence[Coverage], unmet: Sequence[Need]
 ) -> list[Cause]:
     """The largest first, and last whatever is left unexplained."""
     wants: list[Cause] = []

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from internal.conform.comparison import Aspect, Comparison, Difference, Explanation, comparable
-from internal.conform.formats.terminal import BLANK, diff_text, indented, places_table
-from internal.conform.output import (
+from internal.conform.diff.comparison import Aspect, Comparison, Difference, Explanation, comparable
+from internal.conform.report.terminal import BLANK, diff_text, indented, places_table
+from internal.conform.running.output import (
     DiffLine,
     diff_lines,
     display,

@@ -1,4 +1,4 @@
-"""The process in which `routes.py` runs scenarios on the mirror.
+"""The process in which `coverage.py` runs scenarios on the mirror.
 
 It reads `{name: program}` as JSON, and writes `[name, output, steps]` on a line for each.
 """
@@ -14,11 +14,11 @@ from contextlib import redirect_stderr, redirect_stdout
 import vm
 from internal.trace import passages, recording
 
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 
 def trace(name: str, program: str) -> None:
-    signal.alarm(PATIENCE_SECONDS)
+    signal.alarm(TIMEOUT_SECONDS)
     gc.freeze()  # what earlier scenarios left must not be finalized in this one
     output = io.StringIO()
     namespace = {"__name__": "__main__"}  # it outlives the recording, as a real module's does

@@ -1,4 +1,4 @@
-"""The scenarios: small programs put together from the files in `suite/`.
+"""The scenarios: small programs put together from the files in `topics/`.
 
 Each file is a topic, and gives its scenarios that tag. It may hold:
 
@@ -8,7 +8,7 @@ Each file is a topic, and gives its scenarios that tag. It may hold:
 - `[scenarios.NAME]`: a `program` written out, named `KIND-NAME` for each of its `kinds`.
 
 Either may add `tags`. Programs are written for a generator, in the shorthand of `kinds.py`, and use
-whatever they like from `suite/parts.toml`.
+whatever they like from `parts.toml`.
 """
 
 import itertools
@@ -21,9 +21,9 @@ from typing import Any
 
 from attrs import frozen
 
-from internal.conform.kinds import translate
+from internal.conform.suite.kinds import translate
 
-SUITE = Path(__file__).with_name("suite")
+SUITE = Path(__file__).parent
 EXPECTED = SUITE / "expected.toml"
 TOPICS = (
     "protocol",
@@ -77,7 +77,7 @@ def build(name: str, kind: str, tags: list[str], shorthand: str) -> Scenario:
 
 
 def read_topic(topic: str) -> Iterator[Scenario]:
-    table = read_table(SUITE / f"{topic}.toml")
+    table = read_table(SUITE / "topics" / f"{topic}.toml")
     for matrix in table.get("matrix", []):
         axes = (matrix[axis] for axis in ("kinds", "bodies", "states", "operations"))
         for kind, body, state, operation in itertools.product(*axes):

@@ -9,10 +9,10 @@ from threading import Event
 
 from attrs import frozen
 
-from internal.conform.catalog import Scenario
-from internal.conform.implementation import Implementation
-from internal.conform.output import decode, first_difference
-from internal.conform.process import Finished, Limits, Stop
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.output import decode, first_difference
+from internal.conform.running.process import Finished, Limits, Stop
+from internal.conform.suite.catalog import Scenario
 
 
 class Status(StrEnum):

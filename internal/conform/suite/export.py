@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from internal import pin
-from internal.conform.catalog import Scenario
-from internal.conform.results import write_program
-from internal.conform.routes import Routes
+from internal.conform.diagnosis.coverage import SuiteCoverage
+from internal.conform.running.results import write_program
+from internal.conform.suite.catalog import Scenario
 from internal.errors import UsageError
 
 VERSION = 1
 INDEX = "scenarios.json"
 
 
-def export(scenarios: Sequence[Scenario], routes: Routes, folder: Path) -> None:
+def export(scenarios: Sequence[Scenario], coverage: SuiteCoverage, folder: Path) -> None:
     """Write `NAME.py` and `NAME.out` for each scenario, and an index. Other files stay."""
     entries = [
-        {"name": s.name, "tags": s.tags, "c_symbols": routes[s.name].c_symbols} for s in scenarios
+        {"name": s.name, "tags": s.tags, "c_symbols": coverage[s.name].c_symbols} for s in scenarios
     ]
     index = {"version": VERSION, "cpython": pin.VERSION, "scenarios": entries}
     try:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
-from internal.conform.catalog import Scenario, all_scenarios
-from internal.conform.routes import Routes
+from internal.conform.diagnosis.coverage import SuiteCoverage
+from internal.conform.suite.catalog import Scenario, all_scenarios
 from internal.errors import UsageError
 from internal.xref.anchors import load_mirror
 from internal.xref.gopy import go_name
@@ -71,8 +71,10 @@ def c_symbols_called(names: Iterable[str]) -> set[str]:
     return found
 
 
-def reaching(scenarios: Iterable[Scenario], symbols: set[str], routes: Routes) -> list[Scenario]:
-    if not (found := [s for s in scenarios if symbols.intersection(routes[s.name].c_symbols)]):
+def reaching(
+    scenarios: Iterable[Scenario], symbols: set[str], coverage: SuiteCoverage
+) -> list[Scenario]:
+    if not (found := [s for s in scenarios if symbols.intersection(coverage[s.name].c_symbols)]):
         raise UsageError(f"no scenario reaches {' or '.join(sorted(symbols))} on the mirror")
     return found
 

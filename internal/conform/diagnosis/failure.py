@@ -4,11 +4,11 @@ import shlex
 
 from attrs import frozen
 
-from internal.conform.implementation import Implementation
-from internal.conform.output import DiffLine, diff_lines, excerpt, lines_at, split_lines
-from internal.conform.places import Place, places
-from internal.conform.results import Result, Status
-from internal.conform.routes import Route
+from internal.conform.diagnosis.coverage import Coverage
+from internal.conform.diagnosis.places import Place, places
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.output import DiffLine, diff_lines, excerpt, lines_at, split_lines
+from internal.conform.running.results import Result, Status
 from internal.trace.passages import CLine
 
 
@@ -16,7 +16,7 @@ from internal.trace.passages import CLine
 class Failure:
     implementation: Implementation
     result: Result
-    route: Route
+    coverage: Coverage
 
     @property
     def name(self) -> str:
@@ -31,14 +31,14 @@ class Failure:
     def at_step(self) -> tuple[CLine, ...]:
         """The C lines that led to the first line that differs."""
         if not self.is_located:
-            return self.route.lines()
-        step = self.route.source_of(self.result.step)
-        return self.route.lines(step, step + 1)
+            return self.coverage.lines()
+        step = self.coverage.source_of(self.result.step)
+        return self.coverage.lines(step, step + 1)
 
     @property
     def so_far(self) -> tuple[CLine, ...]:
         """The same, and all those before: a wrong state may show only some steps later."""
-        return self.route.lines(0, self.result.step + 1 if self.is_located else None)
+        return self.coverage.lines(0, self.result.step + 1 if self.is_located else None)
 
     @property
     def places(self) -> tuple[Place, ...]:

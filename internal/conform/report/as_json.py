@@ -3,13 +3,13 @@
 import json
 
 from internal import pin
-from internal.conform.baseline import VERSION
-from internal.conform.blame import Cause, Suspect
-from internal.conform.failure import Failure
-from internal.conform.output import decode
-from internal.conform.places import Place
-from internal.conform.report import Report, Run
-from internal.conform.results import Result
+from internal.conform.diagnosis.blame import Cause, Suspect
+from internal.conform.diagnosis.failure import Failure
+from internal.conform.diagnosis.places import Place
+from internal.conform.report.baseline import VERSION
+from internal.conform.report.findings import Report, Run
+from internal.conform.running.output import decode
+from internal.conform.running.results import Result
 
 type Fields = dict[str, object]
 
@@ -47,7 +47,7 @@ def scenario_fields(report: Report, run: Run, result: Result) -> Fields:
         "against": run.implementation.command,
         "status": result.status,
         "tags": result.scenario.tags,
-        "c_symbols": report.routes[name].c_symbols,
+        "c_symbols": report.coverage[name].c_symbols,
         **(failure_fields(run.failures[name]) if name in run.failures else {}),
     }
 

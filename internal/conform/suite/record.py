@@ -1,16 +1,16 @@
-"""Rewrite `suite/expected.toml` from real CPython: `python -m internal.conform.record [PYTHON]`."""
+"""Rewrite `expected.toml` from CPython: `python -m internal.conform.suite.record [PYTHON]`."""
 
 import os
 import shlex
 import sys
 
-from internal.conform.catalog import EXPECTED, all_scenarios
-from internal.conform.implementation import Implementation
-from internal.conform.output import decode
-from internal.conform.process import Limits
-from internal.conform.results import run_scenarios
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.output import decode
+from internal.conform.running.process import Limits
+from internal.conform.running.results import run_scenarios
+from internal.conform.suite.catalog import EXPECTED, all_scenarios
 
-HEADER = "# What CPython prints. Written by `python -m internal.conform.record`; do not edit.\n"
+HEADER = "# What CPython prints. `python -m internal.conform.suite.record` writes this file.\n"
 
 
 def main(python: str = sys.executable) -> None:

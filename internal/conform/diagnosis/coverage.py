@@ -9,14 +9,14 @@ from itertools import chain
 
 from attrs import frozen
 
-from internal.conform.catalog import Scenario
-from internal.conform.output import decode
+from internal.conform.running.output import decode
+from internal.conform.suite.catalog import Scenario
 from internal.errors import UsageError
 from internal.trace.passages import CLine
 
 
 @frozen
-class Route:
+class Coverage:
     output: str
     """What the mirror printed."""
     steps: tuple[tuple[CLine, ...], ...]
@@ -36,25 +36,25 @@ class Route:
         return tuple(dict.fromkeys(chain.from_iterable(self.steps[start:stop])))
 
 
-type Routes = Mapping[str, Route]
+type SuiteCoverage = Mapping[str, Coverage]
 
 
-def find_routes(scenarios: Sequence[Scenario], jobs: int) -> Routes:
+def find_coverage(scenarios: Sequence[Scenario], jobs: int) -> SuiteCoverage:
     workers = min(jobs, 1 + len(scenarios) // 200)  # starting one costs as much as many scenarios
     with ThreadPoolExecutor(workers) as pool:
         shares = pool.map(run_tracer, (scenarios[start::workers] for start in range(workers)))
-        return {name: route for share in shares for name, route in share.items()}
+        return {name: covered for share in shares for name, covered in share.items()}
 
 
-def run_tracer(scenarios: Iterable[Scenario]) -> Routes:
+def run_tracer(scenarios: Iterable[Scenario]) -> SuiteCoverage:
     programs = json.dumps({scenario.name: scenario.program for scenario in scenarios})
     # -P: the working directory may be gopy's, which has a vm/ and an objects/ of its own.
-    command = [sys.executable, "-P", "-W", "default", "-m", "internal.conform.tracer"]
+    command = [sys.executable, "-P", "-W", "default", "-m", "internal.conform.diagnosis.tracer"]
     tracer = subprocess.run(command, input=programs.encode(), capture_output=True, check=False)
     if tracer.returncode:
         reason = decode(tracer.stderr).strip().rpartition("\n")[2]
         raise UsageError(f"the mirror could not run the scenarios: {reason}")
     return {
-        name: Route(output, tuple(tuple(map(tuple, step)) for step in steps))
+        name: Coverage(output, tuple(tuple(map(tuple, step)) for step in steps))
         for name, output, steps in map(json.loads, tracer.stdout.splitlines())
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 from attrs import frozen
 
 from internal import pin
-from internal.conform.results import Result, Status
+from internal.conform.running.results import Result, Status
 from internal.errors import UsageError
 from internal.xref.atomic import replace_file
 

@@ -1,0 +1,1 @@
+"""From failures to their likely causes."""

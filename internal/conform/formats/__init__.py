@@ -1,1 +1,0 @@
-"""A report as text, JSON, JUnit XML or a page."""

@@ -1,0 +1,1 @@
+"""Running a program on an implementation, and judging its output."""
