@@ -7,6 +7,7 @@ from genmirror.main import main
 from internal.xref.index import GENOBJECT
 from internal.xref.site import write_site
 from internal.xref.table import load_table
+from tests.pages.address import expect_fragment
 from tests.xref import placeholder
 
 pytestmark = pytest.mark.browser
@@ -73,7 +74,7 @@ def test_each_line_has_a_link_that_reopens_it(site, open_page):
     expect(page.locator("nav [aria-current]")).to_have_text("async_gen_athrow_send")
 
     line(page, mirror_of(2115)).locator(".number").click()
-    assert page.url.endswith(f"#{mirror_of(2115)}")
+    expect_fragment(page, f"#{mirror_of(2115)}")
     page.reload()
     assert marked(page, "selected") == {"genobject.c:2115", mirror_of(2115)}
 
@@ -94,7 +95,7 @@ def test_search_by_any_name_or_a_line(site, open_page):
         page.keyboard.press("/")
         page.keyboard.insert_text(query)
         page.keyboard.press("Enter")
-        assert page.url.endswith(f"#{fragment}"), query
+        expect_fragment(page, f"#{fragment}")
         expect(line(page, fragment)).to_be_in_viewport()
 
     page.fill("#query", "<b>(nothing")
@@ -104,7 +105,7 @@ def test_search_by_any_name_or_a_line(site, open_page):
     page.fill("#query", "coro_wrapper_")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
-    assert page.url.endswith("#coro_wrapper_iternext")
+    expect_fragment(page, "#coro_wrapper_iternext")
 
 
 def test_keys_step_through_lines_and_functions(site, open_page):
@@ -117,13 +118,13 @@ def test_keys_step_through_lines_and_functions(site, open_page):
         ("p", "gen_close"),
     ]:
         page.keyboard.press(key)
-        assert page.url.endswith(f"#{fragment}"), key
+        expect_fragment(page, f"#{fragment}")
 
 
 def test_a_call_links_to_the_function(site, open_page):
     page = open_page(site, "#gen_close")
     line(page, mirror_of(405)).get_by_role("link", name="GenClose").click()
-    assert page.url.endswith("#gen_close_iter")
+    expect_fragment(page, "#gen_close_iter")
 
 
 def test_source_text_stays_text(site, open_page):

@@ -51,7 +51,8 @@ function writeAddress() {
   history.replaceState(null, "", fragment);
   addressTimer = setTimeout(() => {
     addressTimer = null;
-    writeAddress();
+    // If the reader has changed the address, its hashchange event may still be on the way.
+    if (location.hash === fragment) writeAddress();
   }, ADDRESS_INTERVAL);
 }
 
