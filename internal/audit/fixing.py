@@ -5,9 +5,9 @@ import io
 import os
 from collections.abc import Iterator
 
-from internal.audit.tree import Audit, GoFile, read
+from internal.audit.tree import Audit, GoFile
 from internal.errors import UsageError
-from internal.xref.atomic import replace_file
+from internal.files import replace_file
 
 
 def fixed_source(file: GoFile) -> bytes:
@@ -22,7 +22,7 @@ def fixed_source(file: GoFile) -> bytes:
 def apply_fixes(audit: Audit) -> None:
     for file in audit.files:
         if (fixed := fixed_source(file)) != file.source:
-            if read(file.path) != file.source:
+            if file.path.read_bytes() != file.source:
                 raise UsageError(f"{file.path} changed during the audit, and was left alone")
             replace_file(file.path, fixed)
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from attrs import frozen
 
 from internal import pin
-from internal.audit.citations import Citation
+from internal.gotree.citations import Citation
 from internal.xref.index import CFile, Symbol
 from internal.xref.spelling import TYPO, bare, likeness, near_misses
 

@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 from internal import pin
 from internal.errors import UsageError
-from internal.xref.atomic import replace_file
+from internal.files import replace_file
 from internal.xref.ctext import cache_directory, read_cache
 from internal.xref.index import FILES, load_index
 

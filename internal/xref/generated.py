@@ -10,8 +10,8 @@ from pathlib import Path
 
 from internal import pin
 from internal.errors import UsageError
+from internal.files import replace_file
 from internal.xref.anchors import Problem
-from internal.xref.atomic import replace_file
 from internal.xref.check import summarize
 from internal.xref.index import GENOBJECT, Kind, permalink
 from internal.xref.lookup import borrowed

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from internal import pin
 from internal.errors import UsageError
-from internal.xref.atomic import replace_file
+from internal.files import replace_file
 from internal.xref.cparse import build_index
 from internal.xref.ctext import is_pinned, read_checkout
 from internal.xref.index import FILES, INDEX_PATH, Index, dumps, load_index

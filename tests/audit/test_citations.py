@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from internal.audit.citations import find_citations
 from internal.audit.verdicts import judge
+from internal.gotree.source import read_go
 from internal.xref.index import GENOBJECT, load_index
 
 # gopy's citations, model-transcribed, each with its verdict against the pinned C.
@@ -25,7 +25,8 @@ VERDICTS = {
 
 def findings(source):
     c = load_index().files[GENOBJECT]
-    return [judge(citation, c) for citation in find_citations(source.encode(), c.symbols)]
+    go = read_go(Path("a.go"), "a.go", source.encode(), load_index())
+    return [judge(citation, c) for citation in go.citations if citation.c_file == GENOBJECT]
 
 
 def cited(text):

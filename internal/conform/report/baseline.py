@@ -9,7 +9,7 @@ from attrs import frozen
 from internal import pin
 from internal.conform.running.results import Result, Status
 from internal.errors import UsageError
-from internal.xref.atomic import replace_file
+from internal.files import replace_file
 
 VERSION = 1
 
