@@ -11,7 +11,7 @@ from internal.errors import UsageError
 from internal.runner import Target
 from internal.runner.scope import Scope
 from internal.trace import DEFAULT_LIMIT, Level, format_event, trace_program
-from internal.trace.session import Session
+from internal.trace.recorder.session import Session
 from internal.trace.writers import STDERR, STDOUT, SharedWriter, Writer
 from internal.xref import ctext
 
@@ -92,7 +92,7 @@ def writer_for(arguments: argparse.Namespace, fd: int) -> Writer:
 
 
 def write_page(arguments: argparse.Namespace, target: Target) -> int | BaseException:
-    from internal.trace.capture import Capture, capture
+    from internal.trace.viewer.capture import Capture, capture
 
     if arguments.output is None and os.isatty(STDOUT):
         raise UsageError("--format html needs a file to write: add -o trace.html")
@@ -102,7 +102,9 @@ def write_page(arguments: argparse.Namespace, target: Target) -> int | BaseExcep
     if not isinstance(captured, Capture):
         return captured
 
-    from internal.trace.viewer import render_viewer  # only now: the program must not find it loaded
+    from internal.trace.viewer.page import (
+        render_viewer,  # only now: the program must not find it loaded
+    )
 
     try:
         with open(fd, "w", encoding="utf-8") as page:

@@ -19,7 +19,7 @@ from markupsafe import Markup
 from internal import pin
 
 SHARED = "internal.pages"
-BASE_ASSETS = ("base.css", "theme.js")
+BASE_ASSETS = ("base.css", "base.js")
 
 
 def read_asset(package: str, name: str) -> Markup:

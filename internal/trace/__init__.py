@@ -3,7 +3,7 @@
 from internal.host.hiding import hide_package
 from internal.trace.events import DEFAULT_LIMIT, SCHEMA, Event, Level, parse_events
 from internal.trace.passages import Passage, c_lines, passages
-from internal.trace.running import recording, trace_program
+from internal.trace.recorder.running import recording, trace_program
 from internal.trace.text import format_event
 
 __all__ = [

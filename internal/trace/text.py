@@ -1,7 +1,7 @@
 """An event as a line of text."""
 
-from internal.trace.bytecode import operand
 from internal.trace.events import Event
+from internal.trace.recorder.bytecode import operand
 
 PLACE_WIDTH = 18
 MOST_INDENTS = 20

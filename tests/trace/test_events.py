@@ -14,7 +14,7 @@ import vm
 from internal.errors import UsageError
 from internal.trace import SCHEMA, format_event, parse_events, passages, recording
 from internal.trace.events import to_json
-from internal.trace.instrument import probes
+from internal.trace.recorder.instrument import probes
 from tests.trace.support import named
 
 DELEGATION = """

@@ -8,12 +8,12 @@ from typing import Any, TextIO
 from internal import pin
 from internal.host.hiding import hide
 from internal.host.recursion import SLACK, depth
-from internal.trace.describe import plain_text
 from internal.trace.events import SCHEMA, Level
-from internal.trace.instrument import hooks, probes
-from internal.trace.reporter import Reporter, Sink, bare_event
-from internal.trace.tracer import Tracer
-from internal.trace.views import Views
+from internal.trace.recorder.describe import plain_text
+from internal.trace.recorder.instrument import hooks, probes
+from internal.trace.recorder.reporter import Reporter, Sink, bare_event
+from internal.trace.recorder.tracer import Tracer
+from internal.trace.recorder.views import Views
 from objects import FrameState, PyGenObject
 from objects.finalize import gen_dealloc
 from vm.decode import watch

@@ -7,11 +7,11 @@ from functools import cache
 from markupsafe import Markup
 
 from internal.pages import Language, highlight_lines, render_page
-from internal.trace.capture import Capture
 from internal.trace.events import Event, Level, Snapshot
-from internal.trace.narration import narrate
-from internal.trace.replay import Entry, Life, Replay
 from internal.trace.text import limit_notice
+from internal.trace.viewer.capture import Capture
+from internal.trace.viewer.narration import narrate
+from internal.trace.viewer.replay import Entry, Life, Replay
 from internal.xref.anchors import Anchor, MirrorFunction, load_mirror
 from internal.xref.ctext import HOW_TO_GET, CText
 from internal.xref.gopy import go_name
@@ -172,7 +172,7 @@ def notices(capture: Capture) -> list[str]:
 
 def render_viewer(capture: Capture, c_text: CText) -> str:
     return render_page(
-        "internal.trace",
+        "internal.trace.viewer",
         "viewer.html",
         title=capture.title,
         notices=notices(capture),

@@ -9,13 +9,13 @@ from typing import Any, Unpack
 
 import vm
 from internal.host.reporting import current_frame
-from internal.trace.bytecode import meaning
-from internal.trace.describe import as_generator, class_name, generator_behind, type_name
 from internal.trace.events import Details, EventName, Level
-from internal.trace.instrument import Site
-from internal.trace.reporter import Reporter
-from internal.trace.state import Call, Operation, Subject
-from internal.trace.turns import end_turn, take_turn
+from internal.trace.recorder.bytecode import meaning
+from internal.trace.recorder.describe import as_generator, class_name, generator_behind, type_name
+from internal.trace.recorder.instrument import Site
+from internal.trace.recorder.locks import end_turn, take_turn
+from internal.trace.recorder.reporter import Reporter
+from internal.trace.recorder.state import Call, Operation, Subject
 from objects import NULL, AsyncGenWrappedValue, FrameState, PyGenObject, async_gen
 from objects.close import GeneratorClose
 from objects.code import (

@@ -15,9 +15,9 @@ from attrs import frozen
 
 from internal.runner import Target
 from internal.trace.events import Event, Level, parse_events
-from internal.trace.places import Places
-from internal.trace.running import trace_program
-from internal.trace.session import Session
+from internal.trace.recorder.places import Places
+from internal.trace.recorder.running import trace_program
+from internal.trace.recorder.session import Session
 from internal.trace.writers import STDERR, Writer
 
 SIGNAL_STATUS = 128

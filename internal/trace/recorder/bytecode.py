@@ -3,7 +3,7 @@
 import _opcode  # type: ignore[import-not-found]  # not in typeshed
 from opcode import cmp_op, hasarg, hasconst, hasfree, hasjump, haslocal, hasname, opmap
 
-from internal.trace.describe import Labeller, describe
+from internal.trace.recorder.describe import Labeller, describe
 from objects.code import RESUME_OPARG_DEPTH1_MASK, RESUME_OPARG_LOCATION_MASK, Instruction, Program
 
 RESUME_PLACES = ("at function start", "after yield", "after yield from", "after await")

@@ -1,8 +1,8 @@
 """Says in words what each step is, and why it happens, for a reader who is new to generators."""
 
 from internal.trace.events import Event
-from internal.trace.replay import Life, Replay, operation_text
 from internal.trace.text import instruction, label, limit_notice, runs
+from internal.trace.viewer.replay import Life, Replay, operation_text
 from internal.xref.anchors import MirrorFunction, load_mirror
 from internal.xref.index import BYTECODES
 

@@ -5,7 +5,7 @@ from a yield until the caller has its result. A hook that writes an event lets t
 those stretches a traced function holds the generator's own lock instead.
 """
 
-from internal.trace.state import Call, Subject
+from internal.trace.recorder.state import Call, Subject
 
 PATIENCE = 2.0
 """Seconds. A finalizer that runs in such a stretch may wait for the thread that wants the lock."""

@@ -12,18 +12,6 @@ const TONES = {
   FRAME_CLEARED: "finished",
 };
 
-function byId(id) {
-  return document.getElementById(id);
-}
-
-// Children that are strings become text, whatever they hold.
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children);
-  return node;
-}
-
 // Like replaceChildren, but a child that is already right stays, and is not laid out again.
 function update(parent, nodes) {
   const old = [...parent.children];

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from internal.host.recursion import uncounted
 from internal.runner import Target, launch
 from internal.trace.events import Event, Level, LevelName
-from internal.trace.session import Session
+from internal.trace.recorder.session import Session
 from internal.trace.writers import notify
 
 

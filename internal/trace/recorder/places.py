@@ -5,7 +5,7 @@ from types import FrameType
 
 from internal.host.routing import is_routed
 from internal.host.stand_in import stands_in_for
-from internal.trace.describe import plain_text
+from internal.trace.recorder.describe import plain_text
 from objects.frame import Frame
 
 type Place = tuple[str | None, int | None]

@@ -6,10 +6,10 @@ from itertools import count
 from typing import Unpack
 
 from internal.host.reporting import current_frame
-from internal.trace.describe import describe, plain_text
 from internal.trace.events import Details, Event, EventName, View
-from internal.trace.places import NOWHERE, Place, Places
-from internal.trace.state import Subject, Thread
+from internal.trace.recorder.describe import describe, plain_text
+from internal.trace.recorder.places import NOWHERE, Place, Places
+from internal.trace.recorder.state import Subject, Thread
 from objects import PyGenObject
 
 type Sink = Callable[[Event], object]

@@ -3,8 +3,8 @@
 from attrs import Factory, define, frozen
 
 from internal.trace.events import Event, Snapshot
+from internal.trace.recorder.views import LEAVES_THE_FRAME
 from internal.trace.text import label
-from internal.trace.views import LEAVES_THE_FRAME
 
 BEGINS_AN_OPERATION = ("send", "throw", "close", "finalize")
 

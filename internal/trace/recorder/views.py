@@ -2,12 +2,12 @@
 
 import vm
 from internal.host.reporting import current_frame
-from internal.trace.bytecode import meaning, operand
-from internal.trace.describe import generator_behind
 from internal.trace.events import Event, Snapshot, View
-from internal.trace.instrument import Site
-from internal.trace.reporter import Reporter
-from internal.trace.state import Call, Subject
+from internal.trace.recorder.bytecode import meaning, operand
+from internal.trace.recorder.describe import generator_behind
+from internal.trace.recorder.instrument import Site
+from internal.trace.recorder.reporter import Reporter
+from internal.trace.recorder.state import Call, Subject
 from objects import PyGenObject
 from objects.frame import Frame
 from objects.frame_locals import variables

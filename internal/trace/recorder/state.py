@@ -5,8 +5,8 @@ from _thread import RLock
 from attrs import Factory, define, frozen
 
 from internal.trace.events import Snapshot
-from internal.trace.instrument import Site
-from internal.trace.places import NOWHERE, Place
+from internal.trace.recorder.instrument import Site
+from internal.trace.recorder.places import NOWHERE, Place
 from objects import PyGenObject
 
 
