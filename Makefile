@@ -1,7 +1,7 @@
 BIN := .venv/bin
 ENV := .venv/.ready
 
-.PHONY: run test lint conformance coverage bench
+.PHONY: run test lint lint-js conformance coverage bench
 
 run: $(ENV)
 	$(BIN)/genmirror trace examples/delegation.py
@@ -15,6 +15,10 @@ lint: $(ENV)
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 	$(BIN)/genmirror xref check
+
+# This needs Node.js and npm.
+lint-js:
+	scripts/javascript/check
 
 # CPYTHON names a CPython 3.14 checkout or its test package. Without it, Debian's is fetched.
 conformance: $(ENV)
