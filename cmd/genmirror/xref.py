@@ -7,14 +7,17 @@ from pathlib import Path
 from genmirror.main import new_parser
 from internal import pin
 from internal.errors import UsageError
-from internal.xref import check, ctext, drift_report, fetch, generated, terminal
+from internal.xref import ctext, fetch
 from internal.xref.anchors import ROOT
-from internal.xref.drift import Status, drift
+from internal.xref.checking import documents, rules
+from internal.xref.drift.compare import Status, drift
+from internal.xref.drift.report import report
 from internal.xref.index import INDEX_PATH
+from internal.xref.indexing.regenerate import regenerate
 from internal.xref.lookup import Match, look_up
-from internal.xref.regenerate import regenerate
-from internal.xref.site import write_site
 from internal.xref.table import load_table
+from internal.xref.views import terminal
+from internal.xref.views.site import write_site
 
 ABOUT = f"""\
 Look up a function or opcode of CPython {pin.VERSION}, its mirror and its name in gopy.
@@ -115,26 +118,26 @@ def run_check(argv: list[str]) -> int:
     )
     root = parse_root(parser, argv)
     table = load_table(root)
-    problems = check.check(table)
+    problems = rules.check(table)
     if is_checkout(root):
-        problems += generated.stale_tables(table, root)
+        problems += documents.stale_tables(table, root)
     for problem in problems:
         print(problem)
     verdict = f"{len(problems)} problem{'s' * (len(problems) > 1)}" if problems else "ok"
-    print(f"{verdict}: {check.summarize(table)}")
+    print(f"{verdict}: {rules.summarize(table)}")
     return 1 if problems else 0
 
 
 def run_tables(argv: list[str]) -> int:
     parser = new_parser(
         "xref tables",
-        f"Rewrite the generated tables in {' and '.join(generated.DOCUMENTS)} from the anchors.",
+        f"Rewrite the generated tables in {' and '.join(documents.DOCUMENTS)} from the anchors.",
         "example:\n  genmirror xref tables",
     )
     root = parse_root(parser, argv)
     if not is_checkout(root):
         raise UsageError("the tables are in genmirror's repository; name a checkout with --root")
-    changed = generated.write_tables(load_table(root), root)
+    changed = documents.write_tables(load_table(root), root)
     print(f"Rewrote {', '.join(changed)}" if changed else "The tables are up to date")
     return 0
 
@@ -155,7 +158,7 @@ def parse_root(parser: argparse.ArgumentParser, argv: list[str]) -> Path:
 
 def is_checkout(root: Path) -> bool:
     """An installed genmirror has the mirror's source, but no documents."""
-    return any((root / path).is_file() for path in generated.DOCUMENTS)
+    return any((root / path).is_file() for path in documents.DOCUMENTS)
 
 
 def run_drift(argv: list[str]) -> int:
@@ -174,7 +177,7 @@ def run_drift(argv: list[str]) -> int:
     if args.format == "json":
         print(json.dumps([change.as_json() for change in changes], indent=2))
     else:
-        print(*drift_report.report(changes, texts), sep="\n")
+        print(*report(changes, texts), sep="\n")
     return int(any(change.status is not Status.SAME for change in changes))
 
 

@@ -1,10 +1,13 @@
 """Reads the mirror's own source for its citations and anchors, the only record of the mapping.
 
-A citation stands above a function, and an anchor on the first line of a statement:
+A citation stands above a function, a class or an assignment. An anchor stands on the first line of
+a statement, a field or a table's row. Whatever has no line in the C is marked as ours:
 
     # CPython: Objects/genobject.c:387 gen_close
     def GeneratorClose(gen):
         if gen.gi_frame_state is FRAME_CREATED:  # C:391
+            tstate = _PyThreadState_GET()  # ours: why
+            # invariant: tstate is not None  # C:392
 """
 
 import ast
@@ -12,11 +15,23 @@ import io
 import re
 import tokenize
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
 
 from attrs import frozen
+
+from internal.xref.syntax import (
+    Member,
+    defined_name,
+    docstring,
+    header_end,
+    intro_end,
+    is_idle,
+    lines_of,
+    member_name,
+    members,
+)
 
 ROOT = Path(__file__).parents[2]
 """The directory that holds `vm/` and `objects/`, in a checkout or an installation."""
@@ -25,7 +40,9 @@ PACKAGES = ("objects", "vm")
 CITATION = re.compile(r"# CPython: (\S+):(\d+) (\w+)")
 RUN = r"\d{1,6}(?:-\d{1,6})?"
 ANCHOR = re.compile(rf"# C:({RUN}(?:, ?{RUN})*)(?:  .*)?")
-MARKER = re.compile(r"# ?(C|CPython) ?:")
+OURS = re.compile(r"# ours(?:: (.+))?")
+INVARIANT = re.compile(rf"# invariant: (.+?)  # C:({RUN})")
+MARKER = re.compile(r"# ?(?:(?:C|CPython|invariant) ?:|ours(?::|$))")
 
 type Definition = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -38,11 +55,30 @@ class Anchor:
     end_line: int
     """Its last line. For a compound statement, the last line of its header."""
     c_lines: tuple[int, ...]
+    name: str | None = None
+    """What it is called, if it is a field, a member or a row."""
 
 
 @frozen
-class MirrorFunction:
-    """A Python function that cites a C function, a part of one, or an opcode."""
+class Invariant:
+    """One of the C's asserts, restated on a comment line."""
+
+    line: int
+    expression: str
+    c_lines: tuple[int, ...]
+
+
+@frozen
+class Ours:
+    """A statement or a definition that is marked as having no counterpart in the C."""
+
+    line: int
+    reason: str | None
+
+
+@frozen
+class Cited:
+    """A definition in the mirror that cites one in the C."""
 
     path: str
     """From `ROOT`, such as `objects/close.py`."""
@@ -51,7 +87,7 @@ class MirrorFunction:
     start: int
     """The line of its citation."""
     line: int
-    """The line of its `def`."""
+    """The line of its name."""
     intro_end: int
     """The last line of its docstring, or else of its signature."""
     end: int
@@ -61,10 +97,12 @@ class MirrorFunction:
     c_line: int
     c_symbol: str
     anchors: tuple[Anchor, ...]
+    invariants: tuple[Invariant, ...]
+    ours: tuple[Ours, ...]
 
     @property
     def module(self) -> str:
-        return self.path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        return self.path.removesuffix(".py").replace("/", ".")
 
     @property
     def dotted(self) -> str:
@@ -73,6 +111,16 @@ class MirrorFunction:
     @property
     def c_lines(self) -> frozenset[int]:
         return frozenset(line for anchor in self.anchors for line in anchor.c_lines)
+
+
+@frozen
+class MirrorFunction(Cited):
+    """A function that cites a C function, a part of one, a macro, an opcode, an op or a label."""
+
+
+@frozen
+class MirrorData(Cited):
+    """A class or an assignment that cites a struct, an enum, a type, a table or a macro."""
 
 
 @frozen(order=True)
@@ -87,11 +135,17 @@ class Problem:
 
 @frozen
 class Mirror:
-    functions: tuple[MirrorFunction, ...]
+    cited: tuple[Cited, ...]
     sources: Mapping[str, tuple[str, ...]]
     """The lines of each file that has a citation or an anchor."""
     problems: tuple[Problem, ...]
     """Comments that were meant as citations or anchors, and could not be used."""
+    unmarked: tuple[Problem, ...]
+    """Code that is neither tied to the C nor marked as ours."""
+
+    @cached_property
+    def functions(self) -> tuple[MirrorFunction, ...]:
+        return tuple(cited for cited in self.cited if isinstance(cited, MirrorFunction))
 
     def of(self, c_file: str, c_symbol: str) -> list[MirrorFunction]:
         """The functions that cite a C symbol: its mirror, then those of its labels and parts."""
@@ -109,34 +163,119 @@ class Mirror:
         ]
 
 
+def mirror_paths(root: Path = ROOT) -> list[str]:
+    """The mirror is the top-level modules of `objects/` and `vm/`, without their subpackages."""
+    found = (path for package in PACKAGES for path in sorted((root / package).glob("*.py")))
+    return [path.relative_to(root).as_posix() for path in found if path.name != "__init__.py"]
+
+
 @cache
 def load_mirror(root: Path = ROOT) -> Mirror:
-    """Read every module of `objects/` and `vm/`, without importing any."""
-    paths = [path for package in PACKAGES for path in sorted((root / package).rglob("*.py"))]
-    return parse_mirror(
-        {path.relative_to(root).as_posix(): path.read_text(encoding="utf-8-sig") for path in paths}
-    )
+    """Read every module of the mirror, without importing any."""
+    texts = {path: (root / path).read_text(encoding="utf-8-sig") for path in mirror_paths(root)}
+    return parse_mirror(texts)
 
 
 def parse_mirror(texts: Mapping[str, str]) -> Mirror:
-    marked = {path: text for path, text in texts.items() if MARKER.search(text)}
-    functions: list[MirrorFunction] = []
-    problems: list[Problem] = []
-    for path, text in marked.items():
+    modules = [Module(path, text) for path, text in texts.items()]
+    return Mirror(
+        tuple(cited for module in modules for cited in module.cited),
+        {module.path: module.lines for module in modules if module.cited or module.problems},
+        tuple(problem for module in modules for problem in module.problems),
+        tuple(problem for module in modules for problem in module.unmarked),
+    )
+
+
+class Module:
+    """Reads one file, and gives each marked comment to the code that it is about."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path, self.lines = path, tuple(text.split("\n"))
+        self.cited: list[Cited] = []
+        self.unmarked: list[Problem] = []
         try:
             tree = ast.parse(text, path)
         except SyntaxError as error:
-            problems.append(Problem(path, error.lineno or 1, f"syntax error: {error.msg}"))
-            continue
-        comments = marked_comments(text)
-        functions += cited_functions(path, tree, comments)
-        problems += (Problem(path, line, why_unused(text)) for line, text in comments.items())
-    sources = {path: tuple(text.split("\n")) for path, text in marked.items()}
-    return Mirror(tuple(functions), sources, tuple(problems))
+            self.problems = [Problem(path, error.lineno or 1, f"syntax error: {error.msg}")]
+            return
+        self.comments = marked_comments(text)
+        self.read_scope(tree)
+        self.problems = [Problem(path, n, why_unused(text)) for n, text in self.comments.items()]
+
+    def take(self, pattern: re.Pattern[str], line: int) -> re.Match[str] | None:
+        if match := pattern.fullmatch(self.comments.get(line, "")):
+            del self.comments[line]
+        return match
+
+    def read_scope(self, scope: ast.Module | ast.ClassDef, prefix: str = "") -> None:
+        for node in scope.body:
+            is_field = isinstance(scope, ast.ClassDef) and not hasattr(node, "body")
+            if not is_field and (name := defined_name(node)):
+                self.read_definition(node, prefix + name)
+            elif not (is_field or is_idle(node)):
+                self.read_statements([node])
+
+    def read_definition(self, node: ast.stmt, name: str) -> None:
+        start = min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))) - 1
+        if citation := self.take(CITATION, start):
+            self.cited.append(self.read_cited(node, name, start, citation))
+        elif self.take(OURS, start) or self.take(OURS, node.lineno):
+            for line in lines_of(node):
+                self.take(OURS, line)
+            return
+        else:
+            message = f"{name} has neither a citation nor '# ours: why' above it"
+            self.unmarked.append(Problem(self.path, node.lineno, message))
+        if isinstance(node, ast.ClassDef):
+            self.read_scope(node, f"{name}.")
+
+    def read_cited(self, node: ast.stmt, name: str, start: int, citation: re.Match[str]) -> Cited:
+        is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        anchors, ours = self.read_statements(members(node), are_named=not is_function)
+        end = node.end_lineno or node.lineno
+        # An invariant may close a function, below its last statement.
+        while end < len(self.lines) and self.lines[end].startswith("    #"):
+            end += 1
+        invariants = (
+            Invariant(line, match[1], parse_lines(match[2]))
+            for line in range(node.lineno, end + 1)
+            if (match := self.take(INVARIANT, line))
+        )
+        return (MirrorFunction if is_function else MirrorData)(
+            path=self.path,
+            name=name,
+            start=start,
+            line=node.lineno,
+            intro_end=intro_end(node),
+            end=end,
+            summary=" ".join(docstring(node).split("\n\n")[0].split()),
+            c_file=citation[1],
+            c_line=int(citation[2]),
+            c_symbol=citation[3],
+            anchors=anchors,
+            invariants=tuple(invariants),
+            ours=ours,
+        )
+
+    def read_statements(
+        self, nodes: Iterable[Member], are_named: bool = False
+    ) -> tuple[tuple[Anchor, ...], tuple[Ours, ...]]:
+        anchors, ours = [], []
+        for line, node in {node.lineno: node for node in reversed(list(nodes))}.items():
+            if c_lines := anchored_lines(self.comments.get(line, "")):
+                del self.comments[line]
+                name = member_name(node) if are_named else None
+                anchors.append(Anchor(line, header_end(node), c_lines, name))
+            elif mark := self.take(OURS, line):
+                ours.append(Ours(line, mark[1]))
+            else:
+                message = "this has neither an anchor nor '# ours'"
+                self.unmarked.append(Problem(self.path, line, message))
+        return tuple(reversed(anchors)), tuple(reversed(ours))
 
 
 def marked_comments(text: str) -> dict[int, str]:
-    """By line, each comment from where it starts to look like a citation or an anchor."""
+    """By line, each comment from where it starts to look like one of the marks."""
     return {
         token.start[0]: token.string[marker.start() :].rstrip()
         for token in tokenize.generate_tokens(io.StringIO(text).readline)
@@ -144,68 +283,30 @@ def marked_comments(text: str) -> dict[int, str]:
     }
 
 
-def cited_functions(path: str, tree: ast.AST, comments: dict[int, str]) -> Iterator[MirrorFunction]:
-    """The cited functions of a module. Each comment that is used is taken out of `comments`."""
-    for name, node in definitions(tree):
-        start = min(part.lineno for part in (node, *node.decorator_list)) - 1
-        if citation := CITATION.fullmatch(comments.get(start, "")):
-            del comments[start]
-            yield MirrorFunction(
-                path=path,
-                name=name,
-                start=start,
-                line=node.lineno,
-                intro_end=intro_end(node),
-                end=node.end_lineno or node.lineno,
-                summary=" ".join((ast.get_docstring(node) or "").split("\n\n")[0].split()),
-                c_file=citation[1],
-                c_line=int(citation[2]),
-                c_symbol=citation[3],
-                anchors=tuple(anchors_in(node, comments)),
-            )
+def anchored_lines(comment: str) -> tuple[int, ...]:
+    return parse_lines(match[1]) if (match := ANCHOR.fullmatch(comment)) else ()
+
+
+def why_unused(comment: str) -> str:
+    if CITATION.fullmatch(comment):
+        return "this citation is not directly above a function, a class or an assignment"
+    if anchored_lines(comment) or OURS.fullmatch(comment):
+        return "this mark is not on the first line of a statement in a cited definition"
+    if INVARIANT.fullmatch(comment):
+        return "this invariant is not in a cited function"
+    return (
+        f"cannot read {comment!r}: write '# C:209-210', '# CPython: FILE:LINE SYMBOL', "
+        "'# ours: why' or '# invariant: EXPRESSION  # C:262'"
+    )
 
 
 def definitions(scope: ast.AST, prefix: str = "") -> Iterator[tuple[str, Definition]]:
+    """The functions and methods of a module, by qualified name."""
     for node in ast.iter_child_nodes(scope):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             yield prefix + node.name, node
         elif isinstance(node, ast.ClassDef):
             yield from definitions(node, f"{prefix}{node.name}.")
-
-
-def anchors_in(function: Definition, comments: dict[int, str]) -> Iterator[Anchor]:
-    statements = (
-        node
-        for statement in function.body
-        for node in ast.walk(statement)
-        if isinstance(node, ast.stmt | ast.ExceptHandler)
-    )
-    for node in sorted(statements, key=lambda node: node.lineno):
-        match = ANCHOR.fullmatch(comments.get(node.lineno, ""))
-        if match and (c_lines := parse_lines(match[1])):
-            del comments[node.lineno]
-            yield Anchor(node.lineno, header_end(node), c_lines)
-
-
-def intro_end(function: Definition) -> int:
-    if ast.get_docstring(function) is None:
-        return header_end(function)
-    return header_end(function.body[0])
-
-
-def header_end(node: ast.stmt | ast.ExceptHandler) -> int:
-    if not hasattr(node, "body"):
-        return node.end_lineno or node.lineno
-    parts = (part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr))
-    return max((part.end_lineno or part.lineno for part in parts), default=node.lineno)
-
-
-def why_unused(comment: str) -> str:
-    if CITATION.fullmatch(comment):
-        return "this citation is not directly above a function"
-    if (match := ANCHOR.fullmatch(comment)) and parse_lines(match[1]):
-        return "this anchor is not on the first line of a statement in a cited function"
-    return f"cannot read {comment!r}: write '# C:209-210' or '# CPython: FILE:LINE SYMBOL'"
 
 
 def parse_lines(text: str) -> tuple[int, ...]:

@@ -2,24 +2,25 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from functools import cache
-from itertools import batched
-from pathlib import Path
+from itertools import batched, groupby
+from typing import Any
 
 from attrs import frozen
 
 from internal import pin
+from internal.xref.perimeter import DATA as DATA
+from internal.xref.perimeter import GENOBJECT as GENOBJECT
+from internal.xref.perimeter import load_perimeter
 
-DATA = Path(__file__).with_name("data")
 INDEX_PATH = DATA / "index.json"
-FORMAT = 1
+FORMAT = 2
 
-GENOBJECT = "Objects/genobject.c"
 BYTECODES = "Python/bytecodes.c"
 CEVAL = "Python/ceval.c"
-FILES = (GENOBJECT, BYTECODES, CEVAL)
+FILES = load_perimeter().files
 
 GENERATOR_OPCODES = (
     "RESUME",
@@ -60,6 +61,8 @@ class Symbol:
     line: int
     """The line to cite: that of its name, or for a type its first."""
     end: int
+    parts: tuple[str, ...] = ()
+    """The ops that an opcode runs, in order, or the macro that holds a struct's fields."""
 
     def __contains__(self, line: int) -> bool:
         return self.start <= line <= self.end
@@ -84,11 +87,25 @@ class CFile:
     symbols: Mapping[str, Symbol]
     """By name, in the file's order."""
     fingerprints: tuple[str, ...]
-    """One for each line: `fingerprints[0]` is line 1's."""
+    """One for each line: `fingerprints[0]` is line 1's. Outside the perimeter it is empty."""
     logic_lines: frozenset[int]
     """The lines that branch, return, raise, change state or call a sibling. genobject.c only."""
-    mentions: frozenset[str]
-    """Names that the file uses and does not define at the top level. genobject.c only."""
+    mentions: Mapping[str, tuple[int, ...]]
+    """The lines of code that hold each name. One that is only in comments or strings has none.
+
+    Inside the perimeter that is every name, and outside it the file's own functions.
+    """
+
+    @property
+    def line_count(self) -> int:
+        return len(self.fingerprints)
+
+    def extent(self, symbol: Symbol) -> list[range]:
+        """Where a symbol's code is, in the order that it runs: its own lines and its parts'."""
+        parts = [self.symbols[name].lines for name in symbol.parts]
+        if inside := [lines for lines in parts if lines.start in symbol]:
+            return [symbol.lines if p is inside[0] else p for p in parts if p not in inside[1:]]
+        return [symbol.lines, *parts]
 
     def fingerprints_of(self, symbol: Symbol) -> tuple[str, ...]:
         return self.fingerprints[symbol.start - 1 : symbol.end]
@@ -140,45 +157,59 @@ def load_index() -> Index:
 
 def loads(text: str) -> Index:
     document = json.loads(text)
-    files = {
-        path: CFile(
-            path,
-            facts["sha256"],
-            {name: _parse_symbol(path, name, row) for name, row in facts["symbols"].items()},
-            tuple(_words(facts["fingerprints"])),
-            frozenset(map(int, _words(facts["logic_lines"]))),
-            frozenset(_words(facts["mentions"])),
-        )
-        for path, facts in document["files"].items()
-    }
+    files = {path: _load_file(path, facts) for path, facts in document["files"].items()}
     return Index(document["cpython"], files)
 
 
 def dumps(index: Index) -> str:
     """The index as JSON. Long lists are packed into rows of words, to keep the file short."""
-    files = {
-        file.path: {
-            "sha256": file.sha256,
-            "symbols": {
-                s.name: f"{s.kind} {s.start} {s.line} {s.end}" for s in file.symbols.values()
-            },
-            "logic_lines": _rows([str(line) for line in sorted(file.logic_lines)], 20),
-            "mentions": _rows(sorted(file.mentions), 5),
-            "fingerprints": _rows(list(file.fingerprints), 20),
-        }
-        for file in index.files.values()
+    files = {file.path: _dump_file(file) for file in index.files.values()}
+    return json.dumps({"format": FORMAT, "cpython": index.version, "files": files}, indent=0) + "\n"
+
+
+def _load_file(path: str, facts: Mapping[str, Any]) -> CFile:
+    fingerprints = [""] * facts["lines"]
+    for row in facts["fingerprints"]:
+        first, *run = row.split()
+        fingerprints[int(first) - 1 : int(first) - 1 + len(run)] = run
+    symbols = {}
+    for word in _words(facts["symbols"]):
+        name, kind, start, line, end, *parts = word.split(":")
+        symbols[name] = Symbol(path, name, Kind(kind), int(start), int(line), int(end), (*parts,))
+    mentions = (word.split(":") for word in _words(facts["mentions"]))
+    return CFile(
+        path,
+        facts["sha256"],
+        symbols,
+        tuple(fingerprints),
+        frozenset(map(int, _words(facts["logic_lines"]))),
+        {name: tuple(map(int, lines)) for name, *lines in mentions},
+    )
+
+
+def _dump_file(file: CFile) -> dict[str, object]:
+    symbols = ((s.name, s.kind, s.start, s.line, s.end, *s.parts) for s in file.symbols.values())
+    runs = groupby(enumerate(file.fingerprints, 1), key=lambda numbered: bool(numbered[1]))
+    return {
+        "sha256": file.sha256,
+        "lines": file.line_count,
+        "symbols": _rows(symbols, 4),
+        "logic_lines": _rows(([line] for line in sorted(file.logic_lines)), 20),
+        "mentions": _rows(((name, *file.mentions[name]) for name in sorted(file.mentions)), 4),
+        "fingerprints": [
+            f"{row[0][0]} {' '.join(fingerprint for _, fingerprint in row)}"
+            for is_kept, run in runs
+            if is_kept
+            for row in batched(run, 20, strict=False)
+        ],
     }
-    return json.dumps({"format": FORMAT, "cpython": index.version, "files": files}, indent=1) + "\n"
-
-
-def _parse_symbol(file: str, name: str, row: str) -> Symbol:
-    kind, start, line, end = row.split()
-    return Symbol(file, name, Kind(kind), int(start), int(line), int(end))
 
 
 def _words(rows: list[str]) -> list[str]:
     return " ".join(rows).split()
 
 
-def _rows(words: list[str], width: int) -> list[str]:
+def _rows(records: Iterable[Iterable[object]], width: int) -> list[str]:
+    """A word for each record, with colons between its fields."""
+    words = (":".join(map(str, record)) for record in records)
     return [" ".join(row) for row in batched(words, width, strict=False)]

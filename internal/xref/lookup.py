@@ -119,8 +119,8 @@ def at_location(table: Table, path: str, line: int) -> Match:
 
 def at_c_line(table: Table, path: str, line: int) -> Match:
     file = table.index.files[path]
-    if not 1 <= line <= len(file.fingerprints):
-        raise UsageError(f"{path} has lines 1 to {len(file.fingerprints)}")
+    if not 1 <= line <= file.line_count:
+        raise UsageError(f"{path} has lines 1 to {file.line_count}")
     if symbol := file.symbol_at(line):
         return Match(table.entry(symbol), (line,))
     near = min(file.symbols.values(), key=lambda s: min(abs(s.start - line), abs(s.end - line)))

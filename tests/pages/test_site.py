@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from genmirror.main import main
 from internal.xref.index import GENOBJECT
-from internal.xref.site import write_site
 from internal.xref.table import load_table
+from internal.xref.views.site import write_site
 from tests.pages.address import expect_fragment
 from tests.xref import placeholder
 

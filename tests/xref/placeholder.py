@@ -16,7 +16,7 @@ from internal.xref.ctext import sha256
 def pinned(parent, line=lambda number: f"c_line_{number}();"):
     real, checkout, files = index.load_index(), parent / "C Python é", {}
     for path, file in real.files.items():
-        text = "".join(f"{line(n)}\n" for n in range(1, len(file.fingerprints) + 1))
+        text = "".join(f"{line(n)}\n" for n in range(1, file.line_count + 1))
         (checkout / path).parent.mkdir(parents=True, exist_ok=True)
         (checkout / path).write_text(text, encoding="utf-8")
         files[path] = evolve(file, sha256=sha256(text))

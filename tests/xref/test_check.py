@@ -3,8 +3,8 @@ import shutil
 import pytest
 from attrs import evolve
 
-from internal.xref import check, generated
 from internal.xref.anchors import ROOT, load_mirror
+from internal.xref.checking import documents, rules
 from internal.xref.excuses import EXCUSES_PATH, parse_excuses
 from internal.xref.table import load_table
 from tests.xref import toy
@@ -13,7 +13,7 @@ UNANCHORED = "Objects/genobject.c:{}: this logic line of door_open is neither an
 
 
 def problems(mirror=toy.MIRROR, excuses=toy.EXCUSES):
-    return list(map(str, check.check(toy.table(mirror, excuses))))
+    return list(map(str, rules.check(toy.table(mirror, excuses))))
 
 
 def test_the_mirror_passes(xref):
@@ -34,7 +34,7 @@ def test_the_toy_passes():
         ("C:16", "C:9, 16", "door.py:8: anchor C:9, 16 is out of order: it comes after line 14"),
         ("C:19", "C:16, 19", "door.py:13: anchor C:16, 19 is out of order: it comes after line 18"),
         ("C:16", "C:16-17", "door.py:8: anchor C:16-17 starts or ends on a blank line"),
-        ("else:", "else:  # C:13", "door.py:6: this anchor is not on the first line of a"),
+        ("else:", "else:  # C:13", "door.py:6: this mark is not on the first line of a"),
         ("else:", "else:  # C: 13", "door.py:6: cannot read '# C: 13'"),
         ("else:", "else:  # C:14-13", "door.py:6: cannot read '# C:14-13'"),
         (":6 door", ":7 door", "door.py:1: no function cites door_open at line 6"),
@@ -69,9 +69,8 @@ def test_a_citation_needs_a_function_and_anchors():
     assert "objects/door.py:11: jammed cites door_open and anchors no statement" in problems(
         toy.edited(toy.MIRROR, "  # C:19", "")
     )
-    assert "objects/door.py:11: this citation is not directly above a function" in problems(
-        toy.edited(toy.MIRROR, "def jammed", "\ndef jammed")
-    )
+    found = problems(toy.edited(toy.MIRROR, "def jammed", "\ndef jammed"))
+    assert any("door.py:11: this citation is not directly above" in problem for problem in found)
 
 
 def test_a_syntax_error_is_a_problem():
@@ -104,13 +103,13 @@ def test_an_excuse_needs_an_accepted_ground_and_a_reason(text, expected):
 def test_twelve_lines_may_be_excused(count, is_too_many):
     table = load_table()
     lines = dict.fromkeys(sorted(table.index.logic_lines)[:count], "why")
-    found = check.check(evolve(table, excuses=evolve(table.excuses, lines=lines)))
+    found = rules.check(evolve(table, excuses=evolve(table.excuses, lines=lines)))
     assert any("the limit is 12" in problem.message for problem in found) is is_too_many
 
 
 def test_an_index_of_another_version_fails():
     table = toy.table()
-    (problem,) = check.check(evolve(table, index=evolve(table.index, version="3.13.0")))
+    (problem,) = rules.check(evolve(table, index=evolve(table.index, version="3.13.0")))
     assert "genmirror xref index" in problem.message
 
 
@@ -118,7 +117,7 @@ def test_an_index_of_another_version_fails():
 def copy(tmp_path):
     """A copy of the parts of the repository that the check reads."""
     root = tmp_path / "copy"
-    for path in (*load_mirror().sources, EXCUSES_PATH, *generated.DOCUMENTS):
+    for path in (*load_mirror().sources, EXCUSES_PATH, *documents.DOCUMENTS):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / path, root / path)
     return root
@@ -158,7 +157,7 @@ def test_a_table_cannot_pass_by_being_removed(xref, copy):
 
 
 def test_an_installation_has_no_tables_to_check(xref, copy):
-    for path in generated.DOCUMENTS:
+    for path in documents.DOCUMENTS:
         (copy / path).unlink()
     assert xref("check", "--root", copy)[0] == 0
     assert xref("tables", "--root", copy)[0] == 2

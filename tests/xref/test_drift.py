@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from internal.xref.drift import drift
-from internal.xref.drift_report import report
-from internal.xref.index import GENOBJECT
+from internal.xref.drift.compare import drift
+from internal.xref.drift.report import report
+from internal.xref.index import FILES, GENOBJECT
 from tests.xref import toy
 
 
@@ -68,8 +68,7 @@ def test_the_report():
         "Only moved:",
         "  door_dealloc  Objects/genobject.c:22-28 -> 23-29 (+1)",
         "",
-        "Python/bytecodes.c is absent, and was not compared.",
-        "Python/ceval.c is absent, and was not compared.",
+        f"Absent, and not compared: {', '.join(FILES[1:])}.",
         "Against CPython 3.14.7: 1 changed, 0 gone, 1 new, 1 moved, 0 same.",
     ]
 

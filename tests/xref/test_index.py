@@ -6,8 +6,8 @@ import pytest
 
 from internal import pin
 from internal.xref import index
-from internal.xref.cparse import describe
 from internal.xref.index import BYTECODES, CEVAL, GENOBJECT, load_index
+from internal.xref.indexing.cparse import describe
 from tests.xref import toy
 
 REAL_CHECKOUT = os.environ.get("GENMIRROR_CPYTHON")
@@ -18,7 +18,10 @@ def spans(file):
 
 
 def test_the_index_is_of_the_pinned_files():
-    assert {path: file.sha256[:16] for path, file in load_index().files.items()} == {
+    files = load_index().files
+    assert tuple(files) == index.FILES
+    # A cache that the first release filled holds these three, and must go on serving.
+    assert {path: files[path].sha256[:16] for path in (GENOBJECT, BYTECODES, CEVAL)} == {
         GENOBJECT: "9f130a9c1fac701a",
         BYTECODES: "7bf5ada874d6c824",
         CEVAL: "7b0206ef3aee2369",
@@ -58,8 +61,9 @@ def test_logic_lines_leave_out_comments_strings_and_memory_management():
 
 def test_mentions_are_names_and_not_prose():
     mentions = describe(GENOBJECT, toy.C).mentions
-    assert {"jammed", "locked", "door_state", "PyExc_OSError"} <= mentions
-    assert not {"door_open", "later", "were"} & mentions
+    assert (mentions["jammed"], mentions["locked"]) == ((11, 18), (9, 34))
+    assert mentions["door_state"] == ()
+    assert not {"later", "were", "return"} & mentions.keys()
 
 
 def test_an_opcode_spans_the_ops_that_hold_its_code():

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from internal.xref.align import align
 from internal.xref.table import load_table
+from internal.xref.views.align import align
 from tests.xref import toy
 
 

@@ -1,9 +1,9 @@
 """A small C file in CPython's style, and a mirror of it."""
 
 from internal.xref.anchors import parse_mirror
-from internal.xref.cparse import build_index
 from internal.xref.excuses import parse_excuses
 from internal.xref.index import GENOBJECT
+from internal.xref.indexing.cparse import build_index
 from internal.xref.table import Table
 
 C = """\

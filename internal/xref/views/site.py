@@ -10,14 +10,14 @@ from markupsafe import Markup
 
 from internal.errors import UsageError
 from internal.pages import highlight_lines, render_page, write_assets
-from internal.xref.align import Row, Section, align
-from internal.xref.check import summarize
+from internal.xref.checking.rules import summarize
 from internal.xref.ctext import CText
 from internal.xref.index import GENOBJECT, permalink
 from internal.xref.lookup import borrowed, names, noted_names
 from internal.xref.table import Entry, Table
+from internal.xref.views.align import Row, Section, align
 
-PACKAGE = "internal.xref"
+PACKAGE = "internal.xref.views"
 ASSETS = ("site.css", "site.js")
 # Highlighted code is escaped and its tags hold no parenthesis, so this only ever matches text.
 CALL = re.compile(r"\b\w+(?=\()")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from internal import pin
 from internal.xref.anchors import format_lines
 from internal.xref.ctext import split_lines
-from internal.xref.drift import Change, Hunk, Status
+from internal.xref.drift.compare import Change, Hunk, Status
 from internal.xref.index import FILES
 
 HEADINGS = {
@@ -28,7 +28,8 @@ def report(changes: list[Change], texts: Mapping[str, str]) -> Iterator[str]:
                 for hunk in change.hunks:
                     yield from (f"    {line}" for line in show_hunk(hunk, lines[change.file]))
             yield ""
-    yield from (f"{path} is absent, and was not compared." for path in FILES if path not in texts)
+    if absent := [path for path in FILES if path not in texts]:
+        yield f"Absent, and not compared: {', '.join(absent)}."
     counts = Counter(change.status for change in changes)
     if set(counts) == {Status.SAME}:
         yield f"No drift: all {len(changes)} functions and opcodes are as in CPython {pin.VERSION}."

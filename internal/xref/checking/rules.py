@@ -1,6 +1,7 @@
 """Holds the mirror's anchors to the index. It needs none of the C's text."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from internal import pin
 from internal.xref.anchors import MirrorFunction, Problem, format_lines
@@ -39,17 +40,19 @@ def check_function(function: MirrorFunction, index: Index) -> Iterator[Problem]:
 
 def check_anchors(function: MirrorFunction, symbol: Symbol, index: Index) -> Iterator[Problem]:
     """Each anchor is inside the C function, and starts no earlier than the one before it."""
-    fingerprints = index.files[symbol.file].fingerprints
+    file = index.files[symbol.file]
+    order = {line: n for n, line in enumerate(chain.from_iterable(file.extent(symbol)))}
     is_part = function.c_line != symbol.line and function.c_line in symbol
-    previous = function.c_line if is_part else symbol.start
+    previous = function.c_line if is_part else next(iter(order))
     for anchor in function.anchors:
-        first, last = min(anchor.c_lines), max(anchor.c_lines)
-        if first not in symbol or last not in symbol:
+        first, last = anchor.c_lines[0], anchor.c_lines[-1]
+        if not order.keys() >= set(anchor.c_lines):
             fault = f"is outside {span(symbol)}"
-        elif BLANK in (fingerprints[first - 1], fingerprints[last - 1]):
+        elif BLANK in (file.fingerprints[first - 1], file.fingerprints[last - 1]):
             fault = "starts or ends on a blank line"
         else:
-            fault = f"is out of order: it comes after line {previous}" if first < previous else ""
+            is_early = order[first] < order[previous]
+            fault = f"is out of order: it comes after line {previous}" if is_early else ""
             previous = first
         if fault:
             message = f"anchor C:{format_lines(anchor.c_lines)} {fault}"

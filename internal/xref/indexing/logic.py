@@ -29,9 +29,14 @@ ALLOCATING = re.compile(
 ALLOCATION_FAILURE = re.compile(r"== NULL\)|\(!\w+\)|return (NULL|-1);")
 
 
+def without_prose(text: str) -> str:
+    """C with no comments or strings, and every line where it was."""
+    return COMMENT_OR_STRING.sub(lambda match: "\n" * match[0].count("\n"), text)
+
+
 def logic_lines(lines: tuple[str, ...], symbols: Iterable[Symbol]) -> frozenset[int]:
     """The lines that branch, return, raise, change an object's state or call a sibling."""
-    code = COMMENT_OR_STRING.sub(lambda m: "\n" * m[0].count("\n"), "\n".join(lines)).split("\n")
+    code = without_prose("\n".join(lines)).split("\n")
     return frozenset(
         number
         for symbol in symbols

@@ -5,9 +5,9 @@ from pathlib import Path
 from internal import pin
 from internal.errors import UsageError
 from internal.files import replace_file
-from internal.xref.cparse import build_index
 from internal.xref.ctext import is_pinned, read_checkout
 from internal.xref.index import FILES, INDEX_PATH, Index, dumps, load_index
+from internal.xref.indexing.cparse import build_index
 
 
 def regenerate(checkout: Path, output: Path) -> Index:
@@ -17,7 +17,7 @@ def regenerate(checkout: Path, output: Path) -> Index:
         raise UsageError(f"{checkout} has no {' or '.join(absent)}")
     if INDEX_PATH.exists() and load_index().version == pin.VERSION:
         for file, text in texts.items():
-            if not is_pinned(file, text):
+            if file in load_index().files and not is_pinned(file, text):
                 raise UsageError(
                     f"{checkout / file} is not CPython {pin.VERSION}'s (its hash differs); "
                     "to move the pin, first change VERSION in internal/pin.py"

@@ -7,8 +7,8 @@ from enum import StrEnum
 from attrs import frozen
 
 from internal.xref.anchors import MirrorFunction
-from internal.xref.cparse import describe
 from internal.xref.index import FILES, GENOBJECT, CFile, Kind, Symbol
+from internal.xref.indexing.cparse import describe
 from internal.xref.table import Entry, Table
 
 RENAME_SIMILARITY = 0.6

@@ -12,7 +12,7 @@ from internal import pin
 from internal.errors import UsageError
 from internal.files import replace_file
 from internal.xref.anchors import Problem
-from internal.xref.check import summarize
+from internal.xref.checking.rules import summarize
 from internal.xref.index import GENOBJECT, Kind, permalink
 from internal.xref.lookup import borrowed
 from internal.xref.table import Entry, Table
@@ -76,7 +76,7 @@ def pin_table(table: Table) -> str:
     rows = [
         (
             f"[`{file.path}`]({permalink(file.path, 1)})",
-            f"{len(file.fingerprints):,}",
+            f"{file.line_count:,}",
             code(file.sha256),
         )
         for file in table.index.files.values()

@@ -11,12 +11,12 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from internal.console import Console
-from internal.xref.align import Section, align
 from internal.xref.anchors import MirrorFunction, format_lines
 from internal.xref.ctext import HOW_TO_GET, CText
 from internal.xref.index import Kind, permalink
 from internal.xref.lookup import Match
 from internal.xref.table import Entry, Table
+from internal.xref.views.align import Section, align
 
 SIDE_BY_SIDE_WIDTH = 120
 UNLIMITED_WIDTH = 220

@@ -1,0 +1,1 @@
+"""Holds the mirror, and the tables in the docs, to the index: `genmirror xref check`."""

@@ -1,0 +1,1 @@
+"""Compares another release of CPython with the pin: `genmirror xref drift`."""

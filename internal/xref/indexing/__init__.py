@@ -1,0 +1,1 @@
+"""Builds the index from CPython's source: `genmirror xref index`."""
