@@ -49,7 +49,8 @@ def members(definition: ast.stmt) -> list[Member]:
 def rows(table: ast.expr | None) -> Iterator[Member]:
     match table:
         case ast.Call():
-            yield from (*table.args, *table.keywords)
+            yield from table.args
+            yield from table.keywords
         case ast.List() | ast.Tuple():
             yield from table.elts
 

@@ -1,6 +1,6 @@
 import pytest
 
-from internal.xref.anchors import Anchor, format_lines, parse_lines, parse_mirror
+from internal.xref.anchors import Anchor, Invariant, Ours, format_lines, parse_lines, parse_mirror
 
 SOURCE = '''\
 class Door:
@@ -46,3 +46,73 @@ def test_a_cited_function_and_its_statements():
 @pytest.mark.parametrize("text", ["7", "1-3", "1-3, 7", "1, 3, 5-6"])
 def test_runs_of_lines_read_back_as_written(text):
     assert format_lines(parse_lines(text)) == text
+
+
+MARKED = '''\
+import os
+
+# CPython: Objects/genobject.c:33 Door
+class Door:
+    """A struct."""
+
+    locked: bool  # C:34
+    creaks: bool  # ours: for the tests
+    colour: str
+
+
+# CPython: Objects/genobject.c:37 door_methods
+door_methods = [
+    Method("open", door_open),  # C:38
+]
+
+# CPython: Objects/genobject.c:41 Door_Type
+Door_Type = Type(
+    tp_name="door",  # C:42
+)
+
+# ours: a convenience
+def knock():
+    return 1
+
+
+def uncited():
+    return 2
+
+
+# CPython: Objects/genobject.c:6 door_open
+def door_open(door):
+    # invariant: door is not None  # C:8
+    key = None  # ours
+    door.locked = False
+    door.open = True  # C:14
+    # invariant: door.open  # C:15
+'''
+
+
+def test_data_is_cited_and_its_members_are_anchored_by_name():
+    mirror = parse_mirror({"objects/door.py": MARKED})
+    assert {cited.name: cited.anchors for cited in mirror.cited[:3]} == {
+        "Door": (Anchor(7, 7, (34,), "locked"),),
+        "door_methods": (Anchor(14, 14, (38,), "open"),),
+        "Door_Type": (Anchor(19, 19, (42,), "tp_name"),),
+    }
+    assert mirror.cited[0].ours == (Ours(8, "for the tests"),)
+    assert [function.name for function in mirror.functions] == ["door_open"]
+    assert mirror.problems == ()
+
+
+def test_invariants_and_our_own_statements():
+    (function,) = parse_mirror({"objects/door.py": MARKED}).functions
+    assert function.invariants == (
+        Invariant(33, "door is not None", (8,)),
+        Invariant(37, "door.open", (15,)),
+    )
+    assert (function.ours, function.end) == ((Ours(34, None),), 37)
+
+
+def test_what_has_no_mark_is_listed():
+    assert [found.line for found in parse_mirror({"objects/door.py": MARKED}).unmarked] == [
+        9,
+        27,
+        35,
+    ]

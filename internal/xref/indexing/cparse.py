@@ -11,7 +11,8 @@ from tree_sitter import Language, Node, Parser
 from internal import pin
 from internal.xref.ctext import sha256, split_lines
 from internal.xref.index import BYTECODES, GENOBJECT, CFile, Index, Kind, Symbol, fingerprint
-from internal.xref.indexing.logic import logic_lines, without_prose
+from internal.xref.indexing.logic import logic_lines
+from internal.xref.indexing.prose import without_comments, without_prose
 from internal.xref.perimeter import load_perimeter
 
 DEFINITIONS = {
@@ -67,7 +68,7 @@ def describe(path: str, text: str) -> CFile:
 
 def parse(text: str) -> Node:
     parser = Parser(Language(tree_sitter_c.language()))
-    return parser.parse(UNPARSABLE.sub("", text).encode()).root_node
+    return parser.parse(UNPARSABLE.sub("", without_comments(text)).encode()).root_node
 
 
 def definitions(path: str, parent: Node) -> Iterator[Symbol]:
@@ -105,9 +106,7 @@ def defined_name(node: Node) -> Node | None:
     return name if name.type.endswith("identifier") else None
 
 
-def mentions(
-    text: str, inside: Container[int], functions: Set[str]
-) -> dict[str, tuple[int, ...]]:
+def mentions(text: str, inside: Container[int], functions: Set[str]) -> dict[str, tuple[int, ...]]:
     found: defaultdict[str, list[int]] = defaultdict(list)
     lines = zip(split_lines(text), split_lines(without_prose(text)), strict=True)
     for number, (line, code) in enumerate(lines, 1):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from internal.xref.index import Kind, Symbol
+from internal.xref.indexing.prose import without_prose
 
 LOGIC = re.compile(
     r"""
@@ -16,7 +17,6 @@ LOGIC = re.compile(
     """,
     re.VERBOSE,
 )
-COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"', re.DOTALL)
 
 # Memory management, the C API's constructors, and accessors of the memory layout.
 WITHOUT_LOGIC = re.compile(
@@ -27,11 +27,6 @@ ALLOCATING = re.compile(
     r"make_gen|_Py_MakeCoro|coro_await|compute_cr_origin|_PyGen_SetStopIterationValue|.*(_new|New)"
 )
 ALLOCATION_FAILURE = re.compile(r"== NULL\)|\(!\w+\)|return (NULL|-1);")
-
-
-def without_prose(text: str) -> str:
-    """C with no comments or strings, and every line where it was."""
-    return COMMENT_OR_STRING.sub(lambda match: "\n" * match[0].count("\n"), text)
 
 
 def logic_lines(lines: tuple[str, ...], symbols: Iterable[Symbol]) -> frozenset[int]:
