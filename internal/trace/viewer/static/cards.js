@@ -118,7 +118,7 @@ function showChains(step, chains) {
 
 // The transition is bold at the step that takes it, and dashed until the next one.
 function showStates(step) {
-  const diagram = byId("states");
+  const diagram = findOne("#states", SVGElement);
   const object = trace.objects[step.object];
   const count = object ? countUpTo(object.states, step.index) : 0;
   const [before, after] = [object?.states[count - 2], object?.states[count - 1]];
