@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from internal import pin
@@ -18,6 +19,7 @@ HOW_TO_GET = (
     f"To see the C, run 'genmirror xref fetch', or name a CPython {pin.VERSION} checkout "
     f"with --cpython DIR or {ENVIRONMENT_VARIABLE}."
 )
+MOST_NAMED = 4
 
 type CText = Mapping[str, tuple[str, ...]]
 """The lines of each C file at hand: line 387 is `text[GENOBJECT][386]`."""
@@ -26,7 +28,7 @@ type CText = Mapping[str, tuple[str, ...]]
 def find_c_text(checkout: Path | None = None) -> CText:
     """The C from `checkout`, the environment or the cache, checked against the pin's hashes.
 
-    It is empty when there is none. A checkout that was named and is wrong is an error.
+    It may lack any file. A checkout that was named is an error unless its genobject.c is the pin's.
     """
     if checkout is not None:
         return read_pinned(checkout)
@@ -50,14 +52,25 @@ def cache_directory() -> Path:
 
 
 def read_pinned(checkout: Path) -> CText:
+    """Any other file that is absent, or is not the pin's, is left out with a warning."""
     texts = read_checkout(checkout)
-    for file, text in texts.items():
-        if not is_pinned(file, text):
-            raise UsageError(
-                f"{checkout / file} is not CPython {pin.VERSION}'s (its hash differs); "
-                "'genmirror xref drift DIR' shows what changed"
-            )
-    return {file: split_lines(text) for file, text in texts.items()}
+    different = [file for file, text in texts.items() if not is_pinned(file, text)]
+    if GENOBJECT in different:
+        raise UsageError(
+            f"{checkout / GENOBJECT} is not CPython {pin.VERSION}'s (its hash differs); "
+            "'genmirror xref drift DIR' shows what changed"
+        )
+    absent = [file for file in FILES if file not in texts]
+    for fault, files in (("lacks", absent), (f"differs from {pin.VERSION} in", different)):
+        if files:
+            message = f"{checkout} {fault} {some_of(files)}, so that C is not shown"
+            print(f"genmirror: warning: {message}", file=sys.stderr)
+    return {file: split_lines(text) for file, text in texts.items() if file not in different}
+
+
+def some_of(files: Sequence[str]) -> str:
+    rest = len(files) - MOST_NAMED
+    return ", ".join(files[:MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def read_checkout(checkout: Path) -> dict[str, str]:

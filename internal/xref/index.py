@@ -50,6 +50,46 @@ class Kind(StrEnum):
     """Defined elsewhere in CPython, and placed where genobject.c first uses it."""
 
 
+class Role(StrEnum):
+    """What a C statement does. The first three need an anchor, and an assert an invariant."""
+
+    ACTION = "action"
+    BRANCH = "branch"
+    MEMBER = "member"
+    """A field of a struct, a value of an enum, or a row of a table."""
+    ASSERT = "assert"
+    REFERENCE_COUNT = "reference count"
+    CAST = "cast"
+    DECLARATION = "declaration"
+    """Of a variable, with no value."""
+    ALLOCATION_FAILURE = "allocation failure"
+    ALLOCATOR = "allocator call"
+    """It frees an object's memory, or tells the collector about it."""
+    STACK_POINTER = "stack pointer"
+    """It keeps the eval loop's copy of the stack pointer, or of a stack item, up to date."""
+    OTHER_BUILD = "other build"
+    """It does nothing in the default build: it is for debugging, free threading or the JIT."""
+    EMPTY_SLOT = "empty slot"
+    """An unused slot of a type, or the row that ends a table."""
+
+    @property
+    def needs_anchor(self) -> bool:
+        return self in (Role.ACTION, Role.BRANCH, Role.MEMBER)
+
+
+@frozen(order=True)
+class Statement:
+    """A statement of the C, from `line` to `end`. For a branch, that is its heading."""
+
+    line: int
+    end: int
+    role: Role
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.end + 1)
+
+
 @frozen
 class Symbol:
     """Something that a C file defines, over the lines `start` to `end` inclusive."""
@@ -88,6 +128,8 @@ class CFile:
     """By name, in the file's order."""
     fingerprints: tuple[str, ...]
     """One for each line: `fingerprints[0]` is line 1's. Outside the perimeter it is empty."""
+    statements: tuple[Statement, ...]
+    """Those inside the perimeter, in the file's order."""
     logic_lines: frozenset[int]
     """The lines that branch, return, raise, change state or call a sibling. genobject.c only."""
     mentions: Mapping[str, tuple[int, ...]]
@@ -106,6 +148,9 @@ class CFile:
         if inside := [lines for lines in parts if lines.start in symbol]:
             return [symbol.lines if p is inside[0] else p for p in parts if p not in inside[1:]]
         return [symbol.lines, *parts]
+
+    def statements_of(self, symbol: Symbol) -> list[Statement]:
+        return [s for lines in self.extent(symbol) for s in self.statements if s.line in lines]
 
     def fingerprints_of(self, symbol: Symbol) -> tuple[str, ...]:
         return self.fingerprints[symbol.start - 1 : symbol.end]
@@ -176,12 +221,18 @@ def _load_file(path: str, facts: Mapping[str, Any]) -> CFile:
     for word in _words(facts["symbols"]):
         name, kind, start, line, end, *parts = word.split(":")
         symbols[name] = Symbol(path, name, Kind(kind), int(start), int(line), int(end), (*parts,))
+    statements = (
+        Statement(int(word.partition(":")[0]), int(word.rpartition(":")[2]), Role(role))
+        for role, rows in facts["statements"].items()
+        for word in _words(rows)
+    )
     mentions = (word.split(":") for word in _words(facts["mentions"]))
     return CFile(
         path,
         facts["sha256"],
         symbols,
         tuple(fingerprints),
+        tuple(sorted(statements)),
         frozenset(map(int, _words(facts["logic_lines"]))),
         {name: tuple(map(int, lines)) for name, *lines in mentions},
     )
@@ -194,6 +245,10 @@ def _dump_file(file: CFile) -> dict[str, object]:
         "sha256": file.sha256,
         "lines": file.line_count,
         "symbols": _rows(symbols, 4),
+        "statements": {
+            role: _rows((sorted({s.line, s.end}) for s in file.statements if s.role is role), 20)
+            for role in sorted({statement.role for statement in file.statements})
+        },
         "logic_lines": _rows(([line] for line in sorted(file.logic_lines)), 20),
         "mentions": _rows(((name, *file.mentions[name]) for name in sorted(file.mentions)), 4),
         "fingerprints": [

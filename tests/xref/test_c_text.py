@@ -8,9 +8,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from internal.errors import UsageError
+from internal.files import replace_file
 from internal.xref import fetch
 from internal.xref.ctext import cache_directory, find_c_text
-from internal.xref.index import CEVAL, FILES, GENOBJECT
+from internal.xref.index import BYTECODES, CEVAL, FILES, GENOBJECT
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -60,6 +61,26 @@ def test_only_genobject_has_to_be_there(xref, checkout):
     assert "xref fetch" in xref("_PyEval_GetANext", "--cpython", checkout)[1]
     (checkout / GENOBJECT).unlink()
     assert "is not a CPython checkout" in xref("gen_close", "--cpython", checkout)[2]
+
+
+def test_files_that_a_checkout_lacks_or_has_changed_are_named(xref, checkout):
+    assert xref("gen_close", "--cpython", checkout)[2] == ""
+    (checkout / CEVAL).unlink()
+    (checkout / BYTECODES).write_text("of another release")
+    status, output, errors = xref("SEND", "--cpython", checkout)
+    assert status == 0 and "another release" not in output
+    assert f"lacks {CEVAL}, so" in errors and f"differs from 3.14.7 in {BYTECODES}, so" in errors
+
+
+def test_the_first_releases_cache_serves_for_its_three_files(xref, checkout, base_url):
+    for file in (GENOBJECT, BYTECODES, CEVAL):
+        replace_file(cache_directory() / file, (checkout / file).read_bytes())
+    for query in ("gen_close", "SEND", "_PyEval_GetANext"):
+        _, output, errors = xref(query)
+        assert "c_line_" in output and "xref fetch" not in output + errors
+    assert "xref fetch" in xref("stopiteration_error")[1]
+    assert GENOBJECT not in xref("fetch", "--base-url", base_url)[1]
+    assert "c_line_143" in xref("stopiteration_error")[1]
 
 
 def test_what_was_fetched_is_used_from_then_on(xref, base_url):

@@ -6,6 +6,7 @@ import pytest
 
 from internal import pin
 from internal.xref import index
+from internal.xref.anchors import format_lines
 from internal.xref.index import BYTECODES, CEVAL, GENOBJECT, load_index
 from internal.xref.indexing.cparse import describe
 from tests.xref import toy
@@ -57,6 +58,86 @@ def test_definitions_of_every_kind_are_found():
 
 def test_logic_lines_leave_out_comments_strings_and_memory_management():
     assert describe(GENOBJECT, toy.C).logic_lines == {9, 10, 11, 14, 16, 19}
+
+
+def roles(source):
+    statements = describe(GENOBJECT, source).statements
+    return [(format_lines(statement.lines), str(statement.role)) for statement in statements]
+
+
+def test_each_statement_has_its_role():
+    source = """\
+static PyObject *
+door_new(PyObject *self)
+{
+    Door *model = (Door *)self;
+    Door *door;
+    assert(model != NULL);
+    door = PyObject_GC_New(Door, &Door_Type);
+    if (door == NULL) {
+        return NULL;
+    }
+    else if (model->locked &&
+             model->key == NULL)
+        Py_CLEAR(model->handle);
+    Py_INCREF(model);
+    _PyObject_GC_TRACK(door);
+    DEAD(self);
+#if defined(Py_DEBUG) || !NDEBUG
+    log(door);
+#elif ENABLE_SPECIALIZATION && !defined(Py_GIL_DISABLED)
+    quicken(door);
+#else
+    lock(door);
+#endif
+    if (model == NULL) {
+        return NULL; /* Py_DECREF(door); */
+    }
+    return door;
+}
+"""
+    assert roles(source) == [
+        *[("4", "cast"), ("5", "declaration"), ("6", "assert"), ("7", "action")],
+        *[("8", "allocation failure"), ("9", "allocation failure")],
+        *[("11-12", "branch"), ("13", "action"), ("14", "reference count")],
+        *[("15", "allocator call"), ("16", "stack pointer")],
+        *[("18", "other build"), ("20", "action"), ("22", "other build")],
+        *[("24", "branch"), ("25", "action"), ("27", "action")],
+    ]
+
+
+def test_fields_values_and_rows_are_members():
+    source = """\
+typedef enum { SHUT,
+    OPEN } State;
+struct door {
+    PyObject_HEAD
+    State state;
+};
+PyTypeObject Door_Type = {
+    PyVarObject_HEAD_INIT(&PyType_Type, 0)
+    "door",
+    0,
+    .tp_finalize = door_finalize,
+};
+"""
+    assert roles(source) == [
+        *[("1", "member"), ("2", "member"), ("5", "member")],
+        *[("9", "member"), ("10", "empty slot"), ("11", "member")],
+    ]
+
+
+def test_every_logic_line_is_in_a_statement_that_needs_an_anchor():
+    genobject = load_index().files[GENOBJECT]
+    needed = {line for s in genobject.statements if s.role.needs_anchor for line in s.lines}
+    assert genobject.logic_lines <= needed
+
+
+def test_an_opcodes_extent_is_its_ops_in_running_order():
+    bytecodes = load_index().files[BYTECODES]
+    starts = [lines.start for lines in bytecodes.extent(bytecodes.symbols["FOR_ITER_GEN"])]
+    ops = ("_CHECK_PEP_523", "_FOR_ITER_GEN_FRAME", "_PUSH_FRAME")
+    assert starts == [bytecodes.symbols[op].start for op in ops]
 
 
 def test_mentions_are_names_and_not_prose():

@@ -2,17 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence, Set
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence, Set
 
-import tree_sitter_c
 from attrs import evolve
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from internal import pin
 from internal.xref.ctext import sha256, split_lines
 from internal.xref.index import BYTECODES, GENOBJECT, CFile, Index, Kind, Symbol, fingerprint
 from internal.xref.indexing.logic import logic_lines
-from internal.xref.indexing.prose import without_comments, without_prose
+from internal.xref.indexing.prose import without_prose
+from internal.xref.indexing.statements import statements
+from internal.xref.indexing.syntax import GENERATOR_HEAD, parse, text_of
 from internal.xref.perimeter import load_perimeter
 
 DEFINITIONS = {
@@ -26,11 +27,6 @@ DEFINITIONS = {
     "preproc_function_def": Kind.MACRO,
 }
 CONTAINERS = ("preproc_if", "preproc_el", "linkage_specification", "declaration_list", "ERROR")
-GENERATOR_HEAD = "_PyGenObject_HEAD"
-# Macros that stand where the parser expects a name, or a field with its semicolon.
-UNPARSABLE = re.compile(
-    rf"(?<!#define )\b(_Py_HOT_FUNCTION|DONT_SLP_VECTORIZE|PyObject_HEAD\b|{GENERATOR_HEAD}\(\w+\))"
-)
 IDENTIFIER = re.compile(r"\b[A-Za-z_]\w*")
 KEYWORDS = frozenset(
     re.findall(
@@ -53,22 +49,27 @@ def describe(path: str, text: str) -> CFile:
     lines = split_lines(text)
     found = instructions(lines) if path == BYTECODES else definitions(path, parse(text))
     symbols = {s.name: with_head(s, lines) for s in sorted(found, key=lambda s: s.start)}
+    outline = CFile(path, sha256(text), symbols, (), (), frozenset(), {})
+    held = [symbol for symbol in symbols.values() if load_perimeter().holds(path, symbol.name)]
     numbers = range(1, len(lines) + 1)
-    outline = CFile(path, sha256(text), symbols, (), frozenset(), {})
-    held = (symbol for symbol in symbols.values() if load_perimeter().holds(path, symbol.name))
     spans = [numbers] if path == GENOBJECT else [r for s in held for r in outline.extent(s)]
     inside = {number for span in spans for number in span}
+    functions = {name for name, symbol in symbols.items() if symbol.kind is Kind.FUNCTION}
     return evolve(
         outline,
         fingerprints=tuple(fingerprint(lines[n - 1]) if n in inside else "" for n in numbers),
+        statements=tuple(
+            sorted({s for body in bodies(held, symbols) for s in statements(body, lines)})
+        ),
         logic_lines=logic_lines(lines, symbols.values()) if path == GENOBJECT else frozenset(),
-        mentions=mentions(text, inside, {n for n, s in symbols.items() if s.kind is Kind.FUNCTION}),
+        mentions=mentions(text, inside, functions),
     )
 
 
-def parse(text: str) -> Node:
-    parser = Parser(Language(tree_sitter_c.language()))
-    return parser.parse(UNPARSABLE.sub("", without_comments(text)).encode()).root_node
+def bodies(held: Iterable[Symbol], symbols: Mapping[str, Symbol]) -> Iterator[Symbol]:
+    """What holds the statements of some symbols: an opcode's are in its ops, if it has any."""
+    for symbol in held:
+        yield from [symbols[name] for name in symbol.parts] or [symbol]
 
 
 def definitions(path: str, parent: Node) -> Iterator[Symbol]:
@@ -116,10 +117,6 @@ def mentions(text: str, inside: Container[int], functions: Set[str]) -> dict[str
         for name in NAME.findall(line) if number in inside else ():
             found.setdefault(name, [])
     return {name: tuple(numbers) for name, numbers in found.items()}
-
-
-def text_of(node: Node) -> str:
-    return (node.text or b"").decode()
 
 
 def instructions(lines: Sequence[str]) -> list[Symbol]:

@@ -1,0 +1,132 @@
+"""Splits a definition into its statements, and says what kind of work each one does."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tree_sitter import Node
+
+from internal.xref.index import Kind, Role, Statement, Symbol
+from internal.xref.indexing.builds import DIRECTIVE, compiled
+from internal.xref.indexing.syntax import GENERATOR_HEAD, parse, text_of
+
+BRANCHES = ("if_statement", "while_statement", "for_statement", "switch_statement")
+SIMPLE = (
+    "declaration",
+    "expression_statement",
+    "return_statement",
+    "goto_statement",
+    "break_statement",
+    "continue_statement",
+)
+FIELDS = ("field_declaration", "enumerator")
+
+# Each is matched against a whole statement, without its semicolon.
+TYPE = r"(?:\w+[ *]+)"
+CAST = r"\(\w+ ?\*\) ?"
+ROLES = {
+    Role.ASSERT: r"assert ?\(.*|_Py_EnsureTstateNotNULL\(.*",
+    Role.REFERENCE_COUNT: (
+        r"(Py_X?(INCREF|DECREF)|PyStackRef_X?CLOSE|DECREF_INPUTS)\(.*"
+        rf"|{TYPE}*\w+ = PyStackRef_MakeHeapSafe\(\w+\)"
+    ),
+    Role.CAST: (
+        rf"{TYPE}+\w+ = ({CAST}\w+|({CAST})?(\w+_CAST|PyStackRef_AsPyObject\w+)\([\w>-]+\))"
+    ),
+    Role.DECLARATION: rf"(?!return |goto ){TYPE}+\w+(, \*?\w+)*",
+    Role.ALLOCATOR: r"(_PyObject_GC_(UN)?TRACK|PyObject_GC_Del|_Py_FREELIST_FREE|_PyGC_\w+)\(.*",
+    Role.STACK_POINTER: (
+        r"(DEAD|INPUTS_DEAD|SYNC_SP|SAVE_STACK|RELOAD_STACK|LOAD_SP|_PyFrame_SetStackPointer)\(.*"
+        r"|stack_pointer = _PyFrame_GetStackPointer\(frame\)"
+    ),
+    Role.OTHER_BUILD: r"(\w*STAT_INC|OPCODE_DEFERRED_INC|SPECIALIZATION_FAIL|LLTRACE_\w+|QSBR_\w+"
+    r"|_Py_CHECK_EMSCRIPTEN_\w+)\(.*",
+}
+# These fail only when memory runs out.
+ALLOCATION = re.compile(
+    rf"(\w+) = (?:{CAST})?(?:PyObject_GC_New\w*|_Py_FREELIST_POP|PyTuple_New|Py_BuildValue"
+    r"|make_gen|_Py_MakeCoro|compute_cr_origin)\("
+)
+NULL_TEST = re.compile(r"(?:if|ERROR_IF) ?\((?:!(\w+)|(\w+) == NULL)\)")
+EMPTY_ROW = re.compile(r"0|NULL|\{NULL(, NULL)*\}")
+
+
+def statements(symbol: Symbol, lines: Sequence[str]) -> Iterator[Statement]:
+    """The statements of code, the fields of a struct or an enum, or the rows of a table."""
+    own = lines[symbol.start - 1 : symbol.end]
+    if symbol.kind is Kind.MACRO and symbol.name != GENERATOR_HEAD:
+        yield Statement(symbol.start, symbol.end, Role.ACTION)
+        return
+    is_compiled = list(compiled(own))
+    for first, last, role in Splitter().split(parse(as_plain_c(symbol, own))):
+        role = role if is_compiled[first] else Role.OTHER_BUILD
+        yield Statement(symbol.start + first, symbol.start + last, role)
+
+
+def as_plain_c(symbol: Symbol, lines: Sequence[str]) -> str:
+    """A definition that the parser can read, line for line, with both sides of each `#if`."""
+    heading, *body = ("" if DIRECTIVE.match(line) else line for line in lines)
+    if symbol.name == GENERATOR_HEAD:
+        return re.sub(r"\\|##", "", "\n".join(("struct head {", *body))) + "};"
+    return "\n".join(
+        ("void op(void) {" if symbol.kind in (Kind.OP, Kind.OPCODE) else heading, *body)
+    )
+
+
+class Splitter:
+    """Walks a definition in order, and remembers which variables hold fresh allocations."""
+
+    def __init__(self) -> None:
+        self.allocated: set[str] = set()
+
+    def split(self, node: Node, failing: bool = False) -> Iterator[tuple[int, int, Role]]:
+        """Each statement's first and last row, and role. A branch's are those of its heading.
+
+        `failing` is set within the branch for an allocation that failed.
+        """
+        first, last, text = (
+            node.start_point.row,
+            node.end_point.row,
+            " ".join(text_of(node).split()),
+        )
+        if node.type in BRANCHES:
+            yield from self.split_branch(node, failing or self.tests_allocation(text), failing)
+        elif node.type in FIELDS:
+            yield first, last, Role.MEMBER
+        elif node.type == "initializer_list":
+            for row in node.named_children:
+                role = Role.EMPTY_SLOT if EMPTY_ROW.fullmatch(text_of(row)) else Role.MEMBER
+                yield row.start_point.row, row.end_point.row, role
+        elif node.type in SIMPLE and not is_top_level(node):
+            self.allocated.update(ALLOCATION.findall(text))
+            if text != ";":
+                failing = failing or self.tests_allocation(text)
+                yield first, last, Role.ALLOCATION_FAILURE if failing else role_of(text)
+        else:
+            for child in node.named_children:
+                yield from self.split(child, failing)
+
+    def split_branch(
+        self, node: Node, fails: bool, failing: bool
+    ) -> Iterator[tuple[int, int, Role]]:
+        body = node.child_by_field_name("consequence") or node.child_by_field_name("body")
+        heading = body and body.prev_sibling
+        if body and heading:
+            role = Role.ALLOCATION_FAILURE if fails else Role.BRANCH
+            yield node.start_point.row, heading.end_point.row, role
+            yield from self.split(body, fails)
+        if otherwise := node.child_by_field_name("alternative"):
+            yield from self.split(otherwise, failing)
+
+    def tests_allocation(self, text: str) -> bool:
+        test = NULL_TEST.match(text)
+        return test is not None and (test[1] or test[2]) in self.allocated
+
+
+def is_top_level(node: Node) -> bool:
+    return node.parent is None or node.parent.parent is None
+
+
+def role_of(text: str) -> Role:
+    statement = text.removesuffix(";").strip()
+    roles = (role for role, pattern in ROLES.items() if re.fullmatch(pattern, statement))
+    return next(roles, Role.ACTION)
