@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -11,8 +12,10 @@ from internal.errors import UsageError
 from internal.runner import Target
 from internal.runner.scope import Scope
 from internal.trace import DEFAULT_LIMIT, Level, format_event, trace_program
+from internal.trace.recorder.destination import STDERR, STDOUT, WRITE_BYTES, Destination, move_up
+from internal.trace.recorder.job import Job
 from internal.trace.recorder.session import Session
-from internal.trace.writers import STDERR, STDOUT, SharedWriter, Writer
+from internal.trace.recorder.writers import InterleavingWriter, Writer
 from internal.xref import ctext
 
 DESCRIPTION = """\
@@ -66,55 +69,69 @@ def check_program(target: Target) -> None:
         target.source()
 
 
-def open_destination(arguments: argparse.Namespace, target: Target) -> int:
+def open_output(arguments: argparse.Namespace, target: Target) -> int:
     """A descriptor of the trace's own, whatever the program does with its standard output."""
     path = arguments.output
-    if path is None:
-        fd = os.dup(STDOUT)
-        if arguments.format != "text":
-            os.dup2(STDERR, STDOUT)  # what the program prints would spoil the format
-        return fd
-    if target.kind == "script" and path.exists() and path.samefile(target.name):
-        raise UsageError(f"-o {path} would overwrite the program")
     try:
-        return os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+        if path is None:
+            return take_stdout(is_shared=arguments.format == "text")
+        if target.kind == "script" and path.exists() and path.samefile(target.name):
+            raise UsageError(f"-o {path} would overwrite the program")
+        return os.open(path, WRITE_BYTES | os.O_CREAT | os.O_TRUNC, 0o666)
     except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+        raise cannot_write(path, error) from None
 
 
-def writer_for(arguments: argparse.Namespace, fd: int) -> Writer:
-    is_stdout = arguments.output is None
+def take_stdout(is_shared: bool) -> int:
+    """Unless it is shared, what the program prints goes to stderr: it would spoil the format."""
+    fd = move_up(os.dup(STDOUT))  # Otherwise it could take the place of a closed stderr.
+    if not is_shared:
+        os.dup2(STDERR if sys.stderr else os.open(os.devnull, WRITE_BYTES), STDOUT)
+    return fd
+
+
+def cannot_write(path: Path | None, error: OSError) -> UsageError:
+    return UsageError(f"cannot write {path or 'to standard output'}: {error.strerror}")
+
+
+def wants_colour(fd: int) -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    # Of the consoles on Windows, only Windows Terminal reads colour codes without being asked.
+    return os.isatty(fd) and (sys.platform != "win32" or "WT_SESSION" in os.environ)
+
+
+def write_events(arguments: argparse.Namespace, target: Target) -> BaseException:
+    path = arguments.output and os.path.abspath(arguments.output)
+    destination = Destination(open_output(arguments, target), path)
     if arguments.format == "jsonl":
-        return Writer(fd, is_stdout=is_stdout)
-    colour = os.isatty(fd) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    as_text = partial(format_event, colour=colour)
-    return SharedWriter(fd, as_text) if is_stdout else Writer(fd, as_text)
+        writer = Writer(destination)
+    else:
+        as_text = partial(format_event, colour=wants_colour(destination.fd))
+        writer = (Writer if path else InterleavingWriter)(destination, as_text)
+    level = Level[arguments.level or "events"]
+    return trace_program(target, Session(writer, level, arguments.limit, arguments.only))
 
 
-def write_page(arguments: argparse.Namespace, target: Target) -> int | BaseException:
-    from internal.trace.viewer.capture import Capture, capture
+def write_page(arguments: argparse.Namespace, target: Target) -> int:
+    # These load libraries that a program traced in this process must not find loaded.
+    from internal.trace.viewer.capture import capture
+    from internal.trace.viewer.page import render_viewer
 
     if arguments.output is None and os.isatty(STDOUT):
         raise UsageError("--format html needs a file to write: add -o trace.html")
     c_text = ctext.find_c_text(arguments.cpython)
-    fd = open_destination(arguments, target)
-    captured = capture(target, Level[arguments.level or "lines"], arguments.limit, arguments.only)
-    if not isinstance(captured, Capture):
-        return captured
-
-    from internal.trace.viewer.page import (
-        render_viewer,  # only now: the program must not find it loaded
-    )
-
+    fd = open_output(arguments, target)
+    level = Level[arguments.level or "lines"]
+    captured = capture(Job(target, level, arguments.limit, arguments.only))
+    page = render_viewer(captured, c_text).encode()
     try:
-        with open(fd, "w", encoding="utf-8") as page:
-            page.write(render_viewer(captured, c_text))
+        with open(fd, "wb") as file:
+            file.write(page)
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise UsageError(
-            f"cannot write {arguments.output or 'the page'}: {error.strerror}"
-        ) from None
+        raise cannot_write(arguments.output, error) from None
     return captured.status
 
 
@@ -122,8 +139,4 @@ def main(argv: list[str]) -> int | BaseException:
     arguments = parse(argv)
     target = target_of(arguments)
     check_program(target)
-    if arguments.format == "html":
-        return write_page(arguments, target)
-    writer = writer_for(arguments, open_destination(arguments, target))
-    level = Level[arguments.level or "events"]
-    return trace_program(target, Session(writer, level, arguments.limit, arguments.only))
+    return (write_page if arguments.format == "html" else write_events)(arguments, target)

@@ -1,4 +1,8 @@
-"""Tracing: what each generator does, down to the opcode and the line of C."""
+"""Tracing: what each generator does, down to the opcode and the line of C.
+
+`events.py` defines a trace, `recorder/` takes one, and `text.py`, `passages.py` and `viewer/`
+present it.
+"""
 
 from internal.host.hiding import hide_package
 from internal.trace.events import DEFAULT_LIMIT, SCHEMA, Event, Level, parse_events

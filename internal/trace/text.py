@@ -1,7 +1,8 @@
 """An event as a line of text."""
 
+from opcode import hasarg, opmap
+
 from internal.trace.events import Event
-from internal.trace.recorder.bytecode import operand
 
 PLACE_WIDTH = 18
 MOST_INDENTS = 20
@@ -91,6 +92,13 @@ def details(event: Event) -> str:
 def instruction(event: Event) -> str:
     opname = event["opname"]
     return f"{opname} {operand(opname, event['oparg'], event['argument'])}".rstrip()
+
+
+def operand(opname: str, oparg: int, argument: str) -> str:
+    """An argument and its meaning, as `dis` writes them."""
+    if opmap[opname] not in hasarg:
+        return ""
+    return f"{oparg} ({argument})" if argument else str(oparg)
 
 
 def runs(lines: list[int]) -> str:

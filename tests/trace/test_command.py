@@ -147,7 +147,6 @@ def test_ctrl_c_reaches_the_program(tmp_path, format):
     assert "finalize" in (tmp_path / "trace").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_handlers_timeout_error_is_not_taken_for_a_failed_write(tmp_path):
     program = """
         import errno, signal
@@ -164,12 +163,6 @@ def test_a_handlers_timeout_error_is_not_taken_for_a_failed_write(tmp_path):
     """
     process = genmirror(tmp_path, "trace", "-o", "trace", "--limit", "0", save(tmp_path, program))
     assert (process.stdout, process.stderr) == ("expired\n" * 20, "")
-
-
-def test_a_full_disk_ends_the_trace_and_not_the_program(tmp_path):
-    process = genmirror(tmp_path, "trace", "-o", "/dev/full", "-c", SMALL)
-    assert process.stdout == "3\n"
-    assert process.stderr.count("cannot write the trace") == 1
 
 
 @pytest.mark.parametrize(

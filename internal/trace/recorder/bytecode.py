@@ -1,7 +1,7 @@
 """Says what an instruction's argument means."""
 
 import _opcode  # type: ignore[import-not-found]  # not in typeshed
-from opcode import cmp_op, hasarg, hasconst, hasfree, hasjump, haslocal, hasname, opmap
+from opcode import cmp_op, hasconst, hasfree, hasjump, haslocal, hasname, opmap
 
 from internal.trace.recorder.describe import Labeller, describe
 from objects.code import RESUME_OPARG_DEPTH1_MASK, RESUME_OPARG_LOCATION_MASK, Instruction, Program
@@ -40,10 +40,3 @@ def meaning(program: Program, instruction: Instruction, label: Labeller) -> str:
         slots = divmod(oparg, 16) if opname.count("_FAST") == 2 else (oparg,)
         return ", ".join([program.local_names[slot] for slot in slots])
     return ""
-
-
-def operand(opname: str, oparg: int, argument: str) -> str:
-    """An argument and its meaning, as `dis` writes them."""
-    if opmap[opname] not in hasarg:
-        return ""
-    return f"{oparg} ({argument})" if argument else str(oparg)

@@ -1,6 +1,7 @@
 """Where the guest is: files and lines."""
 
 import os
+from os import sep
 from types import FrameType
 
 from internal.host.routing import is_routed
@@ -24,7 +25,8 @@ class Places:
         self._home = os.path.join(os.getcwd(), "")
 
     def file(self, filename: str) -> str:
-        return plain_text(filename).removeprefix(self._home).removeprefix("./")
+        """With forward slashes, on Windows too."""
+        return plain_text(filename).removeprefix(self._home).replace(sep, "/").removeprefix("./")
 
     def of(self, frame: Frame) -> Place:
         line = frame.program.instructions[frame.instr_ptr].position[0]

@@ -2,23 +2,24 @@
 
 import atexit
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from internal.host.recursion import uncounted
 from internal.runner import Target, launch
 from internal.trace.events import Event, Level, LevelName
+from internal.trace.recorder.destination import notify
 from internal.trace.recorder.session import Session
-from internal.trace.writers import notify
 
 
 @contextmanager
 def recording(
-    level: LevelName = "events", limit: int = 0, only: str | None = None
+    level: LevelName = "events", limit: int = 0, only: str | None = None, views: bool = False
 ) -> Iterator[list[Event]]:
     """Collect the events of whatever runs on the mirror inside the block."""
     events: list[Event] = []
-    session = Session(events.append, Level[level], limit, only)
+    session = Session(events.append, Level[level], limit, only, views)
     session.start()
     try:
         yield events
@@ -28,13 +29,14 @@ def recording(
 
 def trace_program(target: Target, session: Session) -> BaseException:
     """Launch a program. The trace goes on until the process ends, to see the last finalizers."""
-    atexit.register(_wind_down, session)
-    os.register_at_fork(after_in_child=session.stop)
+    atexit.register(_at_exit, session)
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=session.stop)
     session.start()
     return uncounted(2, launch, target)  # `launch` allows only for the frames that it can see
 
 
-def _wind_down(session: Session) -> None:
+def _at_exit(session: Session) -> None:
     reporter = session.reporter
     reporter.stop_joining_output()
     if reporter.only is not None and not reporter.has_followed:

@@ -3,11 +3,12 @@
 import vm
 from internal.host.reporting import current_frame
 from internal.trace.events import Event, Snapshot, View
-from internal.trace.recorder.bytecode import meaning, operand
+from internal.trace.recorder.bytecode import meaning
 from internal.trace.recorder.describe import generator_behind
 from internal.trace.recorder.instrument import Site
 from internal.trace.recorder.reporter import Reporter
 from internal.trace.recorder.state import Call, Subject
+from internal.trace.text import operand
 from objects import PyGenObject
 from objects.frame import Frame
 from objects.frame_locals import variables

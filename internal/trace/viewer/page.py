@@ -165,7 +165,7 @@ def outline(function: MirrorFunction) -> list[tuple[int, int]]:
 
 def notices(capture: Capture) -> list[str]:
     found = [limit_notice(event["limit"]) for event in capture.events if event["event"] == "limit"]
-    if capture.status:
+    if capture.returncode:
         found.append(f"The program ended with exit status {capture.status}.")
     return found
 

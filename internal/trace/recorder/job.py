@@ -1,0 +1,54 @@
+"""A program to trace for the viewer. `viewer/capture.py` runs it in a process of its own."""
+
+import json
+import os
+from os import getpid
+from pathlib import Path
+
+from attrs import asdict, frozen
+
+from internal.runner import Target
+from internal.trace.events import Level
+from internal.trace.recorder.describe import describe
+from internal.trace.recorder.destination import WRITE_BYTES, Destination
+from internal.trace.recorder.running import trace_program
+from internal.trace.recorder.session import Session
+from internal.trace.recorder.writers import Writer
+
+# The files in the folder that the two processes share.
+JOB, EVENTS, EXCEPTION = "job.json", "events.jsonl", "exception.txt"
+
+
+@frozen
+class Job:
+    target: Target
+    level: Level
+    limit: int
+    only: str | None
+
+    def save(self, folder: Path) -> None:
+        (folder / JOB).write_text(json.dumps(asdict(self)), encoding="ascii")
+        (folder / EVENTS).touch()
+        (folder / EXCEPTION).touch()
+
+
+def load_job(folder: Path) -> Job:
+    fields = json.loads((folder / JOB).read_bytes())
+    kind, name, args, packages = fields["target"]
+    target = Target(kind, name, tuple(args), tuple(packages))
+    return Job(target, Level(fields["level"]), fields["limit"], fields["only"])
+
+
+def run_job(folder_name: str) -> BaseException:
+    """Write the program's events, and the exception that ends it, even past the limit."""
+    folder, process = Path(folder_name), getpid()
+    job = load_job(folder)
+    events, exception = [
+        Destination(os.open(path, WRITE_BYTES), str(path))
+        for path in (folder / EVENTS, folder / EXCEPTION)
+    ]
+    session = Session(Writer(events), job.level, job.limit, job.only, views=True)
+    ending = trace_program(job.target, session)
+    if getpid() == process:  # A process that the program forked comes back here too.
+        exception.write(describe(ending, session.reporter.label))
+    return ending
