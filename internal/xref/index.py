@@ -135,7 +135,7 @@ class CFile:
     mentions: Mapping[str, tuple[int, ...]]
     """The lines of code that hold each name. One that is only in comments or strings has none.
 
-    Inside the perimeter that is every name, and outside it the file's own functions.
+    Inside the perimeter that is every name, and outside it those that the file defines.
     """
 
     @property

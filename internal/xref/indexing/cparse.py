@@ -54,7 +54,6 @@ def describe(path: str, text: str) -> CFile:
     numbers = range(1, len(lines) + 1)
     spans = [numbers] if path == GENOBJECT else [r for s in held for r in outline.extent(s)]
     inside = {number for span in spans for number in span}
-    functions = {name for name, symbol in symbols.items() if symbol.kind is Kind.FUNCTION}
     return evolve(
         outline,
         fingerprints=tuple(fingerprint(lines[n - 1]) if n in inside else "" for n in numbers),
@@ -62,7 +61,7 @@ def describe(path: str, text: str) -> CFile:
             sorted({s for body in bodies(held, symbols) for s in statements(body, lines)})
         ),
         logic_lines=logic_lines(lines, symbols.values()) if path == GENOBJECT else frozenset(),
-        mentions=mentions(text, inside, functions),
+        mentions=mentions(text, inside, symbols.keys()),
     )
 
 
@@ -107,12 +106,12 @@ def defined_name(node: Node) -> Node | None:
     return name if name.type.endswith("identifier") else None
 
 
-def mentions(text: str, inside: Container[int], functions: Set[str]) -> dict[str, tuple[int, ...]]:
+def mentions(text: str, inside: Container[int], defined: Set[str]) -> dict[str, tuple[int, ...]]:
     found: defaultdict[str, list[int]] = defaultdict(list)
     lines = zip(split_lines(text), split_lines(without_prose(text)), strict=True)
     for number, (line, code) in enumerate(lines, 1):
         names = set(IDENTIFIER.findall(code)) - KEYWORDS
-        for name in names if number in inside else names & functions:
+        for name in names if number in inside else names & defined:
             found[name].append(number)
         for name in NAME.findall(line) if number in inside else ():
             found.setdefault(name, [])
