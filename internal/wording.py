@@ -1,6 +1,14 @@
 """Phrases that the commands share."""
 
+from collections.abc import Iterable
+
 
 def count(number: int, noun: str, spec: str = ",") -> str:
     """`1 frame`, `1,200 frames`. `spec` is the number's format."""
     return f"{number:{spec}} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(items: Iterable[object], conjunction: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *others, last = map(str, items)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last

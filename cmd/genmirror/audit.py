@@ -1,20 +1,22 @@
-"""`genmirror audit`: check a Go tree's citations of genobject.c."""
+"""`genmirror audit`: check a Go tree's citations of the C."""
 
+import argparse
 import json
 import sys
 from pathlib import Path
 
 from genmirror.main import new_parser
 from internal import pin
-from internal.audit import fixing, report
-from internal.audit.report import Mode
+from internal.audit import fixing, text
+from internal.audit.as_json import as_json
 from internal.audit.tree import audit
+from internal.errors import complain
 from internal.xref.table import load_table
 
 ABOUT = f"""\
-Check the '// CPython: Objects/genobject.c:N symbol' comments in a Go tree against CPython
-{pin.VERSION}, and list the C functions that nothing cites. It needs neither Go nor the C.
-Exits with 1 only if a wrong citation is left."""
+Check a Go tree's '// CPython: FILE:LINE SYMBOL' citations and '// C:LINE' anchors against CPython
+{pin.VERSION}, and list the C that is left to port. It needs neither Go nor the C.
+Exits with 1 if a wrong citation or anchor is left, and 2 if a file could not be read or fixed."""
 
 EXAMPLES = """\
 examples:
@@ -24,12 +26,12 @@ examples:
   genmirror audit --fix ../gopy"""
 
 
-def main(argv: list[str]) -> int:
+def parse(argv: list[str]) -> argparse.Namespace:
     parser = new_parser("audit", ABOUT, EXAMPLES)
     parser.add_argument("root", type=Path, metavar="GOPY_DIR", help="a Go tree, or one Go file")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
     parser.add_argument(
-        "--fix", action="store_true", help="rewrite each stale number to the line of its symbol"
+        "--fix", action="store_true", help="rewrite each stale line number that is beyond doubt"
     )
     parser.add_argument(
         "--diff", action="store_true", help="print what --fix would do as a patch; change nothing"
@@ -37,18 +39,27 @@ def main(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     if args.diff and args.format == "json":
         parser.error("--diff prints a patch; in JSON, each citation has its 'fix'")
-    mode = Mode.PREVIEW if args.diff else Mode.FIX if args.fix else Mode.CHECK
+    return args
 
+
+def main(argv: list[str]) -> int:
+    args = parse(argv)
     table = load_table()
-    outcome = audit(args.root, table.index)
-    if mode is Mode.FIX:
-        fixing.apply_fixes(outcome)
-    elif mode is Mode.PREVIEW:
-        sys.stdout.buffer.writelines(fixing.diff(outcome))
-        sys.stdout.buffer.flush()
-    if args.format == "json":
-        print(json.dumps(report.as_json(outcome, table, mode), indent=2))
+    outcome = audit(args.root, table)
+    failures: list[str] = []
+    if args.diff:
+        patch, failures = fixing.patch(outcome)
+        sys.stdout.buffer.write(patch)
+        sys.stdout.flush()
+        print(text.beside_patch(outcome), file=sys.stderr)
     else:
-        stream = sys.stderr if mode is Mode.PREVIEW else sys.stdout
-        print(*report.as_text(outcome, table, mode), sep="\n", file=stream)
-    return 1 if report.remaining(outcome, mode) else 0
+        if args.fix:
+            outcome, failures = fixing.apply_fixes(outcome)
+        if args.format == "json":
+            print(json.dumps(as_json(outcome, table.index), indent=2), flush=True)
+        else:
+            print(text.report(outcome, table), flush=True)
+    if errors := [*outcome.port.unreadable, *failures]:
+        complain(*errors)
+        return 2
+    return 1 if outcome.wrong else 0

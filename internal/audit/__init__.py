@@ -1,5 +1,6 @@
-"""Checks a Go tree's citations of `Objects/genobject.c` against the index.
+"""Checks a Go tree's citations and anchors against the pinned C.
 
-`citations` reads them, `verdicts` judges each, `tree` does both for a directory, `fixing` rewrites
-stale numbers, and `report` prints the outcome.
+`verdicts` judges a citation, with the help of `hints`. `statements` checks the anchors, and
+`uncited` finds what is left to port. `tree` does all three for a directory. `fixing` rewrites stale
+numbers, and `text` and `as_json` give the outcome.
 """

@@ -4,46 +4,54 @@ from pathlib import Path
 
 from attrs import frozen
 
-from internal.audit.verdicts import Finding, judge
-from internal.errors import UsageError
-from internal.gotree.port import read_port
-from internal.xref.index import GENOBJECT, Index, Symbol
+from internal.audit.statements import Gap, StrayAnchor, gaps, stray_anchors
+from internal.audit.uncited import Uncited, uncited
+from internal.audit.verdicts import Judgement, judge
+from internal.gotree.citations import Citation
+from internal.gotree.port import Port, read_port
+from internal.gotree.source import GoFile
+from internal.xref.table import Table
 
 
 @frozen
-class GoFile:
-    path: Path
-    name: str
-    """Its path within the tree."""
-    source: bytes
-    findings: tuple[Finding, ...]
+class Finding:
+    file: GoFile
+    citation: Citation
+    judgement: Judgement
 
 
 @frozen
 class Audit:
-    files: tuple[GoFile, ...]
-    """Those that cite genobject.c."""
-    files_read: int
-    uncited: tuple[Symbol, ...]
-    """The C functions that no citation names. A line alone is too often stale to count."""
+    port: Port
+    findings: tuple[Finding, ...]
+    """One for each citation, right or wrong."""
+    stray_anchors: tuple[StrayAnchor, ...]
+    gaps: tuple[Gap, ...]
+    uncited: tuple[Uncited, ...]
+    fixed: frozenset[GoFile] = frozenset()
+    """The files that `--fix` rewrote."""
 
     @property
-    def findings(self) -> list[tuple[GoFile, Finding]]:
-        return [(file, finding) for file in self.files for finding in file.findings]
+    def faults(self) -> list[Finding]:
+        """The citations that were wrong when they were read, or could not be checked."""
+        return [finding for finding in self.findings if finding.judgement.message]
 
     @property
-    def wrong(self) -> list[tuple[GoFile, Finding]]:
-        return [(file, finding) for file, finding in self.findings if finding.verdict.is_wrong]
+    def wrong(self) -> int:
+        """How many wrong citations and anchors the tree is left with."""
+        left = (fault for fault in self.faults if not self.is_fixed(fault))
+        return sum(fault.judgement.verdict.is_wrong for fault in left) + len(self.stray_anchors)
+
+    def is_fixed(self, finding: Finding) -> bool:
+        return finding.judgement.fix is not None and finding.file in self.fixed
 
 
-def audit(root: Path, index: Index) -> Audit:
-    c, port = index.files[GENOBJECT], read_port(root, index)
-    if port.unreadable:
-        raise UsageError(port.unreadable[0])
-    files = []
-    for go in port.files:
-        if findings := tuple(judge(found, c) for found in go.citations if found.c_file == c.path):
-            files.append(GoFile(go.path, go.name, go.source, findings))
-    cited = {symbol for file in files for finding in file.findings for symbol in finding.named}
-    uncited = tuple(function for function in index.functions if function not in cited)
-    return Audit(tuple(files), port.files_read, uncited)
+def audit(root: Path, table: Table) -> Audit:
+    port = read_port(root, table.index)
+    return Audit(
+        port,
+        tuple(Finding(go, cited, judge(cited, go)) for go in port.files for cited in go.citations),
+        tuple(stray_anchors(port, table.index)),
+        tuple(gaps(port, table.index)),
+        tuple(uncited(port, table)),
+    )

@@ -1,4 +1,4 @@
-"""Reads the citations of C in a Go comment.
+"""Reads the citations of pinned C files in Go comments.
 
 The usual spelling is `// CPython: Objects/genobject.c:387 gen_close (FRAME_CREATED)`. The line, the
 symbol and the hint are each optional, and prose may follow. Everything works on bytes, so that a
@@ -6,12 +6,13 @@ fix can leave the rest of a file exactly as it is.
 """
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
+from itertools import zip_longest
 
-from attrs import frozen
+from attrs import field, frozen
 
 from internal.gotree.syntax import Comment
-from internal.xref.index import Index
+from internal.xref.index import CFile, Index, Symbol
 
 FILE = re.compile(rb"(?<![\w.-])(?:[\w.-]{1,40}/){0,8}[\w-]{1,80}(?:\.c\.h|\.[ch])(?!\w|\.\w)")
 # `:387`, `:L387`, `:391-394`, `:391,396`.
@@ -23,10 +24,12 @@ NAME = (
 )
 FIRST_NAME = re.compile(rb"[:,]?[ \t]+(?:-{1,2}[ \t]+)?" + NAME)
 NEXT_NAME = re.compile(rb"[ \t]*(?:(?P<slash>/)|->|\xe2\x86\x92|[,+&]|and\b)[ \t]*" + NAME)
-# What is in brackets after the names. A long hint is closed on a later line.
-HINT = re.compile(rb"[ \t]+\(((?:[^()]|\([^()]*\))*)\)?")
+# What follows the names in brackets, or else one more name. Long brackets close on a later line.
+BRACKETS = rb"\(((?:[^()]|\([^()]*\))*)\)?"
+HINT = re.compile(rb"[ \t]+(?:" + BRACKETS + rb"|(\w*_\w*)\b(?![./]\w))")
+HINT_BELOW = re.compile(rb"(?://|[ \t]*\*?)[ \t]*" + BRACKETS)
 # A second citation that leaves out the file: `:387 gen_close, :466 _gen_throw`.
-AGAIN = re.compile(rb"[ \t]*(?:[,;/+&]|and|->)[ \t]*(?=:L?\d)")
+AGAIN = re.compile(rb"(?:[ \t]+\([^()]*\))?[ \t]*(?:[,;/+&]|and|->)[ \t]*(?=:L?\d)")
 LONE_WORD = re.compile(rb" \w+\s*(?:\*/)?$")
 LOOKS_LIKE_C = re.compile(r"\w*_\w*|Py[A-Z]\w*")
 
@@ -35,74 +38,121 @@ LOOKS_LIKE_C = re.compile(r"\w*_\w*|Py[A-Z]\w*")
 class Citation:
     comment: Comment
     text: str
-    c_file: str
-    """The index's name for a pinned file. Any other is as it was written."""
+    """From the C file to the last name."""
+    c: CFile = field(eq=False, repr=False)
     c_lines: tuple[int, ...]
     """The numbers as written: none, one, or those of a range or a list."""
     digits: slice
     """Where in the Go file's bytes those numbers are."""
-    symbols: tuple[str, ...]
-    """What it names as being there: `a`, or `a / b`."""
+    names: tuple[str, ...]
+    """What it says is there: `a`, or `a / b`."""
     related: tuple[str, ...]
     """Names after an arrow, a comma or an `and`, which may well belong to another file."""
     hint: str
-    """What follows the names in brackets."""
+    """What it says of the line, after the names."""
 
     @property
     def line(self) -> int:
         """In the Go file."""
         return self.comment.line
 
+    @property
+    def subjects(self) -> list[Symbol]:
+        """The definitions that it ties to the Go: by name, since its line is often stale."""
+        found = (definition(self.c, name) for name in self.names)
+        return [symbol for symbol in found if symbol and not self.is_call_of(symbol)]
 
-def read_citations(comment: Comment, index: Index) -> Iterator[Citation]:
-    text = comment.text
-    opening = FILE.search(text)
-    while opening:
-        if opening.re is FILE:
-            c_file = pinned_name(opening[0].decode(), index)
-            known = index.files[c_file].symbols if c_file in index.files else {}
-        numbers = LINES.match(text, opening.end())
-        first, last = numbers.span(1) if numbers else (opening.end(), opening.end())
-        symbols, related, end = read_names(text, last, known, has_line=numbers is not None)
-        start = opening.start() if opening.re is FILE else opening.end()
-        hint = HINT.match(text, end)
-        yield Citation(
-            comment=comment,
-            text=text[start:end].decode(errors="replace"),
-            c_file=c_file,
-            c_lines=tuple(map(int, re.findall(rb"\d+", text[first:last]))),
-            digits=slice(comment.offset + first, comment.offset + last),
-            symbols=symbols,
-            related=related,
-            hint=hint[1].decode(errors="replace").strip() if hint else "",
+    def is_call_of(self, symbol: Symbol) -> bool:
+        """Whether its lines are in one other definition, and call the symbol or name it there."""
+        if not self.c_lines:
+            return False
+        first, last = min(self.c_lines), max(self.c_lines)
+        uses = (line for line in self.c.mentions.get(symbol.name, ()) if first <= line <= last)
+        return any(
+            not holds(self.c, symbol, use)
+            and self.c.symbol_at(first) == self.c.symbol_at(use) == self.c.symbol_at(last)
+            for use in uses
         )
-        opening = AGAIN.match(text, hint.end() if hint else end) or FILE.search(text, end)
 
 
-def pinned_name(written: str, index: Index) -> str:
-    """`genobject.c` and `cpython/Objects/genobject.c` are both `Objects/genobject.c`."""
-    for path in index.files:
-        if f"/{path}".endswith(f"/{written}") or written.endswith(f"/{path}"):
-            return path
-    return written
+def definition(c: CFile, name: str) -> Symbol | None:
+    """Argument Clinic generates a function `name` elsewhere, and leaves `name_impl` in the file."""
+    return c.symbols.get(name) or c.symbols.get(f"{name}_impl")
+
+
+def holds(c: CFile, symbol: Symbol, line: int) -> bool:
+    """An opcode also holds the lines of its ops, wherever they are."""
+    return any(line in lines for lines in c.extent(symbol))
+
+
+def read_citations(comments: Sequence[Comment], index: Index) -> Iterator[Citation]:
+    for comment, following in zip_longest(comments, comments[1:]):
+        below = following.text if following and following.line == comment.line + 1 else b""
+        position = 0
+        while path := FILE.search(comment.text, position):
+            start, position = path.span()
+            c = pinned_file(path[0].decode(), index)
+            while c:
+                citation, position = read_citation(comment, below, c, start, position)
+                yield citation
+                if not (again := AGAIN.match(comment.text, position)):
+                    break
+                start = position = again.end()
+
+
+def pinned_file(written: str, index: Index) -> CFile | None:
+    """`genobject.c` and `cpython/Objects/genobject.c` are both `Objects/genobject.c`.
+
+    A bare `object.h` is nothing, since it could be either of two.
+    """
+    if written in index.files:
+        return index.files[written]
+    found = [
+        c
+        for path, c in index.files.items()
+        if path.endswith(f"/{written}") or written.endswith(f"/{path}")
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def read_citation(
+    comment: Comment, below: bytes, c: CFile, start: int, position: int
+) -> tuple[Citation, int]:
+    """The citation whose file's name runs from `start` to `position`, and where its names end."""
+    text = comment.text
+    numbers = LINES.match(text, position)
+    first, last = numbers.span(1) if numbers else (position, position)
+    names, related, end = read_names(text, last, c.symbols, has_line=numbers is not None)
+    hint = HINT.match(text, end) if text[end:].strip() else HINT_BELOW.match(below)
+    citation = Citation(
+        comment=comment,
+        text=text[start:end].decode(errors="replace"),
+        c=c,
+        c_lines=tuple(map(int, re.findall(rb"\d+", text[first:last]))),
+        digits=slice(comment.offset + first, comment.offset + last),
+        names=names,
+        related=related,
+        hint=b"".join(hint.groups(b"")).decode(errors="replace").strip() if hint else "",
+    )
+    return citation, end
 
 
 def read_names(
     text: bytes, position: int, known: Container[str], has_line: bool
 ) -> tuple[tuple[str, ...], tuple[str, ...], int]:
-    """A citation's `symbols` and `related`, and where they end.
+    """A citation's `names` and `related`, and where they end.
 
     `known` has the names that the C defines, to help tell a symbol from a word of prose.
     """
-    symbols: list[str] = []
+    names: list[str] = []
     related: list[str] = []
-    while match := (NEXT_NAME if symbols else FIRST_NAME).match(text, position):
+    while match := (NEXT_NAME if names else FIRST_NAME).match(text, position):
         name = match["name"].decode()
         # A lone word after a line number stands where the symbol goes, whatever it looks like.
-        is_alone = has_line and not symbols and LONE_WORD.match(text, position)
+        is_alone = has_line and not names and LONE_WORD.match(text, position)
         if not (name in known or LOOKS_LIKE_C.fullmatch(name) or is_alone):
             break
-        is_subject = not symbols or (match["slash"] and not related)
-        (symbols if is_subject else related).append(name)
+        is_subject = not names or (match["slash"] and not related)
+        (names if is_subject else related).append(name)
         position = match.end()
-    return tuple(symbols), tuple(related), position
+    return tuple(names), tuple(related), position

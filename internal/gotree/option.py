@@ -1,10 +1,9 @@
 """`--port DIR`, which several commands take."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from internal.errors import UsageError
+from internal.errors import UsageError, complain
 from internal.gotree.port import Port, read_port
 from internal.xref.index import load_index
 
@@ -24,8 +23,7 @@ def load_port(root: Path | None) -> Port | None:
     if root is None:
         return None
     port = read_port(root, load_index())
-    for message in port.unreadable:
-        print(f"genmirror: {message}", file=sys.stderr)
+    complain(*port.unreadable)
     if not port.counterparts:
         raise UsageError(
             f"no Go in {root} cites the C: put a comment such as "

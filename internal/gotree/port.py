@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from pathlib import Path
 
 from attrs import frozen
 
-from internal.errors import UsageError
 from internal.gotree.citations import Citation
-from internal.gotree.files import go_files
-from internal.gotree.source import Anchor, GoFile, named_symbols, read_go
+from internal.gotree.files import read_sources
+from internal.gotree.source import Anchor, GoFile
 from internal.gotree.syntax import Declaration
 from internal.xref.index import Index, Kind, Symbol
 from internal.xref.spelling import bare, likeness
@@ -79,8 +79,6 @@ class Place:
 class Port:
     root: Path
     files: tuple[GoFile, ...]
-    """Those that mention a pinned C file."""
-    files_read: int
     unreadable: tuple[str, ...]
     """A message for each file or directory that could not be read."""
     counterparts: Mapping[Symbol, list[Counterpart]]
@@ -101,51 +99,49 @@ class Port:
 
 def read_port(root: Path, index: Index) -> Port:
     """`root` is a directory or one Go file. Raises `UsageError` if it has no Go to read."""
-    errors: list[OSError] = []
-    paths = go_files(root, errors.append)
-    pinned = [Path(c_file).name.encode() for c_file in index.files]
-    files, files_read = [], 0
-    for path in paths:
-        try:
-            source = path.read_bytes()
-        except OSError as error:
-            errors.append(error)
-            continue
-        files_read += 1
-        if any(name in source for name in pinned):
-            name = path.name if path == root else path.relative_to(root).as_posix()
-            files.append(read_go(path, name, source, index))
-    unreadable = tuple(f"cannot read {error.filename}: {error.strerror}" for error in errors)
-    if not files_read:
-        no_go = f"{root} has no Go files" if root.is_dir() else f"{root} is not a Go file"
-        raise UsageError(unreadable[0] if unreadable else no_go)
+    sources, unreadable = read_sources(root)
+    files = tuple(
+        GoFile(path, path.name if path == root else path.relative_to(root).as_posix(), text, index)
+        for path, text in sources.items()
+    )
+    found = (
+        counterpart
+        for file in files
+        if file.citations
+        for declaration in file.syntax.declarations
+        for counterpart in counterparts_in(file, declaration)
+    )
     counterparts = defaultdict(list)
-    for found in sorted((c for file in files for c in counterparts_in(file, index)), key=rank):
-        counterparts[found.symbol].append(found)
-    return Port(root, tuple(files), files_read, unreadable, dict(counterparts))
+    for counterpart in sorted(found, key=rank):
+        for symbol in with_opcode(counterpart.symbol, index):
+            counterparts[symbol].append(counterpart)
+    return Port(root, files, tuple(unreadable), dict(counterparts))
 
 
-def counterparts_in(file: GoFile, index: Index) -> Iterator[Counterpart]:
-    """A citation goes by its name, since its line is often stale.
+def counterparts_in(file: GoFile, declaration: Declaration) -> Iterator[Counterpart]:
+    """A citation in a doc comment is about the whole declaration.
 
-    One in a doc comment is about the whole declaration. So are those in the body of a function that
-    cites nothing else. Any other is about the statement or field beneath it.
+    So are those in the body of a function that cites nothing else. Any other is about the statement
+    or field beneath it.
     """
-    for declaration in file.declarations:
-        cited = defaultdict(list)
-        for citation in file.citations:
-            if declaration.start <= citation.line <= declaration.end:
-                for symbol in named_symbols(citation, index):
-                    cited[symbol].append(citation)
-        is_only_subject = len(cited) == 1 and declaration.is_function and declaration.name != "init"
-        for symbol, citations in cited.items():
-            if citations[0].line <= declaration.line or is_only_subject:
-                start, end = declaration.start, declaration.end
-                yield Counterpart(symbol, file, declaration, start, end, tuple(citations))
-                continue
-            for part in dict.fromkeys(citation.comment.subject for citation in citations):
-                within = tuple(found for found in citations if found.comment.subject == part)
-                yield Counterpart(symbol, file, declaration, part[0], part[-1], within)
+    cited = defaultdict(list)
+    for citation in file.citations_in(declaration.start, declaration.end):
+        for symbol in citation.subjects:
+            cited[symbol].append(citation)
+    is_only_subject = len(cited) == 1 and declaration.is_function and declaration.name != "init"
+    for symbol, citations in cited.items():
+        if citations[0].line <= declaration.line or is_only_subject:
+            start, end = declaration.start, declaration.end
+            yield Counterpart(symbol, file, declaration, start, end, tuple(citations))
+        else:
+            for part, within in groupby(citations, lambda citation: citation.comment.subject):
+                yield Counterpart(symbol, file, declaration, part[0], part[-1], tuple(within))
+
+
+def with_opcode(symbol: Symbol, index: Index) -> list[Symbol]:
+    """Go that cites the op `_SEND` stands for the opcode `SEND` too."""
+    opcode = index.symbol(symbol.file, symbol.name.removeprefix("_"))
+    return [symbol, opcode] if opcode and symbol.name in opcode.parts else [symbol]
 
 
 def rank(found: Counterpart) -> tuple[float, ...]:

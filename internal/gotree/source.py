@@ -2,18 +2,21 @@
 
 import os
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from functools import cached_property
+from operator import attrgetter
+from pathlib import Path, PurePath
 
 from attrs import field, frozen
 
-from internal.gotree.citations import Citation, read_citations
-from internal.gotree.syntax import Comment, Declaration, parse
+from internal.gotree.citations import Citation, holds, read_citations
+from internal.gotree.syntax import Declaration, Syntax, parse
 from internal.xref.anchors import parse_lines
 from internal.xref.index import Index, Symbol
 
-# `// C:391`, `// C:209-210, 215`. Prose may come before it, after `//`, or follow it.
-ANCHOR = re.compile(rb"(?://|/\*) ?C: ?(\d{1,5}(?:-\d{1,5})?(?:, ?\d{1,5}(?:-\d{1,5})?)*)\b")
+# `// C:391`, `// C:209-210, 215`. Another comment may come before it, and prose may follow it.
+ANCHOR = re.compile(rb"(?://|/\*) ?C:(\d{1,5}(?:-\d{1,5})?(?:, ?\d{1,5}(?:-\d{1,5})?)*)\b")
 
 
 @frozen
@@ -23,19 +26,20 @@ class Anchor:
     line: int
     c_file: str
     c_lines: tuple[int, ...]
+    symbols: tuple[Symbol, ...]
+    """What is cited above it in its declaration, where those lines ought to be."""
 
 
 @frozen(eq=False)
 class GoFile:
+    """It is parsed only when that is needed: most of a large port cites none of the pinned C."""
+
     path: Path
     """As the user would open it: the tree's path, then `name`."""
     name: str
     """Its path within the tree, with forward slashes."""
     source: bytes = field(repr=False)
-    declarations: tuple[Declaration, ...] = field(repr=False)
-    citations: tuple[Citation, ...] = field(repr=False)
-    """Of any C file, pinned or not."""
-    anchors: tuple[Anchor, ...] = field(repr=False)
+    index: Index = field(repr=False)
 
     @property
     def is_test(self) -> bool:
@@ -45,44 +49,41 @@ class GoFile:
         """`gopy/objects/generator.go:12`, printable even if the path is not UTF-8."""
         return f"{os.fsencode(self.path).decode(errors='backslashreplace')}:{line}"
 
+    @cached_property
+    def syntax(self) -> Syntax:
+        return parse(self.source)
+
+    @cached_property
+    def citations(self) -> tuple[Citation, ...]:
+        """Those of pinned C files."""
+        if not any(PurePath(path).name.encode() in self.source for path in self.index.files):
+            return ()
+        return tuple(read_citations(self.syntax.comments, self.index))
+
+    @cached_property
+    def anchors(self) -> tuple[Anchor, ...]:
+        return tuple(self._read_anchors()) if self.citations else ()
+
     def declaration_at(self, line: int) -> Declaration | None:
-        return declaration_at(self.declarations, line)
+        declarations = self.syntax.declarations
+        position = bisect_left(declarations, line, key=attrgetter("end"))
+        return next((d for d in declarations[position : position + 1] if d.start <= line), None)
 
+    def citations_in(self, start: int, end: int) -> Sequence[Citation]:
+        first = bisect_left(self.citations, start, key=attrgetter("line"))
+        return self.citations[first : bisect_right(self.citations, end, key=attrgetter("line"))]
 
-def read_go(path: Path, name: str, source: bytes, index: Index) -> GoFile:
-    syntax = parse(source)
-    citations = [found for comment in syntax.comments for found in read_citations(comment, index)]
-    anchors = read_anchors(syntax.comments, syntax.declarations, citations, index)
-    return GoFile(path, name, source, syntax.declarations, tuple(citations), tuple(anchors))
+    def _read_anchors(self) -> Iterator[Anchor]:
+        for comment in self.syntax.comments:
+            match = ANCHOR.search(comment.text)
+            if not (match and (declaration := self.declaration_at(comment.line))):
+                continue
+            above = self.citations_in(declaration.start, comment.line)
+            symbols = tuple(dict.fromkeys(s for citation in above for s in citation.subjects))
+            if symbols and (c_lines := parse_lines(match[1].decode())):
+                yield Anchor(comment.line, self._c_file_of(c_lines[0], symbols), c_lines, symbols)
 
-
-def declaration_at(declarations: Sequence[Declaration], line: int) -> Declaration | None:
-    return next((found for found in declarations if found.start <= line <= found.end), None)
-
-
-def named_symbols(citation: Citation, index: Index) -> list[Symbol]:
-    """The definitions that a citation names as its subject, whatever line it gives."""
-    return [found for name in citation.symbols if (found := index.symbol(citation.c_file, name))]
-
-
-def read_anchors(
-    comments: Sequence[Comment],
-    declarations: Sequence[Declaration],
-    citations: Sequence[Citation],
-    index: Index,
-) -> Iterator[Anchor]:
-    """An anchor names no file: that comes from the citations above it in its declaration."""
-    for comment in comments:
-        match = ANCHOR.search(comment.text)
-        if match and (holder := declaration_at(declarations, comment.line)):
-            above = [found for found in citations if holder.start <= found.line <= comment.line]
-            if above and (c_lines := parse_lines(match[1].decode())):
-                yield Anchor(comment.line, cited_file(above, c_lines[0], index), c_lines)
-
-
-def cited_file(citations: Sequence[Citation], c_line: int, index: Index) -> str:
-    """That of the last citation whose symbol holds the line. Failing any, that of the first."""
-    for citation in reversed(citations):
-        if any(c_line in symbol for symbol in named_symbols(citation, index)):
-            return citation.c_file
-    return citations[0].c_file
+    def _c_file_of(self, c_line: int, cited: Sequence[Symbol]) -> str:
+        """An anchor names no file. It has that of the last symbol cited that holds its line."""
+        holders = (s for s in reversed(cited) if holds(self.index.files[s.file], s, c_line))
+        return next(holders, cited[0]).file

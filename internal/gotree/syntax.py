@@ -65,7 +65,7 @@ def parse(source: bytes) -> Syntax:
 def declared_in(scope: Node) -> Iterator[tuple[str, Node]]:
     for node in scope.named_children:
         if node.type in FUNCTIONS:
-            yield receiver_of(node) + text_of(node.child_by_field_name("name")), node
+            yield qualified(receiver_of(node), text_of(node.child_by_field_name("name"))), node
         elif node.type in SPECIFICATIONS:
             yield text_of(node.child_by_field_name("name")), node
         elif node.type.endswith(("_declaration", "_spec_list")):
@@ -73,12 +73,17 @@ def declared_in(scope: Node) -> Iterator[tuple[str, Node]]:
 
 
 def receiver_of(function: Node) -> str:
-    """`(*Generator).` or `Generator.`, and nothing for a plain function."""
     receiver = function.child_by_field_name("receiver")
     if receiver is None or not receiver.named_children:
         return ""
-    name = text_of(receiver.named_children[0].child_by_field_name("type"))
-    return f"({name})." if name.startswith("*") else f"{name}."
+    return text_of(receiver.named_children[0].child_by_field_name("type"))
+
+
+def qualified(receiver: str, name: str) -> str:
+    """`(*Generator).Close`, `Generator.Close`, or with no receiver `Close`."""
+    if receiver.startswith("*"):
+        return f"({receiver}).{name}"
+    return f"{receiver}.{name}" if receiver else name
 
 
 def declare(name: str, node: Node, comment_lines: set[int]) -> Declaration:

@@ -1,0 +1,65 @@
+"""Compares a port's anchors, such as `// C:391`, with the statements of the C."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from internal.audit.verdicts import spans
+from internal.gotree.citations import holds
+from internal.gotree.port import Counterpart, Port
+from internal.gotree.source import Anchor, GoFile
+from internal.xref.index import Index, Statement, Symbol
+
+
+@frozen
+class StrayAnchor:
+    """An anchor to a line that is in none of the C that its Go cites."""
+
+    file: GoFile
+    anchor: Anchor
+    c_line: int
+
+    @property
+    def message(self) -> str:
+        return f"the anchor C:{self.c_line} is outside {spans(self.anchor.symbols)}"
+
+
+@frozen
+class Gap:
+    """The statements of a C symbol that its port, which has anchors, has no anchor for."""
+
+    symbol: Symbol
+    counterpart: Counterpart
+    statements: tuple[Statement, ...]
+
+
+def stray_anchors(port: Port, index: Index) -> Iterator[StrayAnchor]:
+    for file in port.files:
+        for anchor in file.anchors:
+            c = index.files[anchor.c_file]
+            symbols = [symbol for symbol in anchor.symbols if symbol.file == c.path]
+            stray = (n for n in anchor.c_lines if not any(holds(c, s, n) for s in symbols))
+            if (c_line := next(stray, None)) is not None:
+                yield StrayAnchor(file, anchor, c_line)
+
+
+def gaps(port: Port, index: Index) -> Iterator[Gap]:
+    """A statement may be anchored anywhere but in a test, since a port splits functions up."""
+    anchored: defaultdict[str, set[int]] = defaultdict(set)
+    for anchor in (a for file in port.files if not file.is_test for a in file.anchors):
+        anchored[anchor.c_file].update(anchor.c_lines)
+    for c in index.files.values():
+        done = anchored[c.path]
+        for symbol in c.symbols.values():
+            ports = [go for go in port.of(symbol) if go.symbol == symbol and not go.file.is_test]
+            if counterpart := next((go for go in ports if go.anchors), None):
+                needed = needing_anchors(symbol, index)
+                if missing := tuple(s for s in needed if done.isdisjoint(s.lines)):
+                    done.update(s.line for s in missing)  # Opcodes share ops: list each once.
+                    yield Gap(symbol, counterpart, missing)
+
+
+def needing_anchors(symbol: Symbol, index: Index) -> list[Statement]:
+    """Not reference counts, casts, asserts or the like, which Go has no line for."""
+    return [s for s in index.files[symbol.file].statements_of(symbol) if s.role.needs_anchor]
