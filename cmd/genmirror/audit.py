@@ -10,7 +10,7 @@ from internal import pin
 from internal.audit import fixing, text
 from internal.audit.as_json import as_json
 from internal.audit.tree import audit
-from internal.errors import complain
+from internal.streams import complain
 from internal.xref.table import load_table
 
 ABOUT = f"""\

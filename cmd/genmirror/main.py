@@ -2,12 +2,13 @@
 
 import argparse
 import importlib
-import os
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from internal import pin
 from internal.errors import UsageError
+from internal.streams import checked_streams, complain
 
 COMMANDS = {
     "run": "run a program with its generators and coroutines on the mirror",
@@ -15,8 +16,11 @@ COMMANDS = {
     "xref": "look up a C function, its mirror and its Go name",
     "conform": "test another Python implementation against CPython's behaviour",
     "diff": "find where a program's output first differs, and why",
-    "audit": "check a Go tree's citations of genobject.c",
+    "audit": "check a Go tree's citations of the C",
 }
+
+RUN_A_PROGRAM = ("run", "trace")
+"""These leave the standard streams as they are, since the program uses them."""
 
 EXAMPLES = """\
 examples:
@@ -35,13 +39,20 @@ class ShowVersion(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version
 
-        print(f"genmirror {version('genmirror')} (mirrors CPython {pin.VERSION})")
+        with checked_streams():
+            print(f"genmirror {version('genmirror')} (mirrors CPython {pin.VERSION})")
         parser.exit()
+
+
+class Parser(argparse.ArgumentParser):
+    def print_help(self, file: Any = None) -> None:
+        with checked_streams():
+            super().print_help(file)
 
 
 def new_parser(command: str, description: str, examples: str) -> argparse.ArgumentParser:
     """A parser with the look that every subcommand shares."""
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog=f"genmirror {command}".strip(),
         description=description,
         epilog=examples,
@@ -64,26 +75,30 @@ def choose_command(argv: list[str]) -> str:
     return str(parser.parse_args(argv[:1]).command)
 
 
-def main(argv: list[str] | None = None) -> int:
-    """Run a subcommand. Each is a module of this package with a `main(argv)`.
+def run_command(argv: list[str]) -> int | BaseException:
+    """Each subcommand is a module of this package with a `main(argv)`.
 
     That returns an exit status or, if it ran a guest program, the exception that ended it.
     """
-    argv = sys.argv[1:] if argv is None else argv
+    name = choose_command(argv)
+    module = importlib.import_module(f"genmirror.{name}")
+    command: Callable[[list[str]], int | BaseException] = module.main
+    if name in RUN_A_PROGRAM:
+        return command(argv[1:])
+    with checked_streams():
+        return command(argv[1:])
+
+
+def main(argv: list[str] | None = None) -> int:
     try:
-        module = importlib.import_module(f"genmirror.{choose_command(argv)}")
-        command: Callable[[list[str]], int | BaseException] = module.main
-        status = command(argv[1:])
-        if isinstance(status, int):
-            sys.stdout.flush()
-            return status
+        status = run_command(sys.argv[1:] if argv is None else argv)
     except UsageError as error:
-        print(f"genmirror: {error}", file=sys.stderr)
+        complain(error)
         return 2
     except BrokenPipeError:
-        # The reader left. Keep the interpreter's last flush from complaining too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except KeyboardInterrupt:
         return 130
-    raise status
+    if isinstance(status, BaseException):
+        raise status
+    return status

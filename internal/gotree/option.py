@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
-from internal.errors import UsageError, complain
+from internal.errors import UsageError
 from internal.gotree.port import Port, read_port
+from internal.streams import complain
 from internal.xref.index import load_index
 
 

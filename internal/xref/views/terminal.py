@@ -10,7 +10,7 @@ from attrs import frozen
 from rich.syntax import Syntax
 from rich.text import Text
 
-from internal.console import Console
+from internal.console import VERTICAL_BAR, Console
 from internal.xref.anchors import MirrorFunction, format_lines
 from internal.xref.ctext import HOW_TO_GET, CText
 from internal.xref.index import Kind, permalink
@@ -22,7 +22,7 @@ SIDE_BY_SIDE_WIDTH = 120
 UNLIMITED_WIDTH = 220
 MOST_SHOWN_IN_FULL = 3
 GUTTER = 6
-DIVIDER = " │"
+DIVIDER = f" {VERTICAL_BAR}"
 
 
 def new_console(width: int | None = None) -> Console:
