@@ -1,7 +1,7 @@
 BIN := .venv/bin
 ENV := .venv/.ready
 
-.PHONY: run test lint lint-js conformance coverage bench
+.PHONY: run test lint lint-js windows conformance coverage bench
 
 run: $(ENV)
 	$(BIN)/genmirror trace examples/delegation.py
@@ -19,6 +19,11 @@ lint: $(ENV)
 # This needs Node.js and npm.
 lint-js:
 	scripts/javascript/check
+
+# The tests marked `windows`, under Wine. This needs wine and micromamba.
+windows: $(ENV)
+	scripts/windows python -m pytest -q -m windows -p no:cacheprovider \
+		$(shell grep -rl --include='test_*.py' 'mark\.windows' tests)
 
 # CPYTHON names a CPython 3.14 checkout or its test package. Without it, Debian's is fetched.
 conformance: $(ENV)

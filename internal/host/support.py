@@ -4,12 +4,14 @@ import sys
 
 from internal.errors import UsageError
 
+SUPPORTED = "a 64-bit release build of CPython 3.14 with the GIL"
+
 
 class UnsupportedHostError(UsageError, ImportError):
     """The interpreter is not one whose bytecode and structs genmirror knows."""
 
     def __init__(self, found: str) -> None:
-        super().__init__(f"the host must be CPython 3.14 with the GIL, but this is {found}")
+        super().__init__(f"the host must be {SUPPORTED}, but this is {found}")
 
 
 def require_supported_host() -> None:
@@ -18,3 +20,7 @@ def require_supported_host() -> None:
         raise UnsupportedHostError(f"{sys.implementation.name} {major}.{minor}")
     if "free-threading" in sys.version:
         raise UnsupportedHostError("a free-threaded build")
+    if sys.maxsize < 2**32:
+        raise UnsupportedHostError("a 32-bit build")
+    if hasattr(sys, "gettotalrefcount"):
+        raise UnsupportedHostError("a debug build")

@@ -5,10 +5,11 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from shutil import which
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
-GENMIRROR = Path(sys.executable).with_name("genmirror")
+GENMIRROR = Path(which("genmirror", path=os.path.dirname(sys.executable)) or which("genmirror"))
 
 
 class Outcome(NamedTuple):

@@ -138,11 +138,14 @@ def test_missing_module(like_python):
         ("sys.version_info = (3, 13, 0)", "cpython 3.13"),
         ("sys.implementation.name = 'pypy'", "pypy 3.14"),
         ("sys.version += ' free-threading build'", "a free-threaded build"),
+        ("sys.maxsize = 2**31 - 1", "a 32-bit build"),
+        ("sys.gettotalrefcount = int", "a debug build"),
     ],
 )
 def test_unsupported_host_gets_one_line(disguise, found):
     program = f"import sys, genmirror.main as m; {disguise}; sys.exit(m.main(['run', '-c', '1']))"
-    message = f"genmirror: the host must be CPython 3.14 with the GIL, but this is {found}\n"
+    wanted = "a 64-bit release build of CPython 3.14 with the GIL"
+    message = f"genmirror: the host must be {wanted}, but this is {found}\n"
     assert python("-c", program) == (2, "", message)
 
 

@@ -1,0 +1,93 @@
+"""A short test of each command, as it is installed. On Windows its output is a cp1252 pipe."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.run.commands import GENMIRROR, ROOT
+
+pytestmark = pytest.mark.windows
+
+PROGRAM = """\
+def names():
+    yield "門"
+
+print(ascii(*names()))
+"""
+GO = "package p\n// CPython: Objects/genobject.c:{} gen_close\nfunc Close() {{}}\n"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """With a space and a letter that ASCII lacks in its name, and CRLF in its files."""
+    folder = tmp_path / "my café"
+    (folder / "go").mkdir(parents=True)
+    (folder / "program.py").write_text(PROGRAM, "utf-8", newline="\r\n")
+    (folder / "go/a.go").write_text(GO.format(300), newline="\r\n")
+    return folder
+
+
+@pytest.fixture
+def genmirror(folder):
+    def genmirror(*arguments, status=0):
+        done = subprocess.run([GENMIRROR, *arguments], cwd=folder, input=b"", capture_output=True)
+        assert done.returncode == status, done.stderr.decode(errors="replace")
+        return done.stdout.decode().replace("\r\n", "\n")
+
+    return genmirror
+
+
+def test_run(genmirror):
+    assert genmirror("run", "program.py") == "'\\u9580'\n"
+
+
+def test_trace(genmirror):
+    lines = genmirror("trace", "--format", "jsonl", "program.py").splitlines()
+    assert [event["value"] for event in map(json.loads, lines) if event["event"] == "yield"] == [
+        "'門'"
+    ]
+
+
+def test_trace_as_a_page(genmirror, folder):
+    genmirror("trace", "--format", "html", "-o", "trace.html", "program.py")
+    assert "names#1" in (folder / "trace.html").read_text("utf-8")
+
+
+def test_xref(genmirror):
+    assert "def GeneratorClose(" in genmirror("xref", "gen_close")
+
+
+def test_xref_as_a_site(genmirror, folder):
+    genmirror("xref", "--all", "--format", "html", "-o", "site")
+    assert "gen_close_iter" in (folder / "site/index.html").read_text("utf-8")
+
+
+def test_conform(genmirror):
+    name = genmirror("conform", "--list").split()[0]
+    assert "1 passed" in genmirror("conform", "--against", sys.executable, "--name", name)
+
+
+def test_diff(genmirror):
+    assert "same" in genmirror("diff", "--against", sys.executable, "program.py")
+
+
+def test_audit(genmirror, folder):
+    assert "a.go:2: line 300 is outside gen_close" in genmirror("audit", "go", status=1)
+    genmirror("audit", "--fix", "go")
+    assert (folder / "go/a.go").read_bytes() == GO.format(387).replace("\n", "\r\n").encode()
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="tests/run has these for other platforms")
+@pytest.mark.parametrize("case", sorted(ROOT.glob("tests/cases/*.py")), ids=lambda path: path.stem)
+def test_a_case_prints_what_cpython_printed(case):
+    def outcome(*command):
+        done = subprocess.run([*command, case], input="", capture_output=True, text=True)
+        return done.returncode, done.stdout, done.stderr
+
+    expected = 0, case.with_suffix(".out").read_text("utf-8"), ""
+    found = outcome(GENMIRROR, "run")
+    if found != expected and outcome(sys.executable) != expected:
+        pytest.skip("CPython for Windows does not print this either")
+    assert found == expected
