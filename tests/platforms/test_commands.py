@@ -66,7 +66,7 @@ def test_xref_as_a_site(genmirror, folder):
 
 def test_conform(genmirror):
     name = genmirror("conform", "--list").split()[0]
-    assert "1 passed" in genmirror("conform", "--against", sys.executable, "--name", name)
+    assert "1 pass" in genmirror("conform", "--against", sys.executable, "--name", name)
 
 
 def test_diff(genmirror):
