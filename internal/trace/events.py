@@ -26,6 +26,7 @@ type EventName = Literal[
     "return",
     "raise",
     "result",
+    "awaited",
     "state",
     "finalize",
     "free",
@@ -34,6 +35,9 @@ type EventName = Literal[
     "c_line",
     "limit",
 ]
+
+BEGINS_AN_OPERATION = ("send", "throw", "close", "finalize")
+LEAVES_THE_FRAME = ("yield", "await", "return", "raise")
 
 
 class Level(IntEnum):
@@ -54,6 +58,15 @@ class Snapshot(TypedDict):
     handled: str | None
     delegate: int | str | None
     """An object's number, or the description of a delegate that is not on the mirror."""
+    is_stale: bool
+    """Whether its values are no longer kept up to date while it waits."""
+
+
+type Row = tuple[str, str, str | None, int | None, int | None]
+"""A row of the call stack: its kind, its text, a file, a line, and an object's number.
+
+The kinds are "operation", "frame" (of an object that is followed) and "ordinary" (any other frame).
+"""
 
 
 class View(TypedDict, total=False):
@@ -61,8 +74,10 @@ class View(TypedDict, total=False):
 
     calls: list[tuple[str, int]]
     """Where the innermost mirrored functions stand in our source, outermost first."""
-    callers: list[tuple[str, str, int | None]]
-    """Name, file and line of each ordinary frame entered since the innermost operation began."""
+    rows_kept: int
+    """How many rows of this thread's call stack, from the outermost, are as at its last event."""
+    rows: list[Row]
+    """The rest of the call stack."""
     frames: list[tuple[int, Snapshot | None]]
     """By object, each frame that has changed. None is for one that has been released."""
     code: list[tuple[int, str, str]]
@@ -119,6 +134,8 @@ def to_json(value: object) -> str:
         return "{" + ", ".join([f"{quote(k)}: {to_json(v)}" for k, v in value.items()]) + "}"
     if type(value) is list or type(value) is tuple:
         return "[" + ", ".join([to_json(item) for item in value]) + "]"
+    if type(value) is bool:
+        return "true" if value else "false"
     return "null" if value is None else str(value)
 
 

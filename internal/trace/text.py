@@ -10,7 +10,7 @@ RESET, DIM, BOLD, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN = [
     f"\x1b[{code}m" for code in (0, 2, 1, 31, 32, 33, 34, 35, 36)
 ]
 COLOURS = {
-    **dict.fromkeys(("send", "throw", "close", "finalize", "result"), BOLD + BLUE),
+    **dict.fromkeys(("send", "throw", "close", "finalize", "result", "awaited"), BOLD + BLUE),
     **dict.fromkeys(("yield", "await"), BOLD + GREEN),
     **dict.fromkeys(("create", "awaitable", "delegate", "resume", "free"), CYAN),
     **dict.fromkeys(("opcode", "c_line"), DIM),
@@ -73,9 +73,10 @@ def details(event: Event) -> str:
             return f"{who}.{event['method']}()"
         case "delegate":
             return f"{who} to {outcome} ({event['via']})"
-        case "result":
+        case "result" | "awaited":
             verb = "fails with" if "exception" in event else "gives"
-            return f"{who}.{event['method']}() {verb} {outcome}"
+            by = " (by close)" if event.get("via") == "close" else ""
+            return f"{who}.{event['method']}() {verb} {outcome}{by}"
         case "state":
             return f"{who} {event['before']} -> {event['after']}"
         case "output":
@@ -87,6 +88,19 @@ def details(event: Event) -> str:
                 f"{event['c_file'].rpartition('/')[2]}:{runs(event['c_lines'])} {event['c_symbol']}"
             )
     return who
+
+
+def operation_text(event: Event, is_async_generator: bool) -> str:
+    """A send, throw, close or finalization as a program would write it, where a program can."""
+    name, who, via = event["event"], label(event), event.get("via", "")
+    argument = event.get("exception") or event.get("value", "")
+    if name == "finalize":
+        return f"finalize {who}"
+    if via.isupper():  # An opcode enters the frame directly.
+        return f"{via} {argument} to {who}"
+    if is_async_generator:  # It has no such methods.
+        return f"{name} {argument} into {who}" if argument else f"{name} {who}"
+    return f"next({who})" if via == "next" else f"{who}.{name}({argument})"
 
 
 def instruction(event: Event) -> str:

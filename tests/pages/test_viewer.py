@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from internal.xref.index import GENOBJECT, permalink
+from tests.pages.address import expect_fragment
 from tests.trace.support import ROOT, genmirror, save
 from tests.xref import placeholder
 
@@ -16,8 +17,34 @@ pytestmark = pytest.mark.browser
 HOSTILE = "</script><img src=x onerror=alert(1)><!--&lt;"
 FORWARD_TO = """wanted => {
     const [headline, forward] = ["#headline", "#forward"].map(id => document.querySelector(id));
-    while (!headline.textContent.includes(wanted) && !forward.disabled) forward.click();
+    while (!headline.textContent.includes(wanted) && forward.ariaDisabled !== "true") {
+        forward.click();
+    }
     return headline.textContent;
+}"""
+SHOWS_ITS_END = """node => {
+    const text = document.createTreeWalker(node, NodeFilter.SHOW_TEXT).nextNode();
+    const last = new Range();
+    last.setStart(text, text.length - 1);
+    last.setEnd(text, text.length);
+    const [box, end] = [node, last].map(part => part.getBoundingClientRect());
+    return box.left <= end.left && end.right <= box.right + 1;
+}"""
+LINE_STARTS = """node => {
+    const code = new Range();
+    code.selectNodeContents(node);
+    code.setStartBefore(node.querySelector("span"));
+    const lines = Map.groupBy(code.getClientRects(), box => box.top).values();
+    return [...lines].map(boxes => Math.min(...boxes.map(box => box.left)));
+}"""
+OPCODES_LIT = """() => {
+    const text = selector => document.querySelector(selector)?.textContent ?? "";
+    const [forward, found] = [document.querySelector("#forward"), []];
+    for (; forward.ariaDisabled !== "true"; forward.click()) {
+        const opname = text("#headline").split(" ")[2];
+        if (text("#event") === "opcode") found.push([opname, text("#bytecode .lit")]);
+    }
+    return found;
 }"""
 WITH_ANOTHER_INDEX = """
 import pathlib, sys
@@ -69,11 +96,11 @@ def test_close_through_yield_from(delegation, open_page):
     assert cards(page, "#stack") == []
     assert cards(page, "#parked") == [("outer#1", "SUSPENDED_YIELD_FROM"), ("inner#2", "SUSPENDED")]
     assert text(page, "#chains") == "outer#1 → inner#2"
-    assert 'yield "first"' in text(page, '#source [data-paused="inner#2"]')
+    assert 'yield "first"' in text(page, "#source .row:has(.waiter:has-text('inner#2'))")
 
     forward_to(page, "passes the close on")
     assert text(page, "#c-calls") == "gen_close › gen_close_iter › gen_close"  # noqa: RUF001
-    assert texts(page, ".go") == ["gopy: (*Generator).Close", "gopy's docs: objects.GeneratorClose"]
+    assert text(page, "#gopy-name") == "gopy: (*Generator).Close"
     assert text(page, "#output") == "first\n"
 
     forward_to(page, "prints: inner cleans up")
@@ -121,7 +148,8 @@ def test_keys_buttons_and_slider_agree(delegation, open_page):
     assert "outer#1 is freed" in text(page, "#headline")
     page.fill("#slider", "4")
     page.keyboard.press("ArrowLeft")
-    assert (text(page, "#headline"), text(page, "#position")[:7]) == (third, "Step 3 ")
+    assert text(page, "#headline") == third
+    assert "event 3 of" in text(page, "#position")
     page.click("#back")
     page.click("#first")
     assert text(page, "#event") == "start"
@@ -153,7 +181,7 @@ def test_the_address_links_to_a_step(delegation, open_page):
     page.click("#by-lines")
     page.keyboard.press("ArrowRight")
     headline, step = text(page, "#headline"), page.input_value("#slider")
-    expect(page).to_have_url(re.compile(f"#step={step}&by=lines$"))
+    expect_fragment(page, f"#step={step}&by=lines")
     page.reload()
     assert text(page, "#headline") == headline == "gen_close reaches genobject.c:391"
     for fragment, event in ("#step=99999", "free"), ("#step=nonsense&by=x", "start"):
@@ -228,13 +256,21 @@ def test_the_programs_text_stays_text(tmp_path, open_page):
     [
         ("list(n for n in range(99))", ["--limit", "50"], "stopped at the limit of 50 events"),
         ("import os\nlist(os._exit(3) for _ in 'a')", [], "exit status 3"),
-        ("def (", [], "exit status 1"),
+        ("def (", [], "raised SyntaxError("),
+        ("list(1 / n for n in range(9, -1, -1))", ["--limit", "5"], "raised ZeroDivisionError("),
+        (
+            "raise SystemExit('no input')",
+            [],
+            "SystemExit('no input'), and ended with exit",
+        ),
+        ("import os\nos.kill(os.getpid(), 9)", [], "The program was killed by SIGKILL."),
+        ("raise KeyboardInterrupt", [], "raised KeyboardInterrupt(), and was killed by SIGINT"),
     ],
 )
 def test_a_trace_that_was_cut_short_says_so(tmp_path, open_page, source, options, notice):
     page = open_page(write_page(tmp_path, source, *options))
     page.keyboard.press("End")
-    expect(page.locator("main > .notice")).to_contain_text(notice)
+    expect(page.locator("main > .notice").last).to_contain_text(notice)
 
 
 def test_only_draws_one_object_of_a_chain(tmp_path, open_page):
@@ -252,3 +288,131 @@ def test_a_long_trace_draws_only_what_is_near_the_step(tmp_path, open_page):
     assert 0 < page.locator(".card").count() < 100
     assert page.locator(".card.current").count() == 1
     assert "earlier lines" in text(page, "#output")
+
+
+def test_a_frame_in_another_thread_is_said_to_run_there(tmp_path, open_page):
+    source = """
+        import threading
+        def g():
+            thread = threading.Thread(target=lambda: list(print("other") for _ in "a"))
+            thread.start(); thread.join()
+            yield
+        next(g())
+    """
+    page = open_page(write_page(tmp_path, source, "--level", "events"))
+    forward_to(page, "prints: other")
+    assert "in thread 1" in text(page, "#stack-thread")
+    assert cards(page, "#parked") == [("g#1", "EXECUTING")]
+    assert text(page, "#parked .remark") == "running in the main thread"
+
+
+def test_with_only_the_call_stack_is_still_the_real_one(tmp_path, open_page):
+    source = """
+        def inner():
+            yield
+        def outer():
+            yield from inner()
+            print("delegated")
+        def main():
+            x = inner(); next(x); print("returned")
+            list(outer())
+        main()
+    """
+    page = open_page(write_page(tmp_path, source, "--only", "inner"))
+    rows = "#stack .call > :first-child"
+    forward_to(page, "prints: returned")
+    assert texts(page, rows) == ["<module>", "main"]
+    forward_to(page, "inner#3's frame joins")
+    assert texts(page, rows)[2:] == ["next(outer#2)", "outer#2", "SEND None to inner#3"]
+    forward_to(page, "prints: delegated")
+    assert texts(page, rows) == ["<module>", "main", "next(outer#2)", "outer#2"]
+    assert texts(page, "#stack .place") == ["program.py:9", "program.py:8", "program.py:5"]
+
+
+def test_the_skip_link_keeps_the_step(delegation, open_page):
+    page = open_page(delegation, "#step=41")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_be_focused()
+    page.reload()
+    expect(page.locator("#position")).to_contain_text("Step 41 ")
+
+
+def test_the_browsers_back_returns_to_the_start(delegation, open_page):
+    page = open_page(delegation)
+    page.evaluate("location.hash = 'step=41&by=lines'")
+    expect(page.locator("#position")).to_contain_text("Step 41 of")
+    page.go_back()
+    expect(page.locator("#event")).to_have_text("start")
+
+
+@pytest.mark.parametrize("key", "123")
+def test_the_step_that_is_shown_is_the_one_in_the_address(delegation, open_page, key):
+    page = open_page(delegation)
+    page.keyboard.press(key)
+    forward_to(page, "outer#1.close() is called")
+    step = text(page, "#position").split()[1]
+    expect(page).to_have_url(re.compile(f"#step={step}(&|$)"))
+
+
+def test_a_card_leads_to_where_its_frame_waits(tmp_path, open_page):
+    save(tmp_path, "\n" * 2 + "pass\n" * 80 + "def far():\n    yield 'here'", "library.py")
+    source = "import library\nx = library.far(); next(x)\nprint('now')"
+    page = open_page(write_page(tmp_path, source))
+    forward_to(page, "prints: now")
+    page.get_by_role("button", name="Program", exact=True).click()
+    page.locator("#parked").get_by_role("button", name="library.py:82").press("Enter")
+    expect(page.locator("#source .sought")).to_be_in_viewport()
+    assert "yield 'here'" in text(page, "#source .sought")
+    assert "RESUME" in text(page, "#bytecode .waiting")
+    page.locator("#stack").get_by_role("button", name="program.py:3").click()
+    assert "print('now')" in text(page, "#source .lit")
+
+
+def test_long_text_keeps_its_end_and_its_box(tmp_path, open_page):
+    name = "a_name_that_goes_on_" * 4
+    source = f"def {name}():\n    yield [['wordy ' * 10] * 2] * 2\nx = {name}(); next(x)"
+    page = open_page(write_page(tmp_path, source, name=f"{name}.py"))
+    forward_to(page, "yields")
+    for selector in ".lane span", ".waiter", "span:has(> #bytecode-name)", "#stack .place":
+        assert page.locator(selector).first.evaluate(SHOWS_ITS_END), selector
+    box, note = (page.locator(selector).bounding_box() for selector in ("#narration", "#note"))
+    assert note["y"] + note["height"] <= box["y"] + box["height"]
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+
+def test_a_wrapped_line_continues_under_its_own_start(tmp_path, open_page):
+    page = open_page(write_page(tmp_path, f"def g():\n    yield {'1 + ' * 40}1\nnext(g())"))
+    forward_to(page, "yields")
+    starts = page.locator("#source .lit .text").evaluate(LINE_STARTS)
+    assert len(starts) > 2
+    assert max(starts) - min(starts) < 1
+
+
+def test_every_opcode_lights_its_instruction(delegation, open_page):
+    page = open_page(delegation, "#step=0&by=opcodes")
+    lit = page.evaluate(OPCODES_LIT)
+    assert "RETURN_GENERATOR" in [opname for opname, _ in lit]
+    assert [opname for opname, row in lit if opname not in row] == []
+
+
+def test_the_buttons_keep_the_focus_at_either_end(delegation, open_page):
+    page = open_page(delegation)
+    for button in "#last", "#forward", "#first", "#back":
+        page.focus(button)
+        page.keyboard.press("Enter")
+        expect(page.locator(button)).to_be_disabled()
+        expect(page.locator(button)).to_be_focused()
+
+
+def test_the_reader_chooses_the_panes(delegation, open_page):
+    page = open_page(delegation)
+    forward_to(page, "outer#1.close() is called")
+    before = page.locator("#mirror").bounding_box()
+    for pane in "C", "Frames":
+        page.locator("#chooser").get_by_role("button", name=pane, exact=True).click()
+    page.reload()
+    for hidden in "#c", "#stack":
+        expect(page.locator(hidden)).to_be_hidden()
+    after = page.locator("#mirror").bounding_box()
+    assert after["width"] > before["width"] and after["height"] > 1.5 * before["height"]

@@ -13,17 +13,15 @@ import re
 import subprocess
 import sys
 import tempfile
-import warnings
 from collections import Counter
 from functools import cache
 from itertools import combinations_with_replacement
 from pathlib import Path
 
-import vm
-from internal.trace import c_lines, recording
+from internal.trace import c_lines
 from internal.xref.index import GENOBJECT, load_index
 from tests.trace import matrix
-from tests.trace.support import trace
+from tests.trace.support import record_in_isolation, trace
 
 RECORD = Path(__file__).with_name("matrix.lines")
 LIBRARIES = "asyncio", "contextlib"
@@ -68,17 +66,7 @@ def traced_in_a_process(source):
 
 
 def traced_here(source):
-    """Quicker. The matrix's programs set hooks and filters, and leave garbage: that ends here."""
-    hooks, unraisablehook = sys.get_asyncgen_hooks(), sys.unraisablehook
-    try:
-        with warnings.catch_warnings(), recording("lines") as events:
-            vm.RunSource(source).clear()
-            gc.collect()
-    finally:
-        sys.unraisablehook = unraisablehook
-        sys.set_asyncgen_hooks(*hooks)
-        sys.set_coroutine_origin_tracking_depth(0)
-    return logic_lines(events)
+    return logic_lines(record_in_isolation(source, "lines"))
 
 
 def compare(build, programs, traced_lines):

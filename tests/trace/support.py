@@ -1,12 +1,15 @@
-"""Runs `genmirror` in a process of its own, as a user does."""
+"""Takes traces: with `genmirror` in a process of its own, as a user does, or in this process."""
 
+import gc
 import os
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 from textwrap import dedent
 
-from internal.trace import parse_events
+import vm
+from internal.trace import parse_events, recording
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [str(Path(sys.executable).with_name("genmirror"))]
@@ -40,6 +43,21 @@ def trace(directory, source, *options):
     arguments = "--format", "jsonl", "-o", "trace.jsonl", *options, save(directory, source)
     process = genmirror(directory, "trace", *arguments)
     return process, parse_events((directory / "trace.jsonl").read_text())
+
+
+def record_in_isolation(source, level, **options):
+    """Quicker than a process. The hooks, filters and garbage that a program leaves end here."""
+    hooks, unraisablehook = sys.get_asyncgen_hooks(), sys.unraisablehook
+    sys.unraisablehook = lambda unraisable: None
+    try:
+        with warnings.catch_warnings(record=True), recording(level, **options) as events:
+            vm.RunSource(source).clear()
+            gc.collect()
+    finally:
+        sys.unraisablehook = unraisablehook
+        sys.set_asyncgen_hooks(*hooks)
+        sys.set_coroutine_origin_tracking_depth(0)
+    return events
 
 
 def named(events, *names):

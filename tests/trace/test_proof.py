@@ -1,6 +1,5 @@
 """The logic lines that a trace reports are those that real CPython 3.14.7 executed under gcov."""
 
-import gc
 from pathlib import Path
 
 import pytest
@@ -18,15 +17,6 @@ NOT_IN_THE_MATRIX = {
     781,  # These two need an audit hook, which cannot be removed from the tests' process.
     800,
 }
-
-
-@pytest.fixture
-def quiet_collector():
-    """What other tests have left is neither finalized in a recording nor searched each time."""
-    gc.collect()
-    gc.freeze()
-    yield
-    gc.unfreeze()
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)

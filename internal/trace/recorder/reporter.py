@@ -3,14 +3,17 @@
 from _thread import _local
 from collections.abc import Callable
 from itertools import count
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from internal.host.reporting import current_frame
-from internal.trace.events import Details, Event, EventName, View
+from internal.trace.events import Details, Event, EventName
 from internal.trace.recorder.describe import describe, plain_text
 from internal.trace.recorder.places import NOWHERE, Place, Places
-from internal.trace.recorder.state import Subject, Thread
+from internal.trace.recorder.state import Operation, Subject, Thread
 from objects import PyGenObject
+
+if TYPE_CHECKING:
+    from internal.trace.recorder.views import Views
 
 type Sink = Callable[[Event], object]
 
@@ -22,7 +25,7 @@ class Reporter:
         self.sink, self.limit, self.only = sink, limit, only
         self.places = Places()
         self.at_limit: Callable[[], None] | None = None
-        self.view: Callable[[Event], View] | None = None
+        self.views: Views | None = None
         self.has_followed = False
         self.subjects: dict[int, Subject] = {}
         """By the `id` of the object. A new object replaces the entry of a dead one."""
@@ -88,7 +91,22 @@ class Reporter:
     ) -> None:
         if self.only is None or (subject is not None and subject.is_followed):
             self.flush()
-            self._deliver(self._event(name, subject, place or self.place(), details))
+            self._deliver(
+                self._with_view(self._event(name, subject, place or self.place(), details))
+            )
+
+    def begin(self, operation: Operation, details: Details) -> None:
+        """Report a send, throw, close or finalization, inside which later events then lie."""
+        subject = self.subject(operation.gen)
+        try:
+            self.flush()
+            event = self._event(operation.method, subject, operation.place, details)
+            if self.views is not None:
+                operation.rows = self.views.rows_of(operation, event)
+        finally:
+            self.thread().operations.append(operation)
+        if subject.is_followed:
+            self._deliver(self._with_view(event))
 
     def output(self, stream: str, text: str) -> None:
         """Report text that the program wrote. `print` writes a line in pieces, which are joined."""
@@ -101,7 +119,9 @@ class Reporter:
             subject = self.subject(operations[-1].gen) if operations else None
             subject = subject if subject is not None and subject.is_followed else None
             details: Details = {"stream": stream, "text": text}
-            self._unfinished_line = self._event("output", subject, self.place(), details)
+            self._unfinished_line = self._with_view(
+                self._event("output", subject, self.place(), details)
+            )
         if text.endswith("\n") or not self._joins_output:
             self.flush()
 
@@ -126,8 +146,11 @@ class Reporter:
         if thread.number:
             details["thread"] = thread.number
         event.update(details)  # type: ignore[typeddict-item]  # an Event has every field of Details
-        if self.view is not None:
-            event["view"] = self.view(event)
+        return event
+
+    def _with_view(self, event: Event) -> Event:
+        if self.views is not None:
+            event["view"] = self.views.view(event)
         return event
 
     def _deliver(self, event: Event) -> None:

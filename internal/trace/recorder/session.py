@@ -33,7 +33,7 @@ class Session:
     ) -> None:
         self.reporter = Reporter(sink, limit, only)
         self.reporter.at_limit = self.stop
-        self.reporter.view = Views(self.reporter) if views else None
+        self.reporter.views = Views(self.reporter) if views else None
         self._tracer = Tracer(self.reporter, level)
         self._probes = probes()
         self._tapped: list[TextIO] = []

@@ -4,7 +4,7 @@ from _thread import RLock
 
 from attrs import Factory, define, frozen
 
-from internal.trace.events import Snapshot
+from internal.trace.events import EventName, Row, Snapshot
 from internal.trace.recorder.instrument import Site
 from internal.trace.recorder.places import NOWHERE, Place
 from objects import PyGenObject
@@ -38,6 +38,8 @@ class Call:
     site: Site
     gen: PyGenObject | None
     subject: Subject | None
+    awaiting: tuple[str, str] | None = None
+    """If it drives an async generator's awaitable: the method that made that, and how."""
     last_callee: Site | None = None
     """Where the last mirrored function that it called returned."""
     turn: RLock | None = None
@@ -48,13 +50,17 @@ class Call:
 class Operation:
     """A send, throw, close or finalization in progress."""
 
-    method: str
+    method: EventName
     call: Call
     """The function that ends it by returning."""
     gen: PyGenObject
     place: Place
     base: int
     """The `id` of the host's frame that began it."""
+    rows: list[Row] = Factory(list)
+    """For the viewer: the frames that led to it from the operation before, and then its own row."""
+    rows_below: int | None = None
+    """How many rows of the call stack lie under those, once the viewer has been sent them."""
     has_run: bool = False
     is_running: bool = False
     left_at: Place = NOWHERE

@@ -16,7 +16,15 @@ from internal.trace.recorder.instrument import Site
 from internal.trace.recorder.locks import end_turn, take_turn
 from internal.trace.recorder.reporter import Reporter
 from internal.trace.recorder.state import Call, Operation, Subject
-from objects import NULL, AsyncGenWrappedValue, FrameState, PyGenObject, async_gen
+from objects import (
+    NULL,
+    AsyncGenWrappedValue,
+    FrameState,
+    PyGenObject,
+    async_gen,
+    async_gen_asend,
+    async_gen_athrow,
+)
 from objects.close import GeneratorClose
 from objects.code import (
     RESUME_AFTER_AWAIT,
@@ -50,6 +58,17 @@ MAKES_AN_AWAITABLE: dict[object, str] = {
     async_gen.async_gen_aclose: "aclose",
 }
 SENDS: dict[object, str] = {GeneratorSend: "send", gen_iternext: "next", PyGen_am_send: "am_send"}
+DRIVES: dict[object, str] = {
+    getattr(module, f"{module.__name__.rpartition('.')[2]}_{via}"): via
+    for module in (async_gen_asend, async_gen_athrow)
+    for via in ("send", "throw", "close")
+}
+
+
+def made_by(awaitable: Any) -> str:
+    if type(awaitable) is async_gen_asend.AsyncGenASend:
+        return "__anext__" if awaitable.ags_sendval is NULL else "asend"
+    return "aclose" if awaitable.agt_args is None else "athrow"
 
 
 class Tracer:
@@ -79,8 +98,12 @@ class Tracer:
             call.gen = gen
         elif len(calls) > 1:
             call.gen, call.subject = calls[-2].gen, calls[-2].subject
+        if not hasattr(call.gen, "gi_frame_state"):
+            call.gen = None
         if call.gen is not None:
             call.subject = self.reporter.subject(call.gen)
+        if site.function in DRIVES and not (len(calls) > 1 and calls[-2].site.function in DRIVES):
+            call.awaiting = made_by(args[0]), DRIVES[site.function]
         if site.function in self._on_entry:
             self._on_entry[site.function](call, *args)
 
@@ -106,6 +129,8 @@ class Tracer:
             thread.operations.pop()
             if operation.method == "close" or not operation.has_run:
                 self._outcome(operation, *result[-2:])
+        elif call.awaiting is not None:
+            self._awaited(call, *call.awaiting, *result)
 
     def leave(self) -> bool:
         thread = self.reporter.thread()
@@ -213,11 +238,8 @@ class Tracer:
     ) -> None:
         reporter = self.reporter
         operation = Operation(method, call, gen, reporter.place(), id(current_frame()))
-        try:
-            take_turn(call, reporter.subject(gen))
-            reporter.emit(method, reporter.subject(gen), operation.place, **details)
-        finally:
-            reporter.thread().operations.append(operation)
+        take_turn(call, reporter.subject(gen))
+        reporter.begin(operation, details)
 
     def _leave_frame(self, operation: Operation, value: object, err: Error) -> None:
         reporter, gen = self.reporter, operation.gen
@@ -246,6 +268,18 @@ class Tracer:
         else:
             details["value"] = reporter.describe(value)
         reporter.emit("result", reporter.subject(operation.gen), operation.place, **details)
+
+    def _awaited(self, call: Call, method: str, via: str, value: object, err: Error) -> None:
+        details = Details(method=method, via=via)
+        if isinstance(err, StopIteration):
+            details["value"] = self.reporter.describe(err.value)
+        elif err is not None:
+            details["exception"] = self.reporter.describe(err)
+        elif via == "close":
+            details["value"] = "None"
+        else:  # It passes an await's value up, and goes on.
+            return
+        self.reporter.emit("awaited", call.subject, **details)
 
     def _opcode(self, subject: Subject, frame: Frame, instruction: Instruction) -> None:
         if not subject.is_followed:

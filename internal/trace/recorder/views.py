@@ -2,20 +2,19 @@
 
 import vm
 from internal.host.reporting import current_frame
-from internal.trace.events import Event, Snapshot, View
+from internal.trace.events import LEAVES_THE_FRAME, Event, Row, Snapshot, View
 from internal.trace.recorder.bytecode import meaning
 from internal.trace.recorder.describe import generator_behind
 from internal.trace.recorder.instrument import Site
 from internal.trace.recorder.reporter import Reporter
-from internal.trace.recorder.state import Call, Subject
-from internal.trace.text import operand
-from objects import PyGenObject
+from internal.trace.recorder.state import Call, Operation, Subject
+from internal.trace.text import operand, operation_text
+from objects import AsyncGenerator, PyGenObject
 from objects.frame import Frame
 from objects.frame_locals import variables
 
 MOST_CALLS = 4
 MOST_CALLERS = 20
-LEAVES_THE_FRAME = ("yield", "await", "return", "raise")
 
 type Listing = tuple[tuple[int, str, str], ...]
 
@@ -25,16 +24,42 @@ class Views:
         self.reporter = reporter
         self._programs: dict[Listing, int] = {}
 
-    def __call__(self, event: Event) -> View:
+    def rows_of(self, operation: Operation, event: Event) -> list[Row]:
+        text = operation_text(event, type(operation.gen) is AsyncGenerator)
+        return [*self._callers(), ("operation", text, None, None, None)]
+
+    def _callers(self) -> list[Row]:
+        operations = self.reporter.thread().operations
+        base = operations[-1].base if operations else 0
+        callers = self.reporter.places.callers(current_frame(), base, MOST_CALLERS)
+        return [("ordinary", name, file, line, None) for name, file, line in callers[::-1]]
+
+    def _stack(self, operations: list[Operation]) -> tuple[int, list[Row]]:
+        first = max(len(operations) - 1, 0)
+        while first and operations[first].rows_below is None:
+            first -= 1
+        kept = (operations[first].rows_below or 0) if operations else 0
+        rows: list[Row] = []
+        for operation in operations[first:]:
+            operation.rows_below = kept + len(rows)
+            rows += operation.rows
+            if operation.is_running and (frame := getattr(operation.gen, "gi_iframe", None)):
+                subject = self.reporter.subject(operation.gen)
+                if subject.is_followed:
+                    rows.append(("frame", "", None, None, subject.number))
+                else:
+                    rows.append(("ordinary", subject.label, *self.reporter.places.of(frame), None))
+        return kept, rows + self._callers()
+
+    def view(self, event: Event) -> View:
         reporter, thread = self.reporter, self.reporter.thread()
-        base = thread.operations[-1].base if thread.operations else 0
         view: View = {
             "calls": [(site.path, site.line) for site in sites(thread.calls, event)],
-            "callers": reporter.places.callers(current_frame(), base, MOST_CALLERS)[::-1],
             "frames": [],
         }
+        view["rows_kept"], view["rows"] = self._stack(thread.operations)
         # Only a frame that is being run or operated on can have changed.
-        operated_on = [operation.gen for operation in thread.operations[-1:]]
+        operated_on = [operation.gen for operation in thread.operations[-2:]]
         for gen in operated_on + [call.gen for call in thread.calls[-1:]]:
             if gen is not None and (subject := reporter.subject(gen)).is_followed:
                 if (snapshot := self._snapshot(gen, subject)) != subject.snapshot:
@@ -58,6 +83,7 @@ class Views:
             "stack": [describe(value) for value in stack],
             "handled": None if handled is None else describe(handled),
             "delegate": self._delegate(frame, subject),
+            "is_stale": False,
         }
 
     def _delegate(self, frame: Frame, subject: Subject) -> int | str | None:

@@ -1,130 +1,182 @@
-"""Replays a trace, to know at each event what is on the call stack and how each object stands."""
+"""Replays a whole trace, to know how everything stands at each step, and how it turns out."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from operator import itemgetter
 
 from attrs import Factory, define, frozen
 
-from internal.trace.events import Event, Snapshot
-from internal.trace.recorder.views import LEAVES_THE_FRAME
+from internal.trace.events import BEGINS_AN_OPERATION, LEAVES_THE_FRAME, Event, Row, Snapshot
 from internal.trace.text import label
 
-BEGINS_AN_OPERATION = ("send", "throw", "close", "finalize")
+type History[T] = list[tuple[int, T]]
+"""Each step at which something changed, with its new value."""
 
 
-@frozen(eq=False)
-class Entry:
-    """One row of the call stack, and through `below`, all the rows under it."""
-
-    below: Entry | None
-    kind: str
-    """One of "ordinary" (a frame on the host), "operation" and "frame" (an object's)."""
-    text: str = ""
-    where: str = ""
-    object: int | None = None
+def value_at[T](history: History[T], step: int) -> T | None:
+    count = bisect_right(history, step, key=itemgetter(0))
+    return history[count - 1][1] if count else None
 
 
 @define
 class Life:
-    """An object's history. Each list holds the steps at which something changed."""
+    """The history of a generator, coroutine or async generator."""
 
     number: int
     label: str
     kind: str
     program: int
     source: str
-    states: list[tuple[int, str]]
-    frames: list[tuple[int, Snapshot | None]] = Factory(list)
+    states: History[str]
+    frames: History[Snapshot | None] = Factory(list)
+    running_in: History[int | None] = Factory(list)
+    """The thread that has its frame on the call stack."""
     freed: int | None = None
-
-    @property
-    def state(self) -> str:
-        return self.states[-1][1]
 
     @property
     def is_async_generator(self) -> bool:
         return self.kind == "async_generator"
 
+    def delegate_at(self, step: int) -> int | str | None:
+        frame = value_at(self.frames, step)
+        return frame["delegate"] if frame else None
+
+
+@define(eq=False)
+class Operation:
+    """A send, throw, close or finalization, with all that the trace shows of it."""
+
+    start: Event
+    life: Life
+    state: str
+    """The object's frame state when it began."""
+    delegate: int | str | None
+    passed_on_by: Operation | None = None
+    """The delegator's operation, or for a close, the finalization, that this is a part of."""
+    passed_on: Operation | None = None
+    marks: list[Event] = Factory(list)
+    """The two changes of state around its turning to the delegate, if it did and came back."""
+    resume: Event | None = None
+    leave: Event | None = None
+    """The yield, await, return or raise."""
+    result: Event | None = None
+    is_cut_short: bool = True
+    """For a finalization: whether the trace ends before it shows what was done."""
+    last_change: Event | None = None
+
     @property
-    def frame(self) -> Snapshot | None:
-        return self.frames[-1][1] if self.frames else None
+    def name(self) -> str:
+        return self.start["event"]
+
+
+@frozen(eq=False)
+class Entry:
+    """A row of the call stack, and through `below`, all the rows under it."""
+
+    below: Entry | None
+    row: Row
 
 
 @define
-class Pending:
-    """An operation in progress."""
-
-    event: Event
-    entry: Entry
-    top: Entry
-    """The entry itself, or while the frame runs, the frame's."""
+class Thread:
+    stack: list[Entry] = Factory(list)
+    operations: list[Operation] = Factory(list)
+    finalization: Operation | None = None
+    """One that has only just begun."""
 
 
 class Replay:
-    def __init__(self) -> None:
-        self.lives: dict[int, Life] = {}
-        self.pending: list[Pending] = []
-        """The operations around the latest event, in its thread."""
-        self.top: Entry | None = None
-        self._threads: dict[int, list[Pending]] = {}
-        self._entries: dict[tuple[object, ...], Entry] = {}
-
-    def advance(self, step: int, event: Event) -> None:
-        if "view" in event:
+    def __init__(self, events: Sequence[Event]) -> None:
+        self.events = events
+        self.lives: dict[int | None, Life] = {}
+        self.operations: list[Operation | None] = []
+        """For each step, the innermost operation, if the step is about its object."""
+        self.stacks: list[Entry | None] = []
+        """For each step, the top of its thread's call stack."""
+        self._entries: dict[tuple[Entry | None, Row], Entry] = {}
+        threads: defaultdict[int, Thread] = defaultdict(Thread)
+        for step, event in enumerate(events):
+            thread = threads[event.get("thread", 0)]
             self._follow_objects(step, event)
-            self._follow_stack(event)
+            self.operations.append(self._follow_operations(step, event, thread))
+            self.stacks.append(self._follow_stack(event, thread))
 
     def _follow_objects(self, step: int, event: Event) -> None:
-        number, view = event["object"] or 0, event["view"]
-        if event["event"] == "create":
+        name, number, view = event["event"], event["object"], event.get("view", {})
+        if name == "create" and number is not None:
             born = [(step, "FRAME_CREATED")]
             kind, program, source = event["kind"], view["program"], view["source"]
             self.lives[number] = Life(number, label(event), kind, program, source, born)
-        elif event["event"] == "state" and number in self.lives:
-            self.lives[number].states.append((step, event["after"]))
-        elif event["event"] == "free" and number in self.lives:
-            self.lives[number].freed = step
-        for owner, snapshot in view["frames"]:
+        elif (life := self.lives.get(number)) is not None:
+            if name == "state":
+                life.states.append((step, event["after"]))
+            elif name == "resume":
+                life.running_in.append((step, event.get("thread", 0)))
+            elif name in LEAVES_THE_FRAME:
+                life.running_in.append((step, None))
+            elif name == "free":
+                life.freed = step
+        for owner, snapshot in view.get("frames", []):
             if owner in self.lives:
                 self.lives[owner].frames.append((step, snapshot))
 
-    def _follow_stack(self, event: Event) -> None:
-        self.pending = pending = self._threads.setdefault(event.get("thread", 0), [])
-        while pending and pending[-1].event["depth"] >= event["depth"]:
-            pending.pop()
-        if pending and event["event"] == "resume":
-            pending[-1].top = self._entry(pending[-1].entry, "frame", object=event["object"])
-        elif pending and event["event"] in LEAVES_THE_FRAME:
-            pending[-1].top = pending[-1].entry
-        top = pending[-1].top if pending else None
-        for name, file, line in event["view"]["callers"]:
-            top = self._entry(top, "ordinary", name, f"{file.rpartition('/')[2]}:{line}")
-        if event["event"] in BEGINS_AN_OPERATION:
-            life = self.lives.get(event["object"] or 0)
-            top = self._entry(top, "operation", operation_text(event, life))
-            pending.append(Pending(event, top, top))
-        self.top = top
+    def _follow_operations(self, step: int, event: Event, thread: Thread) -> Operation | None:
+        name, operations = event["event"], thread.operations
+        if name in ("c_line", "opcode", "limit"):
+            return None
+        finalization, thread.finalization = thread.finalization, None
+        if finalization is not None:
+            finalization.is_cut_short = False
+        if name in BEGINS_AN_OPERATION and event["object"] in self.lives:
+            return self._begin(step, event, thread, finalization)
+        if not operations or operations[-1].start["object"] != event["object"]:
+            return None
+        operation = operations[-1]
+        if name == "state":
+            self._follow_state(operation, event)
+        elif name == "resume":
+            operation.resume = event
+        elif name in LEAVES_THE_FRAME:
+            operation.leave = event
+        elif name == "result":
+            operation.result = event
+        if name == "result" or (name in LEAVES_THE_FRAME and operation.name != "close"):
+            operations.pop()
+        return operation
 
-    def _entry(
-        self,
-        below: Entry | None,
-        kind: str,
-        text: str = "",
-        where: str = "",
-        object: int | None = None,
-    ) -> Entry:
-        """Equal stacks are one object, so that the page stores each once."""
-        key = below, kind, text, where, object
-        return self._entries.setdefault(key, Entry(*key))
+    def _begin(
+        self, step: int, event: Event, thread: Thread, finalization: Operation | None
+    ) -> Operation:
+        life = self.lives[event["object"]]
+        operation = Operation(event, life, life.states[-1][1], life.delegate_at(step))
+        if operation.name == "finalize":
+            thread.finalization = operation
+            return operation
+        if finalization is not None and finalization.life is life and operation.name == "close":
+            outer: Operation | None = finalization
+        else:
+            outer = next(iter(thread.operations[-1:]), None)
+            outer = outer if outer and outer.life.delegate_at(step) == life.number else None
+        if outer is not None and outer.start["depth"] + 1 == event["depth"]:
+            operation.passed_on_by = outer
+            outer.passed_on = outer.passed_on or operation
+        thread.operations.append(operation)
+        return operation
 
+    def _follow_state(self, operation: Operation, event: Event) -> None:
+        """A state that is put back while the frame has not run was only a mark."""
+        if operation.resume is None and event["before"] == "FRAME_EXECUTING":
+            operation.marks = [operation.last_change or event, event]
+        operation.last_change = event
 
-def operation_text(event: Event, life: Life | None) -> str:
-    """The operation as a program would spell it, where a program can."""
-    who, argument = label(event), event.get("exception") or event.get("value", "")
-    match event["event"], event.get("via"):
-        case "send", "next":
-            return f"next({who})"
-        case "send", "SEND":
-            return f"SEND {argument} to {who}"
-        case "finalize", _:
-            return f"finalize {who}"
-        case name, _ if life is not None and life.is_async_generator:  # which has no such methods
-            return f"{name} {argument} into {who}" if argument else f"{name} {who}"
-    return f"{who}.{event['event']}({argument})"
+    def _follow_stack(self, event: Event, thread: Thread) -> Entry | None:
+        if "view" not in event:
+            return None
+        stack = thread.stack
+        del stack[event["view"]["rows_kept"] :]
+        for kind, text, file, line, number in event["view"]["rows"]:
+            # Equal stacks are one object, so that the page stores each once.
+            key = stack[-1] if stack else None, (kind, text, file, line, number)
+            stack.append(self._entries.setdefault(key, Entry(*key)))
+        return stack[-1] if stack else None

@@ -4,27 +4,72 @@
 const CARDS_SHOWN = 60;
 const CALLS_SHOWN = 60;
 
-// The call stack at a step, outermost first. An entry links to the one beneath it.
-function callStack(step) {
-  const entries = [];
-  for (let entry = trace.stack[step.stack]; entry; entry = trace.stack[entry.below]) entries.push(entry);
-  return entries.reverse();
+const hasThreads = trace.steps.some((row) => row.at(-1));
+
+/** @param {string[]} texts */
+function valueChips(texts) {
+  return texts.map((text) => element("span", "value", text));
 }
 
-function liveObjects(step) {
-  const isLive = (object) => object.states[0][0] <= step.index && step.index <= (object.freed ?? Infinity);
-  return everyObject.filter(isLive);
+/**
+ * A button that shows a line of the program, and with an object, its instruction too.
+ * @param {number} file
+ * @param {number} line
+ * @param {Life} [object]
+ */
+function placeButton(file, line, object) {
+  const button = element("button", "place", `${baseName(trace.files[file].name)}:${line}`);
+  Object.assign(button.dataset, { file, line }, object && { object: object.number });
+  return Object.assign(button, { type: "button", title: `Show ${trace.files[file].name}:${line}` });
 }
 
-const everyObject = Object.values(trace.objects);
-
-function values(texts, whenEmpty) {
-  return texts.length ? texts.map((text) => element("span", "value", text)) : [whenEmpty];
+/**
+ * What a card's state and values do not say by themselves.
+ * @param {Life} object
+ * @param {Step} step
+ */
+function remarkOn(object, step) {
+  const frame = frameAt(object, step);
+  const thread = threadRunning(object, step);
+  if (!frame) return "finished, and its frame released";
+  if (thread !== null) return thread === step.thread ? "" : `running in ${threadName(thread)}`;
+  if (valueAt(object.states, step.index) === "FRAME_EXECUTING") {
+    return "marked as running, but its frame has not been entered";
+  }
+  return frame.is_stale ? "shared values may have changed since it last ran" : "";
 }
 
-function card(object, step, isRunning) {
-  const state = stateAt(object, step.index);
-  const frame = frameAt(object, step.index);
+/**
+ * @param {Life} object
+ * @param {Step} step
+ */
+function frameFields(object, step) {
+  const frame = frameAt(object, step);
+  const fields = element("dl");
+  /** @type {(name: string, className: string, content: Node[], whenEmpty?: string) => void} */
+  const add = (name, className, content, whenEmpty = "") => {
+    const shown = content.length ? content : [whenEmpty];
+    fields.append(element("dt", "", name), element("dd", className, ...shown));
+  };
+  if (!frame) return fields;
+  if (frame.line !== null) {
+    const verb = threadRunning(object, step) === null ? "waits at" : "at";
+    add(verb, "where", [placeButton(object.file, frame.line, object)]);
+  }
+  const locals = Object.entries(frame.locals).map((pair) => pair.join(" = "));
+  add("locals", "locals", valueChips(locals), "none");
+  add("stack", "values", valueChips(frame.stack), "empty");
+  if (frame.handled) add("handling", "handled", valueChips([frame.handled]));
+  return fields;
+}
+
+/**
+ * @param {Life} object
+ * @param {Step} step
+ */
+function card(object, step) {
+  const state = valueAt(object.states, step.index) ?? "";
+  const remark = remarkOn(object, step);
   const header = element(
     "header",
     "",
@@ -32,100 +77,107 @@ function card(object, step, isRunning) {
     element("span", "kind", object.kind.replace("_", " ")),
     element("span", `badge ${TONES[state]}`, state.replace("FRAME_", "")),
   );
-  const fields = element("dl");
-  const add = (name, className, content) =>
-    fields.append(element("dt", "", name), element("dd", className, ...content));
-  if (frame) {
-    add("locals", "locals", values(Object.entries(frame.locals).map((pair) => pair.join(" = ")), "none"));
-    add("stack", "values", values(frame.stack, "empty"));
-    if (frame.handled) add("handling", "handled", values([frame.handled]));
-  }
-  const node = element("article", isRunning ? "card" : "card parked", header, fields);
-  if (!frame) header.after(element("p", "remark", "finished, and its frame released"));
-  if (!isRunning && state === "FRAME_EXECUTING") {
-    header.after(element("p", "remark", "marked as running, but its frame has not been entered"));
-  }
-  node.classList.toggle("current", object.number === step.object);
-  node.dataset.object = object.label;
+  const node = element("article", "card", header, frameFields(object, step));
+  if (remark) header.after(element("p", "remark", remark));
+  node.classList.toggle("parked", threadRunning(object, step) === null);
+  node.classList.toggle("current", object === step.object);
   return node;
 }
 
-function fill(id, nodes, whenEmpty) {
+/**
+ * @param {string} id
+ * @param {HTMLElement[]} nodes
+ * @param {string} whenEmpty
+ */
+function fillPane(id, nodes, whenEmpty) {
   const pane = byId(id);
   update(pane, nodes.length ? nodes : [element("p", "empty", whenEmpty)]);
+  reveal(pane, findAll(".current", pane)[0]);
   return pane;
 }
 
-function showStack(step, entries) {
-  const hidden = Math.max(0, entries.length - CALLS_SHOWN);
-  const nodes = entries.slice(hidden).map((entry) => {
-    if (entry.kind === "frame") return card(trace.objects[entry.object], step, true);
-    return element("div", `call ${entry.kind}`, element("span", "", entry.text), element("span", "muted", entry.where));
+/** @param {Step} step */
+function showStack(step) {
+  const hidden = Math.max(0, step.stack.length - CALLS_SHOWN);
+  const nodes = step.stack.slice(hidden).map(({ kind, text, file, line, object }) => {
+    if (object !== null) return card(trace.objects[object], step);
+    const place = file === null || line === null ? [] : [placeButton(file, line)];
+    return element("div", `call ${kind}`, element("span", "", text), ...place);
   });
   if (hidden) nodes.unshift(element("p", "empty", `${hidden} outer calls`));
-  const pane = fill("stack", nodes, "None of the program's code is running.");
+  const scope = hasThreads ? ` in ${threadName(step.thread)}` : "";
+  byId("stack-thread").textContent = `innermost last${scope && `,${scope}`}`;
+  const pane = fillPane("stack", nodes, `None of the program's code is running${scope}.`);
   pane.scrollTop = pane.scrollHeight;
 }
 
-// Each live object is in one chain: a delegator, its delegate, and so on. Most are one long.
-function chainsOf(live, step) {
-  const delegateOf = (object) => frameAt(object, step.index)?.delegate ?? null;
-  const unplaced = new Set(live);
-  const delegates = new Set(live.map(delegateOf));
-  const heads = live.filter((object) => !delegates.has(object.number));
-  const chains = [];
-  for (const head of [...heads, ...live]) {
-    const objects = [];
-    let next = head.number;
-    while (typeof next === "number" && unplaced.delete(trace.objects[next])) {
-      objects.push(trace.objects[next]);
-      next = delegateOf(objects.at(-1));
-    }
-    const end = typeof next === "number" ? trace.objects[next]?.label ?? `#${next}` : next;
-    if (objects.length) chains.push({ objects, end });
-  }
-  return chains;
-}
-
-// When there are too many items, the run of them around the one that matters.
-function around(items, index) {
+/**
+ * When there are too many items, the run of them around the one that matters.
+ * @template T
+ * @param {T[]} items
+ * @param {T | undefined} centre
+ */
+function around(items, centre) {
+  const index = centre === undefined ? 0 : items.indexOf(centre);
   const start = Math.max(0, Math.min(index - CARDS_SHOWN / 2, items.length - CARDS_SHOWN));
   return items.slice(start, start + CARDS_SHOWN);
 }
 
-function showParked(step, parked) {
-  const shown = around(parked, parked.indexOf(trace.objects[step.object]));
-  const nodes = shown.flatMap((object, index) => {
-    const isLinked = frameAt(object, step.index)?.delegate === (shown[index + 1]?.number ?? NaN);
-    return [card(object, step, false), ...(isLinked ? [element("p", "link", "↓ delegates to")] : [])];
-  });
-  if (shown.length < parked.length) nodes.push(element("p", "empty", `and ${parked.length - shown.length} more`));
-  const pane = fill("parked", nodes, "No frame is waiting.");
-  reveal(pane, pane.querySelector(".current"));
+/**
+ * The live objects that are not on this thread's call stack, with the finished ones last.
+ * @param {Step} step
+ * @param {Chain[]} chains
+ */
+function offTheStack(step, chains) {
+  return chains
+    .flatMap((chain) => chain.objects)
+    .filter((object) => threadRunning(object, step) !== step.thread)
+    .sort((a, b) => Number(!frameAt(a, step)) - Number(!frameAt(b, step)));
 }
 
+/**
+ * @param {Step} step
+ * @param {Life[]} objects
+ */
+function showOffTheStack(step, objects) {
+  const shown = around(objects, step.object);
+  const nodes = shown.flatMap((object, index) => {
+    const isLinked = frameAt(object, step)?.delegate === (shown[index + 1]?.number ?? NaN);
+    return [card(object, step), ...(isLinked ? [element("p", "link", "↓ delegates to")] : [])];
+  });
+  const more = objects.length - shown.length;
+  if (more) nodes.push(element("p", "empty", `and ${more} more`));
+  fillPane("parked", nodes, "No frame is waiting.");
+}
+
+/**
+ * @param {Step} step
+ * @param {Chain[]} chains
+ */
 function showChains(step, chains) {
   const linked = chains.filter(({ objects, end }) => objects.length > 1 || end !== null);
-  const current = linked.findIndex(({ objects }) => objects.includes(trace.objects[step.object]));
+  const current = linked.find(({ objects }) => objects.some((object) => object === step.object));
   const nodes = around(linked, current).map((chain) => {
-    const labels = [...chain.objects.map((object) => object.label), ...(chain.end === null ? [] : [chain.end])];
-    const className = chain === linked[current] ? "chain current" : "chain";
-    return element("p", className, ...values(labels).flatMap((value, index) => (index ? [" → ", value] : [value])));
+    const labels = chain.objects.map((object) => object.label).concat(chain.end ?? []);
+    const links = valueChips(labels).flatMap((chip, index) => (index ? [" → ", chip] : [chip]));
+    return element("p", chain === current ? "chain current" : "chain", ...links);
   });
-  const pane = fill("chains", nodes, "Nothing is delegating.");
-  reveal(pane, pane.querySelector(".current"));
+  fillPane("chains", nodes, "Nothing is delegating.");
 }
 
-// The transition is bold at the step that takes it, and dashed until the next one.
+/**
+ * The transition is bold at the step that takes it, and dashed until the next one.
+ * @param {Step} step
+ */
 function showStates(step) {
   const diagram = findOne("#states", SVGElement);
-  const object = trace.objects[step.object];
-  const count = object ? countUpTo(object.states, step.index) : 0;
-  const [before, after] = [object?.states[count - 2], object?.states[count - 1]];
+  const states = step.object?.states ?? [];
+  const count = countUpTo(states, step.index, ([at]) => at);
+  const [before, after] = [states[count - 2], states[count - 1]];
   const node = after && diagram.querySelector(`[data-state="${after[1]}"]`);
   const edge = before && diagram.querySelector(`[data-edge="${before[1]} ${after[1]}"]`);
   const isNow = after?.[0] === step.index;
   mark(diagram, "current", [node, isNow ? edge : null]);
   mark(diagram, "recent", [isNow ? null : edge]);
-  byId("states-name").textContent = object?.label ?? "";
+  setText("states-name", step.object?.label ?? "");
 }

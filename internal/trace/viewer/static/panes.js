@@ -1,128 +1,210 @@
-// The panes of text: the program, its bytecode and its output, the C, and the mirror.
+// The panes of text: the program, its bytecode and its output, the C, the mirror and the Go.
 "use strict";
 
 // Lines of output. The pane holds the page that is being printed, and the one before.
 const OUTPUT_PAGE = 250;
+const TAB_WIDTH = 4;
+const NOT_IN_THE_MIRROR = "No generator code is running.";
 
-// A pane that shows one of many numbered listings. Each is built when it is first needed.
+/** @typedef {[number: number, row: HTMLElement][]} Rows */
+
+/**
+ * A pane that shows one of many numbered listings. Each is built when it is first needed.
+ * @template {object} Subject
+ */
 class Listing {
+  /** @type {Subject | undefined} */
+  subject;
+  /** @type {Map<number, HTMLElement>} */
+  rows = new Map();
+  /** @type {Map<Subject | undefined, Map<number, HTMLElement>>} */
+  #built = new Map();
+
+  /**
+   * @param {string} id
+   * @param {(subject: Subject) => Rows} build
+   */
   constructor(id, build) {
     this.pane = byId(id);
     this.build = build;
-    this.built = new Map();
-    this.rows = new Map();
   }
 
+  /** @param {Subject | undefined} subject */
   show(subject) {
     if (subject === this.subject) return;
-    if (!this.built.has(subject)) this.built.set(subject, new Map(subject ? this.build(subject) : []));
     this.subject = subject;
-    this.rows = this.built.get(subject);
+    this.rows = this.#built.get(subject) ?? new Map(subject ? this.build(subject) : []);
+    this.#built.set(subject, this.rows);
     const content = document.createDocumentFragment();
     for (const row of this.rows.values()) content.append(row);
     this.pane.replaceChildren(content);
   }
 
+  /** @param {(number | null | undefined)[]} numbers */
   light(numbers, className = "lit") {
-    const rows = numbers.map((number) => this.rows.get(number)).filter(Boolean);
+    const rows = numbers.flatMap((number) => this.rows.get(number ?? -1) ?? []);
     mark(this.pane, className, rows);
     reveal(this.pane, rows[0]);
   }
 }
 
-function row(number, ...content) {
-  return element("div", "row", element("span", "number", number), element("span", "text", ...content));
+/**
+ * @param {Node | string} number
+ * @param {HTMLElement} text
+ */
+function listingRow(number, text) {
+  return element("div", "row", element("span", "number", number), text);
 }
 
-// `lines` were escaped and highlighted when the page was written.
-function highlightedRows(lines, first, numbering = String) {
+/**
+ * @param {string[]} lines HTML that was escaped and highlighted when the page was written.
+ * @param {number} first
+ * @param {(line: number) => Node | string} numbering
+ * @returns {Rows}
+ */
+function sourceRows(lines, first, numbering = String) {
   return lines.map((html, index) => {
-    const node = row(numbering(first + index));
-    node.lastChild.innerHTML = html;
-    return [first + index, node];
+    const text = Object.assign(element("span", "text"), { innerHTML: html });
+    const indent = text.textContent.replaceAll("\t", " ".repeat(TAB_WIDTH)).search(/\S/);
+    if (indent > 0) text.style.setProperty("--indent", String(indent));
+    return [first + index, listingRow(numbering(first + index), text)];
   });
 }
 
-function permalink(mirrored, line, text = String(line)) {
-  const link = element("a", "", text);
-  return Object.assign(link, { href: `${mirrored.cUrl}#L${line}`, target: "_blank", rel: "noreferrer", tabIndex: -1 });
+/**
+ * @param {SourceFile} file
+ * @returns {Rows}
+ */
+function programRows({ lines }) {
+  if (lines) return sourceRows(lines, 1);
+  return [[0, element("p", "empty", "This source is not available.")]];
 }
 
-function cRows(mirrored) {
-  if (mirrored.cText) {
-    return highlightedRows(mirrored.cText, mirrored.cStart, (line) => permalink(mirrored, line));
-  }
-  return mirrored.outline.map(([line, ours]) => {
-    const link = permalink(mirrored, line, `${mirrored.cFile}:${line}`);
-    return [line, element("div", "row outline", link, element("span", "muted", `mirror, line ${ours}`))];
+/**
+ * @param {Instruction[]} instructions
+ * @returns {Rows}
+ */
+function bytecodeRows(instructions) {
+  return instructions.map(([offset, opname, argument]) => {
+    const text = element("span", "text", `${opname} `, element("span", "muted", argument));
+    return [offset, listingRow(String(offset), text)];
   });
 }
 
-function range(first, last) {
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+/**
+ * @param {Mirrored} mirrored
+ * @returns {Rows}
+ */
+function cRows({ c, cUrl, outline }) {
+  /** @param {number} line */
+  const permalink = (line, text = String(line)) =>
+    Object.assign(element("a", "", text), {
+      href: `${cUrl}#L${line}`,
+      target: "_blank",
+      rel: "noreferrer",
+      tabIndex: -1,
+    });
+  if (c.lines) return sourceRows(c.lines, c.start, permalink);
+  return outline.map(([line, ours]) => {
+    const link = permalink(line, `${baseName(c.path)}:${line}`);
+    return [line, element("div", "row outline", link, element("span", "muted", `mirror ${ours}`))];
+  });
 }
 
-const sourcePane = new Listing("source", (file) =>
-  file.lines ? highlightedRows(file.lines, 1) : [[0, element("p", "empty", "This source is not available.")]],
-);
-const bytecodePane = new Listing("bytecode", (instructions) =>
-  instructions.map(([offset, opname, argument]) => [
-    offset,
-    row(String(offset), `${opname} `, element("span", "muted", argument)),
-  ]),
-);
+/** @param {Excerpt} excerpt */
+function excerptRows({ lines, start }) {
+  return sourceRows(lines ?? [], start);
+}
+
+/** @param {string} path */
+function baseName(path) {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+const sourcePane = new Listing("source", programRows);
+const bytecodePane = new Listing("bytecode", bytecodeRows);
 const cPane = new Listing("c", cRows);
-const mirrorPane = new Listing("mirror", (mirrored) => highlightedRows(mirrored.text, mirrored.start));
+const mirrorPane = new Listing("mirror", excerptRows);
+const goPane = new Listing("go", excerptRows);
 
-// `paused` holds the objects whose frames are off the stack. Their lines get a tag.
-function showSource(step, paused) {
-  const file = step.file ?? sourcePane.subject ?? trace.files[0];
+/**
+ * @param {Step} step
+ * @param {SourceFile | undefined} file
+ * @param {Life[]} waiting The objects whose frames are off the stack. Their lines get a tag.
+ */
+function showSource(step, file, waiting) {
   sourcePane.show(file);
-  byId("program-name").textContent = file?.name ?? "";
-  for (const node of sourcePane.pane.querySelectorAll("[data-paused]")) delete node.dataset.paused;
-  for (const object of paused) {
-    const node = trace.files[object.file] === file && sourcePane.rows.get(frameAt(object, step.index)?.line);
-    if (node) node.dataset.paused = [node.dataset.paused, object.label].filter(Boolean).join(" ");
+  setText("program-name", file?.name ?? "");
+  for (const tag of findAll(".waiter", sourcePane.pane)) tag.remove();
+  const here = waiting.filter((object) => trace.files[object.file] === file);
+  for (const [line, objects] of Map.groupBy(here, (object) => frameAt(object, step)?.line)) {
+    const text = objects.length > 1 ? `${objects.length} wait` : `${objects[0].label} waits`;
+    sourcePane.rows.get(line ?? -1)?.append(nameTag(text, "waiter"));
   }
-  sourcePane.light([step.line]);
+  sourcePane.light([], "sought");
+  sourcePane.light(file === step.file ? [step.line] : []);
 }
 
-function showBytecode(step, running) {
-  const object = trace.objects[step.object];
-  const offset = object && frameAt(object, step.index)?.offset;
-  const isRunning = running.has(step.object);
-  bytecodePane.show(trace.programs[object?.program]);
-  byId("bytecode-name").textContent = object?.label ?? "";
+/**
+ * @param {Step} step
+ * @param {Life | undefined} object
+ */
+function showBytecode(step, object) {
+  const program = object && trace.programs[object.program];
+  bytecodePane.show(program);
+  setText("bytecode-name", object?.label ?? "");
+  if (!object || !program) return;
+  // Until RETURN_GENERATOR has made the object, the frame is the call's own.
+  const isBeingMade = step.index < object.states[0][0];
+  const isRunning = isBeingMade || threadRunning(object, step) !== null;
+  const offset = isBeingMade
+    ? program.find(([, opname]) => opname === "RETURN_GENERATOR")?.[0]
+    : frameAt(object, step)?.offset;
   bytecodePane.light(isRunning ? [offset] : []);
   bytecodePane.light(isRunning ? [] : [offset], "waiting");
 }
 
+/** @param {Step} step */
 function showMachinery(step) {
   const site = step.calls.at(-1);
-  const mirrored = trace.functions[site?.function];
-  const names = step.calls.map((call) => trace.functions[call.function].cSymbol);
-  byId("c-calls").textContent = names.join(" › ") || "No generator code is running.";
-  byId("mirror-path").textContent = mirrored ? `${mirrored.path}:${site.line}` : "No generator code is running.";
-  byId("c-name").textContent = mirrored?.cSymbol ?? "";
-  byId("c-name").href = mirrored ? `${mirrored.cUrl}#L${site.cLines[0]}` : "#";
-  byId("mirror-name").textContent = mirrored?.name ?? "";
-  byId("c-go").textContent = mirrored?.goActual ? `gopy: ${mirrored.goActual}` : "";
-  byId("mirror-go").textContent = mirrored?.goDocumented ? `gopy's docs: ${mirrored.goDocumented}` : "";
+  const mirrored = site && trace.functions[site.function];
+  const names = step.calls.map((call) => trace.functions[call.function].c.name);
+  setText("c-calls", names.join(" › ") || NOT_IN_THE_MIRROR);
+  setText("c-name", mirrored?.c.name ?? "");
+  findOne("#c-name", HTMLAnchorElement).href = mirrored
+    ? `${mirrored.cUrl}#L${site.cLines[0]}`
+    : "";
   cPane.show(mirrored);
-  mirrorPane.show(mirrored);
   cPane.light(site?.cLines ?? []);
-  mirrorPane.light(site ? range(site.line, site.endLine) : []);
+  showExcerpt("mirror", mirrorPane, mirrored?.mirror, site?.mirrorLines ?? []);
+  showExcerpt("go", goPane, mirrored?.go ?? undefined, site?.goLines ?? []);
+  setText("gopy-name", mirrored?.gopy ? `gopy: ${mirrored.gopy}` : "");
 }
 
+/**
+ * @param {string} id
+ * @param {Listing<Excerpt>} pane
+ * @param {Excerpt | undefined} excerpt
+ * @param {number[]} lines
+ */
+function showExcerpt(id, pane, excerpt, lines) {
+  setText(`${id}-name`, excerpt?.name ?? "");
+  setText(`${id}-path`, excerpt ? `${excerpt.path}:${lines[0] ?? excerpt.start}` : "");
+  pane.show(excerpt);
+  pane.light(lines);
+}
+
+/** @param {Step} step */
 function showOutput(step) {
   const pane = byId("output");
-  const count = countUpTo(trace.output, step.index);
+  const count = countUpTo(trace.output, step.index, ([at]) => at);
   const skipped = Math.max(0, Math.floor(count / OUTPUT_PAGE) - 1) * OUTPUT_PAGE;
   if (pane.dataset.count !== String(count)) {
-    pane.dataset.count = count;
-    const lines = trace.output.slice(skipped, count).map(([, stream, text]) => element("span", stream, text));
+    pane.dataset.count = String(count);
+    const shown = trace.output.slice(skipped, count);
+    const lines = shown.map(([, stream, text]) => element("span", stream, text));
     update(pane, skipped ? [element("p", "muted", `(${skipped} earlier lines)`), ...lines] : lines);
     pane.scrollTop = pane.scrollHeight;
   }
-  mark(pane, "lit", step.event === "output" ? [pane.lastChild] : []);
+  mark(pane, "lit", step.event === "output" ? [pane.lastElementChild] : []);
 }

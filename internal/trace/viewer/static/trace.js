@@ -1,8 +1,14 @@
-// The trace, and the few helpers that the viewer's other scripts share.
+// The trace, and how everything stands at a step.
 "use strict";
 
-const trace = JSON.parse(document.getElementById("data").textContent);
+/** @type {Trace} */
+const trace = JSON.parse(byId("data").textContent);
+const everyObject = Object.values(trace.objects);
 
+/**
+ * The class that gives a frame state its colour.
+ * @type {Record<string, string>}
+ */
 const TONES = {
   FRAME_CREATED: "created",
   FRAME_SUSPENDED: "suspended",
@@ -12,35 +18,36 @@ const TONES = {
   FRAME_CLEARED: "finished",
 };
 
-// Like replaceChildren, but a child that is already right stays, and is not laid out again.
-function update(parent, nodes) {
-  const old = [...parent.children];
-  nodes.forEach((node, index) => {
-    if (index >= old.length) parent.append(node);
-    else if (!node.isEqualNode(old[index])) old[index].replaceWith(node);
-  });
-  for (const node of old.slice(nodes.length)) node.remove();
-}
-
-// A step is stored as a row of numbers, which index the trace's tables.
+/**
+ * @param {number} index
+ * @returns {Step}
+ */
 function stepAt(index) {
-  const [level, event, headline, note, object, file, line, calls, stack] = trace.steps[index];
+  const [, event, headline, note, object, file, line, calls, top, thread] = trace.steps[index];
+  const stack = [];
+  for (let at = top; at !== null; at = trace.stack[at].below) stack.push(trace.stack[at]);
   return {
     index,
-    level,
-    object,
-    line,
-    stack,
     event: trace.texts[event],
     headline: trace.texts[headline],
     note: trace.texts[note],
-    file: trace.files[file] ?? null,
+    object: object === null ? undefined : trace.objects[object],
+    file: file === null ? undefined : trace.files[file],
+    line,
     calls: trace.calls[calls].map((site) => trace.sites[site]),
+    stack: stack.reverse(),
+    thread,
   };
 }
 
-// How many of some items, in order of step, have happened by a step.
-function countUpTo(items, step, stepOf = (item) => item[0]) {
+/**
+ * How many of some items, in order of step, have happened by a step.
+ * @template T
+ * @param {T[]} items
+ * @param {number} step
+ * @param {(item: T) => number} stepOf
+ */
+function countUpTo(items, step, stepOf) {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -50,32 +57,64 @@ function countUpTo(items, step, stepOf = (item) => item[0]) {
   return low;
 }
 
-// The newest [step, value] entry of a history at a step.
-function entryAt(history, step) {
-  return history[countUpTo(history, step) - 1];
+/**
+ * @template T
+ * @param {Changes<T>} changes
+ * @param {number} step
+ * @returns {T | undefined}
+ */
+function valueAt(changes, step) {
+  return changes[countUpTo(changes, step, ([at]) => at) - 1]?.[1];
 }
 
-function stateAt(object, step) {
-  return entryAt(object.states, step)?.[1];
-}
-
+/**
+ * @param {Life} object
+ * @param {Step} step
+ */
 function frameAt(object, step) {
-  return trace.frames[entryAt(object.frames, step)?.[1]] ?? null;
+  const number = valueAt(object.frames, step.index);
+  return number === undefined ? null : trace.frames[number];
 }
 
-// Scroll a pane, and nothing outside it, until a row is well inside it.
-function reveal(pane, node) {
-  if (!node) return;
-  const margin = Math.min(32, (pane.clientHeight - node.offsetHeight) / 4);
-  const above = node.offsetTop - margin < pane.scrollTop;
-  const below = node.offsetTop + node.offsetHeight + margin > pane.scrollTop + pane.clientHeight;
-  if (above || below) {
-    pane.scrollTop = node.offsetTop - Math.max(0, (pane.clientHeight - node.offsetHeight) / 2);
+/**
+ * The thread that has an object's frame on its call stack, or null.
+ * @param {Life} object
+ * @param {Step} step
+ */
+function threadRunning(object, step) {
+  return valueAt(object.runningIn, step.index) ?? null;
+}
+
+/**
+ * Each live object is in one chain. Most are one long.
+ * @param {Step} step
+ * @returns {Chain[]}
+ */
+function chainsAt(step) {
+  const live = everyObject.filter(
+    ({ states, freed }) => states[0][0] <= step.index && step.index <= (freed ?? Infinity),
+  );
+  /** @param {Life} object */
+  const delegateOf = (object) => frameAt(object, step)?.delegate ?? null;
+  const unplaced = new Set(live);
+  const delegates = new Set(live.map(delegateOf));
+  const heads = live.filter((object) => !delegates.has(object.number));
+  const chains = [];
+  for (const head of [...heads, ...live]) {
+    const objects = [];
+    /** @type {Frame["delegate"]} */
+    let next = head.number;
+    while (typeof next === "number" && unplaced.delete(trace.objects[next])) {
+      objects.push(trace.objects[next]);
+      next = delegateOf(trace.objects[next]);
+    }
+    const end = typeof next === "number" ? (trace.objects[next]?.label ?? `#${next}`) : next;
+    if (objects.length) chains.push({ objects, end });
   }
+  return chains;
 }
 
-// Give a class to just these nodes, of all those inside a container.
-function mark(container, className, nodes) {
-  for (const node of container.querySelectorAll(`.${className}`)) node.classList.remove(className);
-  for (const node of nodes) node?.classList.add(className);
+/** @param {number} thread */
+function threadName(thread) {
+  return thread ? `thread ${thread}` : "the main thread";
 }

@@ -1,98 +1,133 @@
-// Stepping: the buttons, the keys, the slider and the URL's fragment.
+// Stepping: the buttons, the keys, the slider and the address.
 "use strict";
 
 const UNITS = ["events", "opcodes", "lines"];
-// Browsers stop following a page that changes its address many times a second.
+// Milliseconds. Browsers stop following a page that changes its address many times a second.
 const ADDRESS_INTERVAL = 100;
 
 // For each step size, the steps that it stops at. A finer one stops at the coarser ones' too.
-const stops = UNITS.map((_, unit) => [...trace.steps.keys()].filter((index) => trace.steps[index][0] <= unit));
+const stops = UNITS.map((_, size) =>
+  [...trace.steps.keys()].filter((index) => trace.steps[index][0] <= size),
+);
+const slider = findOne("#slider", HTMLInputElement);
 let current = 0;
 let unit = 0;
-let addressTimer = null;
-
-// Which stop the current step is at, or has just passed.
-function stopNumber() {
-  return countUpTo(stops[unit], current, (index) => index) - 1;
-}
+let addressTimer = 0;
 
 function show() {
   const step = stepAt(current);
-  const entries = callStack(step);
-  const running = new Set(entries.filter((entry) => entry.kind === "frame").map((entry) => entry.object));
-  const chains = chainsOf(liveObjects(step), step);
-  const parked = chains.flatMap((chain) => chain.objects).filter((object) => !running.has(object.number));
-  parked.sort((a, b) => !frameAt(a, current) - !frameAt(b, current)); // finished ones last
-  for (const id of ["event", "headline", "note"]) byId(id).textContent = step[id];
+  const chains = chainsAt(step);
+  const parked = offTheStack(step, chains);
+  byId("event").textContent = step.event;
+  setText("headline", step.headline);
+  setText("note", step.note);
   showControls();
-  showSource(step, around(parked, parked.indexOf(trace.objects[step.object])));
-  showBytecode(step, running);
+  showSource(step, step.file ?? sourcePane.subject ?? trace.files[0], parked);
+  showBytecode(step, step.object);
   showMachinery(step);
   showOutput(step);
-  showStack(step, entries);
-  showParked(step, parked);
+  showStack(step);
+  showOffTheStack(step, parked);
   showChains(step, chains);
   showStates(step);
   showTimeline(step);
 }
 
+/**
+ * Show the line that a card or a call names, and stay at this step.
+ * @param {DOMStringMap} place
+ */
+function showPlace({ file, line, object }) {
+  const step = stepAt(current);
+  if (hiddenPanes.has("program")) togglePane("program");
+  showSource(step, trace.files[Number(file)], offTheStack(step, chainsAt(step)));
+  sourcePane.light([Number(line)], "sought");
+  if (object) showBytecode(step, trace.objects[Number(object)]);
+}
+
 function showControls() {
   const last = stops[unit].length - 1;
-  Object.assign(byId("slider"), { max: last, value: stopNumber() });
-  byId("position").textContent = `Step ${stopNumber()} of ${last}`;
-  byId("first").disabled = byId("back").disabled = current === 0;
-  byId("last").disabled = byId("forward").disabled = current >= stops[unit][last];
-  UNITS.forEach((name, index) => byId(`by-${name}`).setAttribute("aria-pressed", index === unit));
+  Object.assign(slider, { max: last, value: stopAt(current) });
+  const events = unit === 0 ? ` · event ${stopAt(current)} of ${last}` : "";
+  byId("position").textContent = `Step ${current}${events || ` of ${trace.steps.length - 1}`}`;
+  // A button that is really disabled would drop the keyboard's focus.
+  for (const id of ["first", "back"]) byId(id).ariaDisabled = String(current === 0);
+  for (const id of ["forward", "last"])
+    byId(id).ariaDisabled = String(current >= stops[unit][last]);
+  for (const name of UNITS) byId(`by-${name}`).ariaPressed = String(name === UNITS[unit]);
 }
+
+// The address
 
 function writeAddress() {
   const fragment = `#step=${current}${unit ? `&by=${UNITS[unit]}` : ""}`;
-  if (addressTimer !== null || location.hash === fragment) return;
+  if (addressTimer || location.hash === fragment) return;
   history.replaceState(null, "", fragment);
   addressTimer = setTimeout(() => {
-    addressTimer = null;
+    addressTimer = 0;
     // If the reader has changed the address, its hashchange event may still be on the way.
     if (location.hash === fragment) writeAddress();
   }, ADDRESS_INTERVAL);
 }
 
 function readAddress() {
+  clearTimeout(addressTimer);
+  addressTimer = 0;
   const fields = new URLSearchParams(location.hash.slice(1));
-  if (fields.has("step")) {
-    unit = clamp(UNITS.indexOf(fields.get("by")), trace.level);
-    current = clamp(Number.parseInt(fields.get("step"), 10) || 0, trace.steps.length - 1);
-  }
+  unit = clamp(UNITS.indexOf(fields.get("by") ?? ""), trace.level);
+  current = clamp(Number.parseInt(fields.get("step") ?? "", 10) || 0, trace.steps.length - 1);
   show();
 }
 
+// Moving
+
+/**
+ * @param {number} number
+ * @param {number} most
+ */
 function clamp(number, most) {
   return Math.max(0, Math.min(number, most));
 }
 
-function goTo(index) {
-  current = clamp(index, trace.steps.length - 1);
+/**
+ * Which stop a step is at, or has just passed.
+ * @param {number} step
+ */
+function stopAt(step) {
+  return countUpTo(stops[unit], step, (index) => index) - 1;
+}
+
+/** @param {number} step */
+function goTo(step) {
+  current = step;
   show();
   writeAddress();
 }
 
+/** @param {number} number */
 function goToStop(number) {
   goTo(stops[unit][clamp(number, stops[unit].length - 1)]);
 }
 
-function move(count) {
-  const isBetweenStops = stops[unit][stopNumber()] !== current;
-  goToStop(stopNumber() + count + (count < 0 && isBetweenStops ? 1 : 0));
+function forward() {
+  goTo(stops[unit][stopAt(current) + 1] ?? current);
 }
 
+function back() {
+  goToStop(stopAt(current - 1));
+}
+
+/** @param {number} chosen */
 function setUnit(chosen) {
   if (chosen > trace.level) return;
   unit = chosen;
   goTo(current);
 }
 
+/** @type {Record<string, () => void>} */
 const KEYS = {
-  ArrowRight: () => move(1),
-  ArrowLeft: () => move(-1),
+  ArrowRight: forward,
+  ArrowLeft: back,
   Home: () => goToStop(0),
   End: () => goToStop(Infinity),
   1: () => setUnit(0),
@@ -107,11 +142,23 @@ addEventListener("keydown", (press) => {
 });
 addEventListener("hashchange", readAddress);
 byId("first").addEventListener("click", KEYS.Home);
-byId("back").addEventListener("click", KEYS.ArrowLeft);
-byId("forward").addEventListener("click", KEYS.ArrowRight);
+byId("back").addEventListener("click", back);
+byId("forward").addEventListener("click", forward);
 byId("last").addEventListener("click", KEYS.End);
-byId("slider").addEventListener("input", (change) => goToStop(change.target.valueAsNumber));
-UNITS.forEach((name, index) => byId(`by-${name}`).addEventListener("click", () => setUnit(index)));
+slider.addEventListener("input", () => goToStop(slider.valueAsNumber));
+for (const [size, name] of UNITS.entries()) {
+  byId(`by-${name}`).addEventListener("click", () => setUnit(size));
+}
+for (const button of findAll("[data-shows]")) {
+  button.addEventListener("click", () => {
+    togglePane(button.dataset.shows ?? "");
+    show(); // Rows wrap anew, so each pane must find its lit line again.
+  });
+}
+byId("frames").addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLButtonElement) showPlace(target.dataset);
+});
 
-buildTimeline((index) => goToStop(countUpTo(stops[unit], index, (stop) => stop) - 1));
+showPanes();
+buildTimeline((step) => goToStop(stopAt(step)));
 readAddress();
