@@ -11,6 +11,7 @@ from genmirror.run import PROGRAM_USAGE, add_program_arguments, parse_program, t
 from internal.errors import UsageError
 from internal.runner import Target
 from internal.runner.scope import Scope
+from internal.streams import BROKEN_PIPE
 from internal.trace import DEFAULT_LIMIT, Level, format_event, trace_program
 from internal.trace.recorder.destination import STDERR, STDOUT, WRITE_BYTES, Destination, move_up
 from internal.trace.recorder.job import Job
@@ -128,9 +129,9 @@ def write_page(arguments: argparse.Namespace, target: Target) -> int:
     try:
         with open(fd, "wb") as file:
             file.write(page)
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if error.errno in BROKEN_PIPE:
+            raise BrokenPipeError from None
         raise cannot_write(arguments.output, error) from None
     return captured.status
 

@@ -10,9 +10,10 @@ from textwrap import dedent
 
 import vm
 from internal.trace import parse_events, recording
+from tests.run.commands import GENMIRROR
 
 ROOT = Path(__file__).parents[2]
-COMMAND = [str(Path(sys.executable).with_name("genmirror"))]
+COMMAND = [str(GENMIRROR)]
 
 
 def environment(directory):

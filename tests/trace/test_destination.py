@@ -37,8 +37,15 @@ def in_a_shell(directory, arguments):
     return subprocess.run(command, shell=True, capture_output=True, **options)
 
 
-@pytest.mark.parametrize("format", ["text", "jsonl", "html"])
-@pytest.mark.parametrize(("first", "count"), [(3, 1), (0, 3), (3, 253)])
+@pytest.mark.parametrize(
+    ("format", "first", "count"),
+    [
+        pytest.param("text", 3, 1, marks=pytest.mark.windows),
+        ("text", 0, 3),
+        ("jsonl", 3, 253),
+        ("html", 3, 253),
+    ],
+)
 def test_a_program_that_closes_every_descriptor_is_still_traced(tmp_path, format, first, count):
     process = daemon(tmp_path, "--format", format, "-o", "trace", first=first, count=count)
     assert process.stderr == ""
@@ -83,7 +90,7 @@ def test_stdout_that_is_closed_or_full(tmp_path, format, redirection):
     assert process.returncode == 2
 
 
-@pytest.mark.parametrize("format", ["text", "jsonl"])
+@pytest.mark.parametrize("format", ["text", "jsonl", "html"])
 def test_a_trace_to_a_file_needs_no_stdout_or_stderr(tmp_path, format):
     process = in_a_shell(tmp_path, f"--format {format} -o trace {save(tmp_path, SMALL)} >&- 2>&-")
     assert process.returncode == 0

@@ -3,15 +3,15 @@
 import os
 import sys
 from collections.abc import Callable
-from errno import EBADF, EINVAL, EPIPE
+from errno import EBADF
 from typing import TextIO
 
+from internal.streams import BROKEN_PIPE
 from internal.trace.events import Event, to_json
 from internal.trace.recorder.destination import Destination, notify, silence_standard_streams
 from internal.trace.text import limit_notice
 
 BROKEN_PIPE_STATUS, BAD_OUTPUT_STATUS = 141, 2
-BROKEN_PIPE = (EPIPE, EINVAL) if sys.platform == "win32" else (EPIPE,)
 RECORDER = os.path.dirname(__file__)
 
 
