@@ -83,8 +83,9 @@ def namesake(entry: Entry, functions: Mapping[str, GoFunction]) -> GoFunction | 
 
 
 def keys_of(function: GoFunction) -> set[str]:
-    """A method goes by its name both with and without its type's."""
-    return {key(function.name), key(function.name.rpartition(".")[2])}
+    """A method also goes by its name alone, unless that is one word, which any type may have."""
+    method = function.name.rpartition(".")[2]
+    return {key(function.name), *([key(method)] if re.search("[a-z][A-Z]", method) else [])}
 
 
 def key(name: str) -> str:

@@ -7,6 +7,7 @@ fix can leave the rest of a file exactly as it is.
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from functools import cached_property
 from itertools import zip_longest
 
 from attrs import field, frozen
@@ -26,7 +27,7 @@ FIRST_NAME = re.compile(rb"[:,]?[ \t]+(?:-{1,2}[ \t]+)?" + NAME)
 NEXT_NAME = re.compile(rb"[ \t]*(?:(?P<slash>/)|->|\xe2\x86\x92|[,+&]|and\b)[ \t]*" + NAME)
 # What follows the names in brackets, or else one more name. Long brackets close on a later line.
 BRACKETS = rb"\(((?:[^()]|\([^()]*\))*)\)?"
-HINT = re.compile(rb"[ \t]+(?:" + BRACKETS + rb"|(\w*_\w*)\b(?![./]\w))")
+HINT = re.compile(rb"[ \t]+(?:" + BRACKETS + rb"|((?=\w*_)\w++)(?![./]\w))")
 HINT_BELOW = re.compile(rb"(?://|[ \t]*\*?)[ \t]*" + BRACKETS)
 # A second citation that leaves out the file: `:387 gen_close, :466 _gen_throw`.
 AGAIN = re.compile(rb"(?:[ \t]+\([^()]*\))?[ \t]*(?:[,;/+&]|and|->)[ \t]*(?=:L?\d)")
@@ -56,7 +57,7 @@ class Citation:
         """In the Go file."""
         return self.comment.line
 
-    @property
+    @cached_property
     def subjects(self) -> list[Symbol]:
         """The definitions that it ties to the Go: by name, since its line is often stale."""
         found = (definition(self.c, name) for name in self.names)

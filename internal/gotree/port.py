@@ -54,11 +54,8 @@ class Counterpart:
     @property
     def anchors(self) -> list[Anchor]:
         """Those in it that are about the symbol's file."""
-        return [
-            anchor
-            for anchor in self.file.anchors
-            if self.start <= anchor.line <= self.end and anchor.c_file == self.symbol.file
-        ]
+        anchors = self.file.anchors_in(self.start, self.end)
+        return [anchor for anchor in anchors if anchor.c_file == self.symbol.file]
 
 
 @frozen
@@ -134,7 +131,7 @@ def counterparts_in(file: GoFile, declaration: Declaration) -> Iterator[Counterp
             start, end = declaration.start, declaration.end
             yield Counterpart(symbol, file, declaration, start, end, tuple(citations))
         else:
-            for part, within in groupby(citations, lambda citation: citation.comment.subject):
+            for part, within in groupby(citations, lambda citation: citation.comment.block.subject):
                 yield Counterpart(symbol, file, declaration, part[0], part[-1], tuple(within))
 
 

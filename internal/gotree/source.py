@@ -4,7 +4,7 @@ import os
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from operator import attrgetter
 from pathlib import Path, PurePath
 
@@ -56,7 +56,7 @@ class GoFile:
     @cached_property
     def citations(self) -> tuple[Citation, ...]:
         """Those of pinned C files."""
-        if not any(PurePath(path).name.encode() in self.source for path in self.index.files):
+        if not any(pattern.search(self.source) for pattern in file_names(*self.index.files)):
             return ()
         return tuple(read_citations(self.syntax.comments, self.index))
 
@@ -70,8 +70,10 @@ class GoFile:
         return next((d for d in declarations[position : position + 1] if d.start <= line), None)
 
     def citations_in(self, start: int, end: int) -> Sequence[Citation]:
-        first = bisect_left(self.citations, start, key=attrgetter("line"))
-        return self.citations[first : bisect_right(self.citations, end, key=attrgetter("line"))]
+        return on_lines(self.citations, start, end)
+
+    def anchors_in(self, start: int, end: int) -> Sequence[Anchor]:
+        return on_lines(self.anchors, start, end)
 
     def _read_anchors(self) -> Iterator[Anchor]:
         for comment in self.syntax.comments:
@@ -87,3 +89,14 @@ class GoFile:
         """An anchor names no file. It has that of the last symbol cited that holds its line."""
         holders = (s for s in reversed(cited) if holds(self.index.files[s.file], s, c_line))
         return next(holders, cited[0]).file
+
+
+@cache
+def file_names(*paths: str) -> list[re.Pattern[bytes]]:
+    """A pattern for each, since one that starts with plain text is found far more quickly."""
+    return [re.compile(re.escape(PurePath(path).name.encode()) + rb"\b") for path in paths]
+
+
+def on_lines[T: (Citation, Anchor)](found: Sequence[T], start: int, end: int) -> Sequence[T]:
+    line = attrgetter("line")
+    return found[bisect_left(found, start, key=line) : bisect_right(found, end, key=line)]

@@ -1,7 +1,8 @@
 """What a Go file declares, and which code each of its comments is about."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from operator import attrgetter
 
 import tree_sitter_go
 from attrs import frozen
@@ -25,6 +26,30 @@ class Declaration:
     end: int
 
 
+@frozen(eq=False)
+class Block:
+    """Comments on consecutive lines of their own, or one comment that follows code."""
+
+    nodes: Sequence[Node]
+    is_beside_code: bool
+
+    @property
+    def lines(self) -> range:
+        return range(lines_of(self.nodes[0]).start, lines_of(self.nodes[-1]).stop)
+
+    @cached_property
+    def subject(self) -> range:
+        """The lines of the statement, case or field that it is about, with its own."""
+        if self.is_beside_code:
+            return self.lines
+        parent, following = self.nodes[-1].parent, self.nodes[-1].next_named_sibling
+        if parent and parent.type in CASES and lines_of(parent).start == self.lines.start - 1:
+            return lines_of(parent)
+        if following and following.type == "statement_list":
+            following = following.named_children[0]
+        return range(self.lines.start, lines_of(following).stop) if following else self.lines
+
+
 @frozen
 class Comment:
     """One line of a comment."""
@@ -33,8 +58,7 @@ class Comment:
     line: int
     offset: int
     """Of its first byte in the file."""
-    subject: range
-    """The lines of the statement or field that it is beside or above, itself included."""
+    block: Block
 
 
 @frozen
@@ -53,13 +77,37 @@ def parse(source: bytes) -> Syntax:
     """Go that does not compile yet is read as far as it can be."""
     parser, query = grammar()
     root = parser.parse(source).root_node
-    comments = QueryCursor(query).captures(root).get("comment", [])
-    comments.sort(key=lambda node: node.start_byte)
-    alone = {line for node in comments if starts_line(node, source) for line in lines_of(node)}
+    nodes = QueryCursor(query).captures(root).get("comment", [])
+    blocks = list(blocks_of(sorted(nodes, key=attrgetter("start_byte")), source))
+    above = {block.lines.stop: block.lines.start for block in blocks if not block.is_beside_code}
     return Syntax(
-        tuple(declare(name, node, alone) for name, node in declared_in(root)),
-        tuple(line for node in comments for line in split(node, subject_of(node, alone))),
+        tuple(declare(name, node, above) for name, node in declared_in(root)),
+        tuple(comment for block in blocks for comment in comments_in(block)),
     )
+
+
+def blocks_of(comments: Sequence[Node], source: bytes) -> Iterator[Block]:
+    run: list[Node] = []
+    for node in comments:
+        _, column = node.start_point
+        is_beside_code = bool(source[node.start_byte - column : node.start_byte].strip())
+        if run and (is_beside_code or lines_of(node).start != lines_of(run[-1]).stop):
+            yield Block(run, is_beside_code=False)
+            run = []
+        if is_beside_code:
+            yield Block([node], is_beside_code=True)
+        else:
+            run.append(node)
+    if run:
+        yield Block(run, is_beside_code=False)
+
+
+def comments_in(block: Block) -> Iterator[Comment]:
+    for node in block.nodes:
+        offset = node.start_byte
+        for line, text in enumerate((node.text or b"").split(b"\n"), lines_of(node).start):
+            yield Comment(text, line, offset, block)
+            offset += len(text) + 1
 
 
 def declared_in(scope: Node) -> Iterator[tuple[str, Node]]:
@@ -86,46 +134,11 @@ def qualified(receiver: str, name: str) -> str:
     return f"{receiver}.{name}" if receiver else name
 
 
-def declare(name: str, node: Node, comment_lines: set[int]) -> Declaration:
+def declare(name: str, node: Node, comments_above: Mapping[int, int]) -> Declaration:
+    """`comments_above` has, for each line with comments directly above it, where those start."""
     lines = lines_of(node)
-    start = top_of_comment(lines.start, comment_lines)
+    start = comments_above.get(lines.start, lines.start)
     return Declaration(name, node.type in FUNCTIONS, start, lines.start, lines[-1])
-
-
-def subject_of(comment: Node, comment_lines: set[int]) -> range:
-    lines = lines_of(comment)
-    if lines.start not in comment_lines:
-        return lines
-    top, bottom = top_of_comment(lines.start, comment_lines), lines.stop
-    while bottom in comment_lines:
-        bottom += 1
-    parent = comment.parent
-    if parent and parent.type in CASES and lines_of(parent).start == top - 1:
-        return lines_of(parent)  # It opens a case, and is about all of it.
-    following = comment.next_named_sibling
-    while following and following.type == "comment":
-        following = following.next_named_sibling
-    if following and following.type == "statement_list":
-        following = following.named_children[0]
-    return range(top, lines_of(following).stop if following else bottom)
-
-
-def top_of_comment(line: int, comment_lines: set[int]) -> int:
-    while line - 1 in comment_lines:
-        line -= 1
-    return line
-
-
-def split(comment: Node, subject: range) -> Iterator[Comment]:
-    offset = comment.start_byte
-    for line, text in enumerate((comment.text or b"").split(b"\n"), lines_of(comment).start):
-        yield Comment(text, line, offset, subject)
-        offset += len(text) + 1
-
-
-def starts_line(node: Node, source: bytes) -> bool:
-    _, column = node.start_point
-    return not source[node.start_byte - column : node.start_byte].strip()
 
 
 def lines_of(node: Node) -> range:

@@ -83,6 +83,8 @@ def test_a_function_that_is_there_but_uncited_is_not_left_to_port(tree, audit):
 func genIterNext() {}
 func (c *Coroutine) Repr() {}
 func genSendMethod() {}
+func (f *File) Finalize() {}
+func (f *Frame) takeOwnership() {}
 func init() { describe("gi_running") }
 // CPython: Objects/genobject.c:599 gen_throw
 func genThrow() {}
@@ -97,6 +99,7 @@ func genThrow() {}
         "coro_repr": "(*Coroutine).Repr",
         "gen_send": "genSendMethod",
         "gen_getrunning": "init",
+        "take_ownership": "(*Frame).takeOwnership",
         "END_SEND": "(*state).execEndSend",
         "gen_send_ex2": "GenSendEx",
         "gen_send_ex": "GenSendEx",
