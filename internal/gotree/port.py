@@ -145,6 +145,7 @@ def rank(found: Counterpart) -> tuple[float, ...]:
     """Lowest for the likeliest to be the symbol's port. A citation with a hint is of a part."""
     first = found.citations[0]
     is_code = found.symbol.kind in (Kind.FUNCTION, Kind.OPCODE, Kind.OP)
+    is_wrapper = found.end - found.line < 3 and len(found.symbol.lines) > 10
     return (
         found.file.is_test,
         not found.is_whole,
@@ -152,5 +153,6 @@ def rank(found: Counterpart) -> tuple[float, ...]:
         first.line > found.declaration.line,
         bool(first.hint),
         -len(found.anchors),
+        is_wrapper,
         -likeness(bare(found.name), bare(found.symbol.name)),
     )

@@ -109,6 +109,13 @@ def test_a_place_is_the_anchored_statement_or_else_the_function(port, c_line, li
     assert (place.location, place.is_anchor) == (f"gopy/generator.go:{line}", is_anchor)
 
 
+def test_a_short_wrapper_comes_after_the_function_that_does_the_work(tmp_path):
+    cite = "// CPython: Objects/genobject.c:466 _gen_throw\n"
+    source = f"package p\n{cite}func Throw() {{\nwork()\n}}\n{cite}func work() {{\na()\nb()\n}}\n"
+    (tmp_path / "a.go").write_text(source)
+    assert [go.name for go in load_port(tmp_path).of(c("_gen_throw"))] == ["work", "Throw"]
+
+
 def test_what_nothing_cites_has_no_place(port):
     assert port.of(c("gen_send")) == [] and port.place(c("gen_send"), 324) is None
 
