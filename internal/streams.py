@@ -50,9 +50,9 @@ def checked_streams() -> Iterator[None]:
     if sys.stdout is None:
         raise UsageError("cannot write to standard output: it is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A terminal knows its encoding. For a file, Windows would pick a legacy code page.
-        encoding = None if sys.stdout.isatty() else "utf-8"
-        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+        # For a file or a pipe, Windows would pick a legacy code page.
+        is_chosen = sys.stdout.isatty() or os.environ.get("PYTHONIOENCODING")
+        sys.stdout.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
     stdout = cast(TextIO, CheckedStream(sys.stdout, "standard output"))
     with redirect_stdout(stdout), redirect_stderr(checked_stderr()):
         yield

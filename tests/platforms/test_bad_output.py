@@ -71,10 +71,10 @@ def test_a_closed_stderr_puts_nothing_in_the_patch(shell):
     assert status == 1 and patch.endswith(b"+// CPython: Objects/genobject.c:387 gen_close\n")
 
 
-def test_a_file_or_pipe_gets_utf_8_whatever_the_code_page(shell, tmp_path):
+def test_what_the_chosen_encoding_lacks_is_spelt_out(shell, tmp_path):
     (tmp_path / "門.go").write_text(STALE)
     status, output, _ = shell("audit 門.go", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
-    assert status == 1 and output.decode().startswith("門.go:2: ")
+    assert status == 1 and output.startswith(rb"\u9580.go:2: ")
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def folder(tmp_path):
     folder = tmp_path / "my café"
     (folder / "go").mkdir(parents=True)
     (folder / "program.py").write_text(PROGRAM, "utf-8", newline="\r\n")
-    (folder / "go/a.go").write_text(GO.format(300), newline="\r\n")
+    (folder / "go/門.go").write_text(GO.format(300), newline="\r\n")
     return folder
 
 
@@ -74,9 +74,9 @@ def test_diff(genmirror):
 
 
 def test_audit(genmirror, folder):
-    assert "a.go:2: line 300 is outside gen_close" in genmirror("audit", "go", status=1)
+    assert "門.go:2: line 300 is outside gen_close" in genmirror("audit", "go", status=1)
     genmirror("audit", "--fix", "go")
-    assert (folder / "go/a.go").read_bytes() == GO.format(387).replace("\n", "\r\n").encode()
+    assert (folder / "go/門.go").read_bytes() == GO.format(387).replace("\n", "\r\n").encode()
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="tests/run has these for other platforms")
