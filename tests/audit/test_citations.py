@@ -243,3 +243,18 @@ func broken( { // CPython: Objects/genobject.c:5 gen_close
 def test_an_unknown_symbol_gets_a_suggestion(tail, expected):
     judgement = judged(f"Objects/genobject.c{tail}")
     assert judgement.message.endswith(f"genobject.c; {expected}") and judgement.fix is None
+
+
+def test_every_definition_in_the_index_can_be_cited_as_xref_spells_it():
+    symbols = [symbol for c in load_index().files.values() for symbol in c.symbols.values()]
+    found = findings("".join(f"// CPython: {s.file}:{s.line} {s.name}\n" for s in symbols))
+    assert [(citation.subjects, judgement.verdict) for citation, judgement in found] == [
+        ([symbol], "inside") for symbol in symbols
+    ]
+
+
+@pytest.mark.parametrize("subject", ["gen_close", "_gen_throw (PyErr_Restore)"])
+def test_from_any_line_a_fix_gives_a_right_citation(subject):
+    found = findings("".join(f"// genobject.c:{line} {subject}\n" for line in range(1, 700)))
+    (fix,) = {judgement.fix for _, judgement in found} - {None}
+    assert judged(f"genobject.c:{fix} {subject}").verdict == "inside"
