@@ -1,47 +1,56 @@
 """`genmirror conform`: run the scenarios on another Python implementation."""
 
 import argparse
-import math
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from genmirror.main import new_parser
+from genmirror.options import choose_format, positive, seconds
 from internal import pin
+from internal.conform import selection
 from internal.conform.diagnosis.coverage import SuiteCoverage, find_coverage
-from internal.conform.diagnosis.needs import find_unmet
+from internal.conform.diagnosis.go_code import go_source
+from internal.conform.diagnosis.probing import find_unmet
 from internal.conform.report.as_json import report_json
-from internal.conform.report.baseline import Baseline, read_baseline, write_baseline
-from internal.conform.report.findings import Report, assess
+from internal.conform.report.baseline import (
+    Baseline,
+    Check,
+    check,
+    read_baseline,
+    updated,
+    write_baseline,
+)
+from internal.conform.report.export import export
+from internal.conform.report.findings import Report, Run, assess
 from internal.conform.report.junit import report_junit
 from internal.conform.report.page import report_page
-from internal.conform.report.terminal import columns, print_lines
-from internal.conform.report.text import report_text, totals_text
-from internal.conform.running.implementation import Implementation
+from internal.conform.report.terminal import columns, plain, print_lines
+from internal.conform.report.text import closing_text, report_text
+from internal.conform.running.implementation import Implementation, start_up
 from internal.conform.running.process import Limits, exit_on_termination
-from internal.conform.running.results import Result, run_scenarios
-from internal.conform.suite import selection
+from internal.conform.running.results import Result, Status, run_scenarios
 from internal.conform.suite.catalog import Scenario
-from internal.conform.suite.export import export
 from internal.errors import UsageError
+from internal.files import replace_file
+from internal.gotree.option import add_port_option, load_port
+from internal.gotree.port import Port
 from internal.wording import count
 from internal.xref import ctext
 
 DESCRIPTION = f"""\
 Run small programs on a Python implementation, compare what they print with CPython {pin.VERSION},
-and group the differences by the C lines that are likely to blame.
+and say what to fix first: something that the programs need, a stub, or some lines of the C.
 
 Exits with 0 for no difference, 1 for differences, and 2 for a usage error."""
 
 EXAMPLES = """\
 examples:
-  genmirror conform --against gopy
+  genmirror conform --against gopy --port ../gopy
   genmirror conform --against gopy --skip-tag refcount --skip-tag 'module:*'
   genmirror conform --against gopy --function gen_close --verbose
   genmirror conform --against gopy --baseline known.json --update-baseline
@@ -51,18 +60,6 @@ examples:
   genmirror conform --export testdata/conform"""
 
 DOCUMENTS = {"json": report_json, "junit": report_junit, "html": report_page}
-
-
-def seconds(text: str) -> float:
-    if not 0 < (value := float(text)) < math.inf:
-        raise argparse.ArgumentTypeError("it must be a positive number of seconds")
-    return value
-
-
-def positive(text: str) -> int:
-    if (value := int(text)) < 1:
-        raise argparse.ArgumentTypeError("it must be at least 1")
-    return value
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -95,41 +92,23 @@ def make_parser() -> argparse.ArgumentParser:
     add("--timeout", type=seconds, default=10, metavar="SECONDS", help="for each (default: 10)")
 
     add = parser.add_argument_group("reporting").add_argument
-    add("--format", choices=["text", *DOCUMENTS], default="text", help="default: text")
+    add("--format", choices=["text", *DOCUMENTS], help="default: text")
     add("-o", "--output", type=Path, metavar="FILE", help="write the report here")
-    add("-v", "--verbose", action="store_true", help="show every failure in full")
+    add(
+        "-v",
+        "--verbose",
+        action="store_true",
+        help="show every failure in full, or with --list every tag",
+    )
     add("--baseline", type=Path, metavar="FILE", help="fail only on a change from this record")
     add("--update-baseline", action="store_true", help="write the results to the baseline")
     add("--cpython", type=Path, metavar="DIR", help=ctext.OPTION_HELP)
+    add_port_option(parser, "point at its Go (for the first --against)")
     return parser
 
 
 def note(message: str) -> None:
     print(message, file=sys.stderr)
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[TextIO]:
-    try:
-        with path.open("w", encoding="utf-8") as file:
-            yield file
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
-
-
-def load_baseline(args: argparse.Namespace) -> Baseline | None:
-    if args.baseline is None:
-        if args.update_baseline:
-            raise UsageError("--update-baseline needs --baseline FILE")
-        return None
-    if len(args.against) > 1:
-        raise UsageError("a baseline describes one implementation: give --against once")
-    if args.output and args.output.resolve() == args.baseline.resolve():
-        raise UsageError(f"the report would overwrite the baseline, {args.baseline}")
-    if args.update_baseline and not args.baseline.exists():
-        check_writable(args.baseline)
-        return {}
-    return read_baseline(args.baseline)
 
 
 def check_writable(path: Path) -> None:
@@ -140,9 +119,37 @@ def check_writable(path: Path) -> None:
         raise UsageError(f"cannot write {path}: there is no directory {path.parent}")
 
 
-def choose(args: argparse.Namespace) -> tuple[list[Scenario], SuiteCoverage]:
+def load_baseline(args: argparse.Namespace) -> Baseline | None:
+    """None if there is none, or none yet."""
+    if args.baseline is None:
+        if args.update_baseline:
+            raise UsageError("--update-baseline needs --baseline FILE")
+        return None
+    if len(args.against) > 1:
+        raise UsageError("a baseline describes one implementation: give --against once")
+    if args.output and args.output.resolve() == args.baseline.resolve():
+        raise UsageError(f"the report would overwrite the baseline, {args.baseline}")
+    if args.update_baseline and not args.baseline.exists():
+        check_writable(args.baseline)
+        return None
+    return read_baseline(args.baseline)
+
+
+def check_or_update(
+    baseline: Baseline | None, results: Sequence[Result], args: argparse.Namespace
+) -> Check | None:
+    if not args.update_baseline:
+        return check(baseline, results) if baseline else None
+    latest = updated(baseline or Baseline(), results)
+    write_baseline(args.baseline, latest)
+    known = sum(status is not Status.PASS for status in latest.statuses.values())
+    note(f"wrote {args.baseline}, with {count(known, 'known difference')}")
+    return check(baseline or latest, results, is_recorded=True)
+
+
+def choose(args: argparse.Namespace, port: Port | None) -> tuple[list[Scenario], SuiteCoverage]:
     scenarios = selection.select(args.name, args.tag, args.skip_tag)
-    symbols = selection.c_symbols_called(args.function)
+    symbols = selection.c_symbols_called(args.function, port)
     if args.list and not symbols:
         return scenarios, {}
     with Console(stderr=True).status("finding each scenario's C lines"):
@@ -151,70 +158,71 @@ def choose(args: argparse.Namespace) -> tuple[list[Scenario], SuiteCoverage]:
 
 
 def run_with_progress(
-    implementation: Implementation, scenarios: Sequence[Scenario], args: argparse.Namespace
+    implementation: Implementation, scenarios: Sequence[Scenario], limits: Limits, jobs: int
 ) -> list[Result]:
     console = Console(stderr=True)
     title = TextColumn("{task.description}", markup=False)
     parts = (title, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*parts, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(implementation.command, total=len(scenarios))
-        limits = Limits(args.timeout)
-        return run_scenarios(
-            implementation, scenarios, limits, args.jobs, lambda _: bar.advance(task)
-        )
+        return run_scenarios(implementation, scenarios, limits, jobs, lambda: bar.advance(task))
 
 
-def write_report(report: Report, args: argparse.Namespace, file: TextIO) -> None:
+def write_report(report: Report, args: argparse.Namespace) -> None:
+    if args.format == "text" and args.output is None:
+        print_lines(report_text(report, args.verbose))
+        return
     if args.format == "text":
-        print_lines(report_text(report, args.verbose), file)
+        document = plain(report_text(report, args.verbose))
     else:
-        file.buffer.write(DOCUMENTS[args.format](report).encode(errors="backslashreplace"))
+        document = DOCUMENTS[args.format](report)
+    if args.output is None:
+        sys.stdout.buffer.write(document.encode(errors="backslashreplace"))
+    else:
+        replace_file(args.output, document.encode(errors="backslashreplace"))
+        print_lines(closing_text(report), to_stderr=True)
+        note(f"wrote {args.output}")
 
 
-def compare(args: argparse.Namespace) -> int:
-    implementations = [Implementation.parse(command) for command in args.against]
+def compare(args: argparse.Namespace, port: Port | None) -> int:
+    commands = [Implementation.parse(command) for command in dict.fromkeys(args.against)]
+    args.format = choose_format(args.format, args.output, DOCUMENTS)
     baseline = load_baseline(args)
     c_text = ctext.find_c_text(args.cpython)
     if args.output:
         check_writable(args.output)
-    for implementation in implementations:
-        implementation.check(Limits(args.timeout))
-    scenarios, coverage = choose(args)
+    limits = Limits(args.timeout)
+    implementations = [start_up(command, limits) for command in commands]
+    scenarios, coverage = choose(args, port)
 
-    runs = []
+    runs: list[Run] = []
     for implementation in implementations:
-        results = run_with_progress(implementation, scenarios, args)
-        if args.update_baseline:
-            write_baseline(args.baseline, baseline or {}, results)
-            note(f"wrote {args.baseline}")
-            baseline = read_baseline(args.baseline)
-        unmet = find_unmet(implementation, results, Limits(args.timeout))
-        runs.append(assess(implementation, results, coverage, unmet, baseline))
+        results = run_with_progress(implementation, scenarios, limits, args.jobs)
+        checked = check_or_update(baseline, results, args)
+        unmet = find_unmet(implementation, results, limits, args.jobs)
+        go = go_source(implementation, None if runs else port)
+        runs.append(assess(implementation, results, coverage, unmet, checked, go))
 
-    report = Report(runs, coverage, c_text)
-    if args.output is None:
-        write_report(report, args, sys.stdout)
-    else:
-        with writing(args.output) as file:
-            write_report(report, args, file)
-        print_lines(map(totals_text, runs), sys.stderr)
-        note(f"wrote {args.output}")
+    write_report(Report(runs, coverage, c_text), args)
     return 0 if all(run.is_clean for run in runs) else 1
 
 
 def main(argv: list[str]) -> int:
     args = make_parser().parse_args(argv)
     exit_on_termination()
+    port = load_port(args.port)
     if args.against:
-        return compare(args)
-    if args.output or args.baseline or args.update_baseline or args.format != "text":
+        return compare(args, port)
+    if args.output or args.baseline or args.update_baseline or args.format not in (None, "text"):
         raise UsageError("--format, --output and --baseline go with --against")
     if args.show is not None:
         print(selection.named(args.show).program, end="")
-    elif args.list:
-        print_lines(columns([(s.name, " ".join(s.tags)) for s in choose(args)[0]]))
+        return 0
+    scenarios, coverage = choose(args, port)
+    if args.list:
+        rows = [(s.name, " ".join(s.tags if args.verbose else s.main_tags)) for s in scenarios]
+        print_lines(columns(rows))
     else:
-        scenarios, coverage = choose(args)
         export(scenarios, coverage, args.export)
         note(f"wrote {count(len(scenarios), 'scenario')} to {args.export}")
     return 0

@@ -2,16 +2,20 @@
 
 import argparse
 import os
+import stat
 from pathlib import Path
 
-from genmirror.conform import positive, seconds
 from genmirror.main import new_parser
+from genmirror.options import positive, seconds
+from internal.conform.diagnosis.go_code import go_source
 from internal.conform.diff.comparison import MIRROR, Program, compare, explain
 from internal.conform.diff.text import agreement_text, difference_text, explanation_text
 from internal.conform.report.terminal import print_lines
-from internal.conform.running.implementation import Implementation
+from internal.conform.running.implementation import Implementation, start_up
 from internal.conform.running.process import Limits, exit_on_termination
 from internal.errors import UsageError
+from internal.gotree.option import add_port_option, load_port
+from internal.streams import complain
 
 DESCRIPTION = """\
 Run your program on CPython and on another implementation (or on the mirror), and show the first
@@ -22,7 +26,7 @@ Exits with 0 for no difference, 1 for a difference, and 2 for a usage error."""
 
 EXAMPLES = """\
 examples:
-  genmirror diff program.py --against gopy
+  genmirror diff program.py --against gopy --port ../gopy
   genmirror diff program.py --against 'go run ./cmd/gopy' -- --its-own-flag
   genmirror diff program.py --stderr"""
 
@@ -44,6 +48,7 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="N",
         help="trace at most N events (default: %(default)s)",
     )
+    add_port_option(parser, "point at its Go")
     return parser
 
 
@@ -58,14 +63,24 @@ def locate(script: Path) -> Path:
     return script.resolve()
 
 
+def has_piped_input() -> bool:
+    try:
+        status = os.fstat(0)
+    except OSError:  # it is closed
+        return False
+    return stat.S_ISFIFO(status.st_mode) or (stat.S_ISREG(status.st_mode) and status.st_size > 0)
+
+
 def main(argv: list[str]) -> int:
     args = make_parser().parse_intermixed_args(argv)
     exit_on_termination()
     program = Program(locate(args.script), args.arguments, Limits(args.timeout, OUTPUT_BYTES))
+    port = load_port(args.port)
+    if has_piped_input():
+        complain("standard input is ignored: the program runs more than once, each time with none")
     implementation = MIRROR
     if args.against is not None:
-        implementation = Implementation.parse(args.against)
-        implementation.check(program.limits)
+        implementation = start_up(Implementation.parse(args.against), program.limits)
     os.environ.setdefault("PYTHONHASHSEED", "0")  # so that a set of strings keeps its order
 
     comparison = compare(program, implementation, args.stderr)
@@ -73,5 +88,6 @@ def main(argv: list[str]) -> int:
         print_lines(agreement_text(comparison))
         return 0
     print_lines(difference_text(comparison, comparison.difference))
-    print_lines(explanation_text(explain(program, comparison.difference, args.limit)))
+    explanation = explain(program, comparison.difference, args.limit)
+    print_lines(explanation_text(explanation, go_source(implementation, port)))
     return 1

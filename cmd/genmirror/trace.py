@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from genmirror.main import new_parser
+from genmirror.options import choose_format
 from genmirror.run import PROGRAM_USAGE, add_program_arguments, parse_program, target_of
 from internal.errors import UsageError
 from internal.runner import Target
@@ -34,6 +35,7 @@ examples:
   genmirror trace --format jsonl -o trace.jsonl program.py
   genmirror trace --format html -o trace.html program.py
   genmirror trace -c 'print(sum(n for n in range(3)))'"""
+FORMATS = ("text", "jsonl", "html")
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
@@ -41,7 +43,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     parser.usage = f"%(prog)s [OPTIONS] {PROGRAM_USAGE}"
     add = parser.add_argument
     add("--level", choices=Level.__members__, help="default: events, and for html, lines")
-    add("--format", choices=("text", "jsonl", "html"), default="text", help="default: text")
+    add("--format", choices=FORMATS, help="default: text")
     add("-o", "--output", type=Path, metavar="FILE", help="write the trace here, not to stdout")
     add("--only", metavar="NAME", help="follow the objects of one name, or one object: NAME#3")
     add(
@@ -54,7 +56,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
     )
     add("--cpython", type=Path, metavar="DIR", help=f"for html: {ctext.OPTION_HELP}")
     add_program_arguments(parser)
-    return parse_program(parser, argv)
+    arguments = parse_program(parser, argv)
+    arguments.format = choose_format(arguments.format, arguments.output, FORMATS)
+    return arguments
 
 
 def event_count(text: str) -> int:

@@ -1,49 +1,35 @@
 """Runs `{name: program}` from standard input on the untraced mirror.
 
-It writes `[name, output, status]` on a line for each, and uses the first `vm` on the path.
+It writes `[name, output, error]` on a line for each, and uses the first `vm` on the path.
 """
 
-import gc
-import io
 import json
 import os
 import signal
 import sys
-from contextlib import redirect_stderr, redirect_stdout
 
-import vm
+from internal.conform.diagnosis.tracer import in_running_order, isolated, run
 
-
-class Capped(io.StringIO):
-    """A seeded fault can make a loop endless, and most such loops print."""
-
-    def write(self, text):
-        if self.tell() > 65536:
-            raise KeyboardInterrupt
-        return super().write(text)
+SECONDS = 5
+"""For each scenario. A seeded fault can make a loop endless."""
 
 
-def run(name, program):
-    gc.freeze()
-    output, namespace, status = Capped(), {"__name__": "__main__"}, 0
-    signal.alarm(10)  # for one that does not
-    with redirect_stdout(output), redirect_stderr(io.StringIO()):
-        try:
-            vm.RunSource(program, f"{name}.py", namespace)
-        except BaseException:
-            status = 1
-    signal.alarm(0)
-    print(json.dumps([name, output.getvalue(), status]), flush=True)
+def stop(number, frame):
+    signal.setitimer(signal.ITIMER_REAL, 0.01)  # again, if the scenario catches this one
+    raise TimeoutError
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGALRM, signal.default_int_handler)
-    for name, program in json.load(sys.stdin).items():
-        if not program.startswith("import "):
-            run(name, program)
-        elif os.fork() == 0:  # it may set a hook or a filter
-            run(name, program)
-            os._exit(0)
-        else:
-            os.wait()
+    signal.signal(signal.SIGALRM, stop)
+    for name, program in in_running_order(json.load(sys.stdin)):
+        error = ""
+        with isolated() as output:
+            try:
+                signal.setitimer(signal.ITIMER_REAL, SECONDS)
+                run(name, program)
+            except BaseException as raised:
+                error = f"{type(raised).__name__}: {raised}"
+            finally:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+        print(json.dumps([name, output.getvalue()[:65536], error]), flush=True)
     os._exit(0)

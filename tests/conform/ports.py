@@ -1,5 +1,6 @@
 """Stand-ins for a port: CPython behind a wrapper that goes wrong in some chosen way."""
 
+import json
 import shlex
 import subprocess
 import sys
@@ -22,9 +23,43 @@ def port(folder, cases, name="port"):
     return shlex.join(["sh", str(path)])
 
 
-def dropping_close_value(folder):
+def rewriting(folder, rules, preamble="", name="rewrites"):
+    """A command that runs CPython on the script, after a preamble and with these regex rules."""
+    path = folder / f"{name}.py"
+    path.write_text(
+        "import re, sys\n"
+        "source = open(sys.argv[1]).read()\n"
+        f"for pattern, replacement in {rules!r}.items():\n"
+        "    source = re.sub(pattern, replacement, source)\n"
+        "main = sys.modules['__main__'] = type(sys)('__main__')\n"
+        f"exec({preamble!r}, vars(main))\n"
+        "exec(source, vars(main))\n"
+    )
+    return f"{CPYTHON} {shlex.quote(str(path))}"
+
+
+def go_tree(folder):
+    """A port's Go, with one function cited and one of its statements anchored."""
+    (folder / "src").mkdir()
+    (folder / "src/shut.go").write_text(
+        "package vm\n\n"
+        "// CPython: Objects/genobject.c:387 gen_close\n"
+        "func Shut(g *Gen) (Object, error) {\n"
+        "\tvalue := g.finish()\n"
+        "\treturn value, nil // C:450\n"
+        "}\n"
+    )
+    return folder / "src"
+
+
+def entries(ran):
+    """The scenarios of a JSON report, by name."""
+    return {entry["name"]: entry for entry in json.loads(ran.stdout)["scenarios"]}
+
+
+def dropping_close_value(folder, name="drops"):
     """As Python did before 3.13."""
-    return port(folder, {"*": r"py | sed -E 's/^(g.close\(\) ->|total) .*/\1 None/'"}, "drops")
+    return port(folder, {"*": r"py | sed -E 's/^(g.close\(\) ->|total) .*/\1 None/'"}, name)
 
 
 def genmirror(*arguments, **options):

@@ -79,8 +79,11 @@ def results_with(fault, coverage):
         ran = run_on_mirror(
             [s for s in all_scenarios() if line in coverage[s.name].lines()], folder
         )
-    outcomes = ((s, *ran.get(s.name, (s.expected, 0))) for s in all_scenarios())
-    return [Result(s, Finished(out.encode(), b"", code, None, 0)) for s, out, code in outcomes]
+    outcomes = ((s, *ran.get(s.name, (s.expected, ""))) for s in all_scenarios())
+    return [
+        Result(s, Finished(out.encode(), err.encode(), int(bool(err)), None, 0))
+        for s, out, err in outcomes
+    ]
 
 
 def verdict(fault, results, coverage):

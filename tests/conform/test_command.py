@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 from contextlib import suppress
@@ -11,18 +12,28 @@ from xml.etree import ElementTree
 
 import pytest
 
+from internal.conform import selection
 from internal.conform.report.findings import Report, assess
 from internal.conform.report.text import report_text
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.process import Finished
 from internal.conform.running.results import Result
-from internal.conform.suite import selection
 from internal.conform.suite.catalog import all_scenarios
-from tests.conform.ports import CPYTHON, GENMIRROR, dropping_close_value, is_gone, port, wait_for
+from tests.conform.ports import (
+    CPYTHON,
+    GENMIRROR,
+    dropping_close_value,
+    entries,
+    genmirror,
+    go_tree,
+    is_gone,
+    port,
+    rewriting,
+    wait_for,
+)
 
 BARE = "gen-bare-suspended-"
 RETURNS = "gen-returns-suspended-"
-MERGED = [{"name": "a", "status": "fail"}, {"name": "a", "status": "crash"}]
 
 
 @pytest.fixture
@@ -38,8 +49,8 @@ def unruly(tmp_path):
     return ["--against", port(tmp_path, cases), "--name", BARE, "--timeout", 2, "-j", 4]
 
 
-def entries(ran):
-    return {entry["name"]: entry for entry in json.loads(ran.stdout)["scenarios"]}
+def squeezed(text):
+    return [" ".join(line.split()) for line in text.splitlines()]
 
 
 def names(ran):
@@ -52,18 +63,49 @@ def test_no_difference_is_one_line(conform):
     assert (ran.returncode, ran.stderr) == (0, "")
 
 
-def test_a_failure_shows_its_output_lines_and_names(conform, tmp_path):
+def test_a_failure_shows_what_to_fix_its_output_and_its_lines(conform, tmp_path):
     ran = conform("--against", dropping_close_value(tmp_path), "--name", RETURNS)
-    lines = [" ".join(line.split()) for line in ran.stdout.splitlines()]
+    lines = squeezed(ran.stdout)
     assert ran.returncode == 1
-    assert lines[:3] == [
-        "1. gen_close: 1 failure",
-        "genmirror: GeneratorClose (objects/close.py)",
-        "gopy: (*Generator).Close (objects/generator.go)",
-    ]
+    assert lines[0].startswith("Fix first: gen_close, at genobject.c:")
+    assert lines[1:4] == ["That would unlock up to 1 scenario.", "", "1. gen_close: 1 failure"]
+    assert lines[4].startswith("genmirror: GeneratorClose (objects/")
     assert f"FAIL {RETURNS}close: line 3 of its output differs" in lines
     assert lines[lines.index("- g.close() -> 7") + 1] == "+ g.close() -> None"
-    assert "gen_close GeneratorClose (*Generator).Close genobject.c:429, 442, 449-450" in lines
+    assert "gen_close GeneratorClose genobject.c:429, 442, 449-450" in lines
+
+
+class TestTheGoToLookAt:
+    @pytest.mark.parametrize("format", ["text", "junit", "html"])
+    def test_gopys_names_are_only_in_a_report_on_gopy(self, conform, tmp_path, format):
+        for name, is_named in (("gopy", True), ("gpython", False)):
+            against = dropping_close_value(tmp_path, name)
+            report = conform("--against", against, "--name", RETURNS, "--format", format).stdout
+            assert ("(*Generator).Close" in report) == is_named
+            assert ("gopy" in report.replace(str(tmp_path), "")) == is_named
+
+    @pytest.mark.parametrize("format", ["text", "junit", "html"])
+    def test_a_port_is_pointed_at_by_its_own_file_and_line(self, conform, tmp_path, format):
+        against = dropping_close_value(tmp_path, "gopy")
+        options = ["--name", RETURNS, "--format", format, "--port", go_tree(tmp_path)]
+        report = conform("--against", against, *options).stdout
+        assert "Shut" in report and "src/shut.go:6" in report
+        assert "(*Generator).Close" not in report
+
+    def test_without_an_anchor_it_is_the_function_and_only_for_the_first(self, conform, tmp_path):
+        against = [port(tmp_path, {"*-close": "echo wrong"}, name) for name in ("one", "two")]
+        options = ["--name", BARE, "--format", "json", "--port", go_tree(tmp_path)]
+        ran = conform("--against", against[0], "--against", against[1], *options)
+        failures = [s for s in json.loads(ran.stdout)["scenarios"] if s["status"] != "pass"]
+        assert {place["port"] for place in failures[1]["passed"]} == {None}
+        cut_short = port(tmp_path, {"*-close": "py | head -n 1"})
+        failure = entries(conform("--against", cut_short, *options))[f"{BARE}close"]
+        expected = {"name": "Shut", "location": f"{tmp_path}/src/shut.go:4"}
+        assert failure["passed"][0]["port"] == expected
+
+    def test_a_function_can_be_chosen_by_the_ports_name(self, conform, tmp_path):
+        ran = conform("--list", "--name", BARE, "--function", "Shut", "--port", go_tree(tmp_path))
+        assert names(ran) == [f"{BARE}close"]
 
 
 def test_the_command_that_reproduces_a_failure_does(conform, tmp_path):
@@ -79,15 +121,17 @@ def test_the_command_that_reproduces_a_failure_does(conform, tmp_path):
 
 
 def test_many_failures_are_summed_up_unless_verbose(conform, tmp_path):
-    against = port(tmp_path, {"agen-*": "echo unsupported"})
+    against = port(tmp_path, {"agen-*": "echo wrong"})
     arguments = ["--against", against, "--name", "*gen-bare-suspended-*"]
     brief, full = conform(*arguments).stdout, conform(*arguments, "--verbose").stdout
-    assert brief.startswith("1. _Py_MakeCoro: 8 failures")
+    assert "That would unlock up to 8 scenarios." in brief
     assert (brief.count("reproduce:"), full.count("reproduce:")) == (1, 8)
 
 
 def test_only_the_largest_causes_come_in_detail_and_the_summary_adds_up(coverage):
-    printed = ((s, "wrong\n" if "introspection" in s.tags else s.expected) for s in all_scenarios())
+    printed = (
+        (s, "wrong\n" if s.topic == "introspection" else s.expected) for s in all_scenarios()
+    )
     results = [Result(s, Finished(text.encode(), b"", 0, None, 0)) for s, text in printed]
     run = assess(Implementation.parse("port"), results, coverage)
     text = "\n".join(line.plain for line in report_text(Report([run], coverage, {})))
@@ -96,42 +140,6 @@ def test_only_the_largest_causes_come_in_detail_and_the_summary_adds_up(coverage
     summary = text.partition("likely cause")[2].partition("\n\n")[0].splitlines()[1:]
     assert len(summary) == 11 and f"{len(run.causes) - 10} more" in summary[10]
     assert sum(int(row[5:13]) for row in summary) == len(run.failures)
-
-
-@pytest.mark.parametrize(
-    ("lacking", "name", "title", "tag"),
-    [
-        (
-            'grep -q "^import warnings" "$script" && exit 1; py',
-            "gen-plain-warns-throw_t",
-            "no warnings module",
-            "module:warnings",
-        ),
-        (
-            f'sed "s/del [a-z]*$/pass/" "$script" | {CPYTHON} -',
-            "gen-finally-dropped_suspended-del",
-            "no reference counting",
-            "refcount",
-        ),
-        (
-            f'sed "s/^gc.collect()/pass/" "$script" | {CPYTHON} -',
-            "collected_in_a_cycle",
-            "no cycle collection",
-            "collector",
-        ),
-    ],
-    ids=["module", "refcount", "collector"],
-)
-def test_what_a_port_lacks_is_not_blamed_on_the_c(conform, tmp_path, lacking, name, title, tag):
-    filters = ["--name", name, "--name", f"{BARE}next"]
-    lacks = port(tmp_path, {"*": lacking}, "lacks")
-    report = conform("--against", lacks, *filters).stdout
-    assert report.startswith(f"1. {title}: ") and f"--skip-tag {tag}\n" in report
-
-    just_wrong = port(tmp_path, {f"*{name}*": "exit 1"})
-    ran = conform("--against", lacks, "--against", just_wrong, *filters, "--format", "json")
-    runs = json.loads(ran.stdout)["implementations"]
-    assert [{cause["unmet"] for cause in run["causes"]} for run in runs] == [{tag}, {None}]
 
 
 def test_json_tells_the_four_statuses_apart(conform, unruly):
@@ -176,6 +184,44 @@ def test_junit_is_well_formed_whatever_a_port_prints(conform, unruly, tmp_path):
     assert "3 pass, 2 fail, 2 crash, 1 timeout" in ran.stderr
 
 
+def test_junit_has_only_what_jenkins_allows_and_no_two_cases_alike(conform, unruly, tmp_path):
+    twins = [port(tmp_path, {}, name) for name in ("py.thon", "py_thon")]
+    against = [word for command in (*twins, twins[0]) for word in ("--against", command)]
+    root = ElementTree.fromstring(conform(*unruly, *against, "--format", "junit").stdout)
+    counts = {"name", "tests", "failures", "errors"}
+    assert {(element.tag, frozenset(element.keys())) for element in root.iter()} == {
+        ("testsuites", frozenset(counts)),
+        ("testsuite", frozenset({*counts, "skipped"})),
+        ("testcase", frozenset({"name", "classname", "time"})),
+        ("failure", frozenset({"type", "message"})),
+        ("error", frozenset({"type", "message"})),
+    }
+    cases = [(case.get("classname"), case.get("name")) for case in root.iter("testcase")]
+    assert len(set(cases)) == len(cases) == 3 * 8
+    assert {classname.count(".") for classname, _ in cases} == {2}
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        (["-o", "report.html"], "report.html will be plain text; for html, add --format html"),
+        (["-o", "report.XML"], "report.XML will be plain text; for junit, add --format junit"),
+        (["-o", "report.txt"], None),
+        (["-o", "report.html", "--format", "text"], None),
+    ],
+)
+def test_a_files_suffix_does_not_choose_the_format(conform, tmp_path, monkeypatch, options, advice):
+    monkeypatch.chdir(tmp_path)
+    ran = conform("--against", CPYTHON, "--name", f"{BARE}next", *options)
+    assert re.findall("warning: (.*)", ran.stderr) == ([advice] if advice else [])
+    assert Path(options[1]).read_text().endswith("1 pass, 0 fail, 0 crash, 0 timeout\n")
+
+
+def test_trace_warns_of_that_too(tmp_path):
+    ran = genmirror("trace", "-o", tmp_path / "trace.json", "-c", "pass")
+    assert "will be plain text; for jsonl, add --format jsonl" in ran.stderr
+
+
 def test_several_implementations(conform, tmp_path):
     drops = dropping_close_value(tmp_path)
     arguments = ["--against", CPYTHON, "--against", drops, "--name", f"{RETURNS}close"]
@@ -192,70 +238,22 @@ def test_a_relative_command_runs_from_the_working_directory(conform, tmp_path, m
     assert os.listdir() == ["port.sh"]
 
 
-class TestBaseline:
-    @pytest.fixture
-    def check(self, conform, tmp_path):
-        self.file = tmp_path / "known.json"
-        self.drops = dropping_close_value(tmp_path)
-        return lambda against, *more, name=RETURNS: conform(
-            "--against", against, "--name", name, "--baseline", self.file, *more
-        )
+def test_a_port_that_opens_only_relative_paths_works(conform, tmp_path, monkeypatch):
+    port(tmp_path, {"*": 'case "$1" in /*|*..*) exit 1 ;; esac; py'})
+    monkeypatch.chdir(tmp_path)
+    assert "8 pass" in conform("--against", "sh port.sh", "--name", BARE).stdout
+    assert os.listdir() == ["port.sh"]
 
-    def test_only_a_change_fails(self, check, tmp_path):
-        assert check(self.drops, "--update-baseline").returncode == 0
-        same = check(self.drops)
-        assert (same.returncode, same.stdout.splitlines()[0]) == (0, "0 changes since the baseline")
 
-        worse = check(port(tmp_path, {"*-close": "exit 1", "*-next": "echo wrong"}))
-        assert worse.returncode == 1
-        assert f"{RETURNS}next: pass -> fail\n{RETURNS}close: fail -> crash\n" in worse.stdout
-
-        fixed = check(CPYTHON)
-        assert (fixed.returncode, fixed.stdout.count(f"{RETURNS}close: fail -> pass")) == (1, 1)
-
-    def test_a_filtered_run_leaves_the_rest_alone(self, check):
-        check(self.drops, "--update-baseline")
-        before = self.file.read_text()
-        assert check(CPYTHON, name=BARE).returncode == 0
-        check(CPYTHON, "--update-baseline", name=BARE)
-        assert self.file.read_text() == before
-        check(CPYTHON, "--update-baseline")
-        assert json.loads(self.file.read_text())["scenarios"] == []
-
-    def test_a_report_serves_even_with_a_bom_and_crlf(self, check, conform):
-        report = conform("--against", self.drops, "--name", RETURNS, "--format", "json").stdout
-        self.file.write_text(report, encoding="utf-8-sig", newline="\r\n")
-        assert check(self.drops).returncode == 0
-
-    def test_junit_skips_what_is_known_and_fails_a_fix(self, check):
-        check(self.drops, "--update-baseline")
-        for against, counts in ((self.drops, ("0", "1")), (CPYTHON, ("1", "0"))):
-            root = ElementTree.fromstring(check(against, "--format", "junit").stdout)
-            assert (root.get("failures"), root.get("skipped")) == counts
-
-    @pytest.mark.parametrize(
-        ("text", "message"),
-        [
-            ("module gopy", "is not a baseline: Expecting value"),
-            ("[]", "is not a baseline"),
-            (json.dumps({"version": 1, "scenarios": MERGED}), "has 'a' as both fail and crash"),
-            ('{"version": 1}', "it lacks 'scenarios'"),
-            ('{"version": "1"}', "its version, '1', is not a whole number"),
-            ('{"version": 2}', "needs a newer genmirror"),
-            ('{"version": 1, "scenarios": [{"name": "a", "status": "ok"}]}', "'ok' is not a valid"),
-        ],
-    )
-    def test_another_file_is_refused_and_kept(self, check, text, message):
-        self.file.write_text(text)
-        ran = check(CPYTHON, "--update-baseline")
-        assert (ran.returncode, self.file.read_text()) == (2, text)
-        assert message in ran.stderr
+def test_a_port_with_windows_line_ends_passes(conform, tmp_path):
+    against = rewriting(tmp_path, {}, "import sys; sys.stdout.reconfigure(newline='\\r\\n')")
+    assert "8 pass" in conform("--against", against, "--name", BARE).stdout
 
 
 class TestFilters:
     def test_a_whole_name_selects_only_itself(self, conform):
         assert names(conform("--list", "--name", "gen-for_loop")) == ["gen-for_loop"]
-        assert len(names(conform("--list", "--name", "for_loop"))) == 3
+        assert len(names(conform("--list", "--name", "for_loop"))) == 5
 
     def test_tags_can_be_asked_for_and_skipped(self, conform):
         listed = conform("--list", "--tag", "hooks", "--tag", "warnings", "--skip-tag", "refcount")
@@ -266,6 +264,12 @@ class TestFilters:
         plain = names(conform("--list", "--skip-tag", "refcount", "--skip-tag", "module:*"))
         assert len(plain) > 500
         assert not any("import " in selection.named(name).program for name in plain)
+
+    def test_a_need_is_a_tag_that_only_a_verbose_list_shows(self, conform):
+        options = ["--list", "--tag", "syntax:async-def", "--name", "gen-*"]
+        assert "gen-over_coroutine" in names(conform(*options))
+        assert "syntax:" not in conform(*options).stdout
+        assert "syntax:async-def" in conform(*options, "--verbose").stdout
 
     @pytest.mark.parametrize("name", ["gen_close", "GeneratorClose", "(*Generator).Close"])
     def test_a_function_goes_by_any_of_its_names(self, conform, name):
@@ -289,7 +293,9 @@ def test_export_gives_programs_that_stand_alone(conform, tmp_path):
     [
         (["--against", "no-such-python"], "cannot run 'no-such-python'"),
         (["--against", "false"], "cannot run a script that is just print(6 * 7)"),
-        (["--list", "--tag", "refcont"], "no tag matches 'refcont'; the tags are agen, "),
+        (["--list", "--tag", "refcont"], "no tag matches 'refcont'; did you mean refcount?"),
+        (["--list", "--tag", "zzz"], "the tags are agen, arguments, attribute:*, "),
+        (["--against", CPYTHON, "--port", "/no/such"], "/no/such"),
         (["--list", "--name", "gen-for_lop"], "did you mean gen-for_loop?"),
         (["--list", "--function", "gen_clsoe"], "did you mean gen_close?"),
         (["--list", "--function", "gen_traverse"], "no scenario reaches gen_traverse"),

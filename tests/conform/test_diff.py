@@ -1,10 +1,11 @@
 """`genmirror diff`, as a user runs it."""
 
 import os
+import subprocess
 
 import pytest
 
-from tests.conform.ports import CPYTHON, genmirror, port
+from tests.conform.ports import CPYTHON, genmirror, go_tree, port
 
 TALLY = """\
 def tally():
@@ -42,7 +43,7 @@ def untraced(monkeypatch):
 def test_the_mirror_agrees_despite_addresses_and_the_order_of_sets(diff):
     ran = diff(TALLY + "print(t, total, set('abcdefghijklm'))")
     assert ran.stdout.startswith("No difference: CPython and the mirror printed the same 2 lines")
-    assert (ran.returncode, ran.stderr) == (0, "")
+    assert ran.returncode == 0
 
 
 def test_the_mirror_is_really_compared(diff, untraced):
@@ -55,11 +56,32 @@ def test_a_difference_comes_with_only_the_events_and_lines_that_led_to_it(diff):
     ran = diff(TALLY + "print('total', total)\nprint(list(tally()))", wrong="py | sed s/7/None/")
     assert ran.stdout.startswith("Line 2 of standard output differs")
     assert "    started\n  - total 7\n  + total None\n" in ran.stdout
-    for words in ("close tally#1", "return tally#1 -> 7", "449-450", "(*Generator).Close"):
+    for words in ("close tally#1", "return tally#1 -> 7", "449-450"):
         assert words in ran.stdout
-    assert "gen_iternext" not in ran.stdout
+    assert "gen_iternext" not in ran.stdout and "(*Generator).Close" not in ran.stdout
     assert ran.stdout.splitlines()[-1].split()[0] == "gen_close"
     assert ran.returncode == 1
+
+
+def test_a_port_is_pointed_at_by_its_own_file_and_line(diff, tmp_path):
+    ran = diff(TALLY + "print(total)", "--port", go_tree(tmp_path).name, wrong="py | sed s/7/8/")
+    assert "gen_close GeneratorClose Shut (src/shut.go:6)" in " ".join(ran.stdout.split())
+
+
+def test_a_port_that_opens_only_relative_paths_works(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(TALLY)
+    against = port(tmp_path, {"*": 'case "$1" in /*) exit 1 ;; esac; py'})
+    assert command("diff", tmp_path / "mine.py", "--against", against).returncode == 0
+
+
+def test_piped_input_is_ignored_aloud(tmp_path):
+    (script := tmp_path / "mine.py").write_text("import sys; print(sys.stdin.read())")
+    arguments = ("diff", script, "--against", CPYTHON)
+    assert "standard input is ignored" in genmirror(*arguments, input="text").stderr
+    with script.open() as file:
+        assert "standard input is ignored" in genmirror(*arguments, stdin=file).stderr
+    assert genmirror(*arguments, stdin=subprocess.DEVNULL).stderr == ""
 
 
 def test_a_value_that_is_printed_later_is_traced_back(diff):

@@ -4,19 +4,44 @@ import json
 import os
 import re
 import shlex
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from internal.conform import selection
 from internal.conform.report.baseline import read_baseline
-from internal.conform.suite import selection
 from internal.conform.suite.catalog import all_scenarios
 from internal.xref.anchors import ROOT
-from tests.conform.ports import dropping_close_value, genmirror
+from tests.conform.ports import dropping_close_value, genmirror, port, rewriting
 
 CONFORM = (ROOT / "docs/conform.md").read_text()
 PORTING = (ROOT / "docs/porting.md").read_text()
 PAGES = pytest.mark.parametrize("page", [CONFORM, PORTING], ids=["conform", "porting"])
+CLOSE, NEXT = "gen-returns-suspended-close", "gen-returns-suspended-next"
+LATER = "gen-plain-suspended-copy"
+UNITTESTS = """\
+import unittest
+
+def subject():
+    try:
+        yield
+    except GeneratorExit:
+        return 7
+
+class CloseTest(unittest.TestCase):
+    def test_value(self):
+        g = subject()
+        next(g)
+        self.assertEqual(g.close(), 7)
+
+    def test_another(self):
+        self.assertRaises(KeyError, subject().throw, KeyError)
+
+if __name__ == "__main__":
+    unittest.main()
+"""
 
 
 def blocks(page, language):
@@ -36,6 +61,11 @@ def squeezed(text):
     return [" ".join(line.split()) for line in text.splitlines()]
 
 
+def install(name, command):
+    Path(name).write_text(f'#!/bin/sh\n{command} "$@"\n')
+    Path(name).chmod(0o755)
+
+
 @pytest.fixture
 def shell(command, conform, tmp_path, monkeypatch):
     """Runs a line of a page, with the suite cut down to a few scenarios."""
@@ -45,10 +75,11 @@ def shell(command, conform, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.chdir(tmp_path)
     for name in ("gopy", "pypy3", "python3.11"):
-        Path(name).write_text(f'#!/bin/sh\n{dropping_close_value(tmp_path)} "$@"\n')
-        Path(name).chmod(0o755)
+        install(name, dropping_close_value(tmp_path))
     Path("tally.py").write_text(blocks(CONFORM, "python")[0])
-    Path("close.go").write_text("package vm\n\n// CPython: Objects/genobject.c:387 gen_close\n")
+    Path("close.go").write_text(
+        "package vm\n\n// CPython: Objects/genobject.c:387 gen_close\nfunc Close() {}\n"
+    )
 
     def run(line):
         line, _, target = line.partition(" > ")
@@ -69,7 +100,7 @@ def test_each_command_runs(shell, page):
     assert len(lines) >= 3
     for line in lines:
         shell(line)
-    assert read_baseline(Path("known.json")) == {"gen-returns-suspended-close": "fail"}
+    assert read_baseline(Path("known.json")).statuses == {"gen-returns-suspended-close": "fail"}
     assert Path("known.json").read_text() == blocks(CONFORM, "json")[0]
 
 
@@ -97,10 +128,43 @@ def test_the_scenarios_and_queries_in_the_tables_exist(command):
 
 def test_every_scenario_tag_and_option_is_accounted_for(command):
     assert f"There are {len(all_scenarios()):,} scenarios" in CONFORM
-    tags = {tag for scenario in all_scenarios() for tag in scenario.tags if ":" not in tag}
+    tags = {tag for scenario in all_scenarios() for tag in scenario.main_tags if ":" not in tag}
     usage = command("conform", "--help").stdout + command("diff", "--help").stdout
     options = set(re.findall(r"\[(--?[a-z-]+)", usage)) - {"-h", "--version"}
     assert [word for word in tags | options if f"`{word}" not in CONFORM] == []
+
+
+@pytest.mark.parametrize(
+    ("known", "verdicts"),
+    [
+        ({CLOSE: "fail"}, {CLOSE: "SKIP", NEXT: "PASS", LATER: "SKIP"}),
+        ({NEXT: "crash", LATER: "pass"}, {CLOSE: "FAIL", NEXT: "FAIL", LATER: "FAIL"}),
+    ],
+)
+def test_the_go_test_honours_a_baseline(conform, tmp_path, monkeypatch, known, verdicts):
+    if not (go := shutil.which("go")):
+        assert os.environ.get("GENMIRROR_REQUIRE_GO") != "1", "there is no go on PATH"
+        pytest.skip("there is no go on PATH")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.delenv("XDG_CACHE_HOME")  # so that Go finds its cache
+    install("gopy", port(tmp_path, {"*-close|*-copy": "echo wrong"}))
+    conform("--export", "testdata/conform", "--name", CLOSE, "--name", NEXT, "--name", LATER)
+    entries = [{"name": name, "status": status} for name, status in known.items()]
+    Path("testdata/known.json").write_text(json.dumps({"version": 1, "scenarios": entries}))
+    Path("conform_test.go").write_text(blocks(CONFORM, "go")[0])
+    ran = subprocess.run([go, "test", "-v", "conform_test.go"], capture_output=True, text=True)
+    found = re.findall(r"--- (\w+): TestConform/(\S+)", ran.stdout)
+    assert {name: verdict for verdict, name in found} == verdicts, ran.stderr
+
+
+def test_one_test_of_a_unittest_file_leads_to_its_c_lines(command, tmp_path):
+    """The file is laid out as CPython's are."""
+    (script := tmp_path / "test_generators.py").write_text(UNITTESTS)
+    drops = rewriting(tmp_path, {"return 7": "return"}, "import sys; del sys.argv[0]")
+    ran = command("diff", script, "--against", drops, "--", "CloseTest.test_value")
+    assert "AssertionError: None != 7" in ran.stdout and "449-450" in ran.stdout
+    assert "gen_throw" not in ran.stdout
 
 
 def test_every_json_key_is_described(shell):

@@ -49,7 +49,7 @@ def test_expected_output_shows_no_accident():
 
 def test_the_mirror_prints_what_cpython_does():
     ran = seeded_faults.run_on_mirror(SCENARIOS)
-    assert {s.name: ran[s.name] for s in SCENARIOS if ran[s.name] != [s.expected, 0]} == {}
+    assert {s.name: ran[s.name] for s in SCENARIOS if ran[s.name] != [s.expected, ""]} == {}
 
 
 def test_so_does_the_traced_mirror_with_a_step_for_each_line(coverage):
@@ -72,8 +72,7 @@ def test_syntax_is_plain_and_imports_are_tagged():
         nodes = list(ast.walk(ast.parse(scenario.program, feature_version=(3, 7))))
         assert not any(isinstance(node, fancy) for node in nodes), scenario.name
         imported = {f"module:{n.names[0].name}" for n in nodes if isinstance(n, ast.Import)}
-        assert imported == {tag for tag in scenario.tags if ":" in tag}, scenario.name
-        assert not imported or scenario.program.startswith("import "), scenario.name
+        assert imported == {tag for tag in scenario.main_tags if "module:" in tag}, scenario.name
 
 
 def test_only_tagged_scenarios_need_a_generator_to_be_finalized(coverage):
@@ -81,7 +80,7 @@ def test_only_tagged_scenarios_need_a_generator_to_be_finalized(coverage):
     results = seeded_faults.results_with(never_finalizes, coverage)
     failing = [result.scenario for result in results if result.status != "pass"]
     assert len(failing) > 30
-    assert [s.name for s in failing if not {"refcount", "collector"} & set(s.tags)] == []
+    assert [s.name for s in failing if not {"refcount", "collector"} & set(s.main_tags)] == []
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The way that each scenario takes through the C, found by running it on the mirror."""
+"""The C lines that each scenario passes, step by step, found by running it on the mirror."""
 
 import json
 import subprocess

@@ -1,15 +1,32 @@
-"""A scenario that did not pass, beside the way that the mirror took through it."""
+"""A scenario that did not pass, beside the C lines that it passes on the mirror."""
 
-import shlex
+from functools import cache, cached_property
 
 from attrs import frozen
 
 from internal.conform.diagnosis.coverage import Coverage
 from internal.conform.diagnosis.places import Place, places
+from internal.conform.running.errors import error_log, last_error
 from internal.conform.running.implementation import Implementation
-from internal.conform.running.output import DiffLine, diff_lines, excerpt, lines_at, split_lines
+from internal.conform.running.output import (
+    DiffLine,
+    diff_lines,
+    display,
+    excerpt,
+    lines_at,
+    split_lines,
+    without_addresses,
+)
 from internal.conform.running.results import Result, Status
+from internal.conform.suite.catalog import all_scenarios
+from internal.conform.suite.steps import read_step
 from internal.trace.passages import CLine
+
+
+@cache
+def usual_outcomes() -> set[str]:
+    lines = (line for scenario in all_scenarios() for line in scenario.expected.splitlines())
+    return {step.outcome for line in lines if (step := read_step(line))}
 
 
 @frozen
@@ -22,34 +39,56 @@ class Failure:
     def name(self) -> str:
         return self.result.scenario.name
 
-    @property
-    def is_located(self) -> bool:
-        """Whether the step is known. One that dies in silence may just have buffered its output."""
-        return self.result.status is Status.FAIL or bool(self.result.finished.stdout)
-
-    @property
+    @cached_property
     def at_step(self) -> tuple[CLine, ...]:
         """The C lines that led to the first line that differs."""
-        if not self.is_located:
+        if not self.result.is_located:
             return self.coverage.lines()
         step = self.coverage.source_of(self.result.step)
         return self.coverage.lines(step, step + 1)
 
-    @property
+    @cached_property
     def so_far(self) -> tuple[CLine, ...]:
         """The same, and all those before: a wrong state may show only some steps later."""
-        return self.coverage.lines(0, self.result.step + 1 if self.is_located else None)
+        return self.coverage.lines(0, self.result.step + 1 if self.result.is_located else None)
+
+    @property
+    def extent(self) -> str:
+        """Of `places`, in words."""
+        return "at that step" if self.result.is_located else "in the whole scenario"
 
     @property
     def places(self) -> tuple[Place, ...]:
         return places(self.at_step)
 
     @property
-    def headline(self) -> str:
+    def wrong_line(self) -> str | None:
+        """The first that it should not have printed. None if it only stopped short."""
+        return next(iter(self.result.lines[self.result.step :]), None)
+
+    @property
+    def dying_words(self) -> str | None:
+        """The error that it crashed with, if nothing had gone wrong before."""
         finished = self.result.finished
-        if finished.stopped or finished.returncode:
-            return f"it {finished.ending()}"
-        return f"line {self.result.step + 1} of its output differs"
+        if self.result.status is Status.CRASH and not self.wrong_line and error_log(finished):
+            return last_error(finished)
+        return None
+
+    @cached_property
+    def error(self) -> str | None:
+        """The error at its first wrong step, unless CPython raises that somewhere in the suite."""
+        step = read_step(self.wrong_line or "")
+        if step and step.outcome.startswith("raises ") and step.outcome not in usual_outcomes():
+            return display(without_addresses(step.outcome.removeprefix("raises ")) + "\n")
+        return self.dying_words
+
+    @property
+    def headline(self) -> str:
+        differs = f"line {self.result.step + 1} of its output differs"
+        if self.result.finished.is_clean:
+            return differs
+        ending = f"it {self.result.finished.ending()}"
+        return f"{differs}, and {ending}" if self.wrong_line else ending
 
     @property
     def diff(self) -> list[DiffLine]:
@@ -61,14 +100,14 @@ class Failure:
         expected, actual = self.result.scenario.expected, self.result.actual
         return lines_at(self.result.step, split_lines(expected), split_lines(actual))
 
-    def stderr(self, keep: int = 5) -> list[str]:
+    def stderr(self) -> list[str]:
         """What it said as it died. Standard error is never compared."""
         if self.result.status is Status.FAIL:
             return []
-        return excerpt(self.result.finished.stderr, keep)
+        return excerpt(self.result.finished.stderr)
 
     @property
     def reproduce(self) -> str:
         script = f"{self.name}.py"
-        command = shlex.join(self.implementation.argv(script))
+        command = self.implementation.command_line(script)
         return f"genmirror conform --show {self.name} > {script} && {command}"

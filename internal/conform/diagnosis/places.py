@@ -1,4 +1,4 @@
-"""Some lines of a C function, with where to find them in the mirror and in gopy."""
+"""Some lines of a C function, with where to find them in the mirror."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -7,8 +7,6 @@ from attrs import frozen
 
 from internal.trace.passages import CLine
 from internal.xref.anchors import format_lines, load_mirror
-from internal.xref.ctext import CText
-from internal.xref.gopy import GoName, go_name
 from internal.xref.index import permalink
 
 
@@ -18,8 +16,7 @@ class Statement:
 
     function: str
     path: str
-    line: int
-    text: str
+    lines: range
 
     @property
     def name(self) -> str:
@@ -53,26 +50,19 @@ class Place:
         return list(dict.fromkeys(statement_at(self.file, line) for line in self.lines))
 
     @property
-    def mirror(self) -> Statement:
-        return statement_at(self.file, self.lines[0])
+    def mirror_name(self) -> str:
+        """Of the function that mirrors the symbol, whichever of its parts has these lines."""
+        return load_mirror().of(self.file, self.symbol)[0].name
 
     @property
-    def go(self) -> GoName:
-        return go_name(self.symbol)
-
-    def source(self, c_text: CText) -> list[tuple[str, str]]:
-        """Numbered lines to read: the C's if it is at hand, or else the mirror's."""
-        if self.file in c_text:
-            return [(str(line), c_text[self.file][line - 1].strip()) for line in self.lines]
-        return [(f"{s.path}:{s.line}", s.text) for s in self.statements]
+    def mirror(self) -> Statement:
+        return statement_at(self.file, self.lines[0])
 
 
 @cache
 def statement_at(file: str, line: int) -> Statement:
-    mirror = load_mirror()
-    function, anchor = mirror.at(file, line)[0]
-    text = mirror.sources[function.path][anchor.line - 1].strip()
-    return Statement(function.dotted, function.path, anchor.line, text)
+    function, anchor = load_mirror().at(file, line)[0]
+    return Statement(function.dotted, function.path, range(anchor.line, anchor.end_line + 1))
 
 
 def places(lines: Iterable[CLine]) -> tuple[Place, ...]:

@@ -1,4 +1,4 @@
-"""The process in which `coverage.py` runs scenarios on the mirror.
+"""The process in which `coverage.py` runs scenarios on the mirror, one after another.
 
 It reads `{name: program}` as JSON, and writes `[name, output, steps]` on a line for each.
 """
@@ -9,40 +9,55 @@ import json
 import os
 import signal
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 import vm
 from internal.trace import passages, recording
 
-TIMEOUT_SECONDS = 60
+MONITORING_TOOL = 2
+"""The one that `monitor` in `suite/parts.toml` takes."""
+
+namespaces: list[dict[str, object]] = []
+"""Each outlives its scenario, as a real module's does."""
 
 
-def trace(name: str, program: str) -> None:
-    signal.alarm(TIMEOUT_SECONDS)
+@contextmanager
+def isolated() -> Iterator[io.StringIO]:
+    """Collect a scenario's output, and undo whatever it sets, which the next must not find."""
     gc.freeze()  # what earlier scenarios left must not be finalized in this one
-    output = io.StringIO()
-    namespace = {"__name__": "__main__"}  # it outlives the recording, as a real module's does
-    with redirect_stdout(output), redirect_stderr(io.StringIO()), recording("lines") as events:
-        vm.RunSource(program, f"{name}.py", namespace)
-    steps = [step.c_lines for step in passages(events)]
-    print(json.dumps([name, output.getvalue(), steps]), flush=True)
+    output, on_interrupt = io.StringIO(), signal.getsignal(signal.SIGINT)
+    with redirect_stdout(output), redirect_stderr(io.StringIO()), warnings.catch_warnings():
+        try:
+            yield output
+        finally:
+            sys.settrace(None)
+            sys.setprofile(None)
+            sys.monitoring.free_tool_id(MONITORING_TOOL)
+            sys.set_asyncgen_hooks(None, None)
+            sys.set_coroutine_origin_tracking_depth(0)
+            sys.unraisablehook = sys.__unraisablehook__
+            signal.signal(signal.SIGINT, on_interrupt)
 
 
-def trace_in_fork(name: str, program: str) -> None:
-    if (child := os.fork()) == 0:
-        trace(name, program)
-        os._exit(0)
-    if status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
-        sys.exit(f"{name} ended with status {status}")
+def run(name: str, program: str) -> None:
+    namespaces.append({"__name__": "__main__"})
+    vm.RunSource(program, f"{name}.py", namespaces[-1])
+
+
+def in_running_order(programs: dict[str, str]) -> list[tuple[str, str]]:
+    """An audit hook cannot be removed, and slows all that follows it."""
+    return sorted(programs.items(), key=lambda item: "addaudithook" in item[1])
 
 
 def main() -> None:
-    programs = json.load(sys.stdin)
-    with recording("lines"):
-        pass  # the first recording instruments the mirror, for every fork to inherit
-    for name, program in programs.items():
-        # It takes a module to set a hook or a filter, which the next scenario must not find.
-        (trace_in_fork if program.startswith("import ") else trace)(name, program)
+    for name, program in in_running_order(json.load(sys.stdin)):
+        with isolated() as output, recording("lines") as events:
+            run(name, program)
+        steps = [step.c_lines for step in passages(events)]
+        print(json.dumps([name, output.getvalue(), steps]), flush=True)
+    os._exit(0)  # without finalizing what the scenarios left, which would print
 
 
 if __name__ == "__main__":

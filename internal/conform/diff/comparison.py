@@ -1,6 +1,5 @@
 """Comparing two runs of the user's own program, and tracing what led to the difference."""
 
-import re
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -11,14 +10,14 @@ from attrs import frozen
 
 from internal.conform.diagnosis.places import Place, places
 from internal.conform.running.implementation import Implementation
-from internal.conform.running.output import decode, first_difference, split_lines
+from internal.conform.running.output import decode, first_difference, split_lines, without_addresses
 from internal.conform.running.process import Finished, Limits
 from internal.errors import UsageError
 from internal.trace import c_lines, parse_events, passages
 from internal.trace.events import Event
 from internal.trace.passages import Passage
 
-ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
+UNSHOWN_EVENTS = ("c_line", "opcode", "output")
 GENMIRROR = (sys.executable, "-m", "genmirror")
 HOST = Implementation("CPython", (sys.executable,))
 MIRROR = Implementation("the mirror", (*GENMIRROR, "run"))
@@ -67,8 +66,7 @@ class Comparison:
 
 
 def comparable(data: bytes) -> str:
-    """Addresses in a repr change from run to run. All else counts."""
-    return ADDRESS.sub("...", decode(data))
+    return without_addresses(decode(data))
 
 
 def compare_stream(aspect: Aspect, expected: bytes, actual: bytes) -> Difference | None:
@@ -143,7 +141,7 @@ def explain_step(steps: Sequence[Passage]) -> Explanation:
     """The last step in which the mirror did anything: a value may be printed some lines later."""
     for earlier, step in enumerate(reversed(steps)):
         if step.c_lines:
-            events = [event for event in step.events if event["event"] not in ("c_line", "opcode")]
+            events = [event for event in step.events if event["event"] not in UNSHOWN_EVENTS]
             caveat = f"No generator has run since before line {len(steps) - earlier} of the output."
             latest_last = places(c_lines(reversed(step.events)))[::-1]
             return Explanation(events, latest_last, caveat if earlier else None)

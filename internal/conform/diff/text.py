@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from internal.conform.diagnosis.go_code import GoSource
 from internal.conform.diff.comparison import Aspect, Comparison, Difference, Explanation, comparable
 from internal.conform.report.terminal import BLANK, diff_text, indented, places_table
 from internal.conform.running.output import (
@@ -54,7 +55,7 @@ def difference_text(comparison: Comparison, difference: Difference) -> Iterator[
         yield from indented(map(Text, excerpt(actual.stderr)))
 
 
-def explanation_text(explanation: Explanation) -> Iterator[Text]:
+def explanation_text(explanation: Explanation, go: GoSource | None) -> Iterator[Text]:
     if explanation.caveat:
         yield BLANK
         yield Text(explanation.caveat, "yellow")
@@ -68,4 +69,4 @@ def explanation_text(explanation: Explanation) -> Iterator[Text]:
     if explanation.places:
         yield BLANK
         yield Text("The C lines that they passed, the latest function last:", "bold")
-        yield from indented(places_table(explanation.places))
+        yield from indented(places_table(explanation.places, go))

@@ -2,31 +2,39 @@
 
 import json
 
+from attrs import asdict
+
 from internal import pin
-from internal.conform.diagnosis.blame import Cause, Suspect
+from internal.conform.diagnosis.causes import Cause
 from internal.conform.diagnosis.failure import Failure
+from internal.conform.diagnosis.go_code import CitedGo
 from internal.conform.diagnosis.places import Place
-from internal.conform.report.baseline import VERSION
+from internal.conform.diagnosis.suspects import Suspect
+from internal.conform.report.baseline import VERSION, Mark
 from internal.conform.report.findings import Report, Run
 from internal.conform.running.output import decode
 from internal.conform.running.results import Result
+from internal.conform.suite.catalog import edition
+from internal.xref.gopy import go_name
 
 type Fields = dict[str, object]
 
 
-def place_fields(place: Place) -> Fields:
+def place_fields(run: Run, place: Place) -> Fields:
+    cited = run.go.find(place) if isinstance(run.go, CitedGo) else None
     return {
         "c_file": place.file,
         "c_symbol": place.symbol,
         "c_lines": place.lines,
         "permalink": place.permalink,
         "mirror": place.mirror.function,
-        "gopy": place.go.actual,
-        "gopy_file": place.go.file,
+        "gopy": go_name(place.symbol).actual,
+        "gopy_file": go_name(place.symbol).file,
+        "port": cited and asdict(cited),
     }
 
 
-def failure_fields(failure: Failure) -> Fields:
+def failure_fields(run: Run, failure: Failure) -> Fields:
     result = failure.result
     return {
         "message": failure.headline,
@@ -35,7 +43,7 @@ def failure_fields(failure: Failure) -> Fields:
         "stderr": decode(result.finished.stderr),
         "returncode": result.finished.returncode,
         "first_difference": result.step + 1,
-        "passed": [place_fields(place) for place in failure.places],
+        "passed": [place_fields(run, place) for place in failure.places],
         "reproduce": failure.reproduce,
     }
 
@@ -48,25 +56,30 @@ def scenario_fields(report: Report, run: Run, result: Result) -> Fields:
         "status": result.status,
         "tags": result.scenario.tags,
         "c_symbols": report.coverage[name].c_symbols,
-        **(failure_fields(run.failures[name]) if name in run.failures else {}),
+        **({"mark": run.mark_of(name)} if run.check else {}),
+        **(failure_fields(run, run.failures[name]) if name in run.failures else {}),
     }
 
 
-def suspect_fields(suspect: Suspect) -> Fields:
+def suspect_fields(run: Run, suspect: Suspect) -> Fields:
     return {
-        **place_fields(suspect.place),
-        "rivals": [place_fields(place) for place in suspect.rivals],
+        **place_fields(run, suspect.place),
+        "rivals": [place_fields(run, place) for place in suspect.rivals],
         "failing": [failure.name for failure in suspect.failures],
         "passing": suspect.passing,
     }
 
 
-def cause_fields(cause: Cause) -> Fields:
+def cause_fields(run: Run, cause: Cause) -> Fields:
     return {
+        "title": cause.title,
         "c_symbol": cause.place and cause.place.symbol,
-        "unmet": cause.unmet and cause.unmet.tag,
+        "unmet": cause.unmet and cause.unmet.need.tag,
+        "stub": cause.stub and cause.stub.outcome,
+        "error": cause.error,
+        "unlocks": cause.unlocks,
         "failing": [failure.name for failure in cause.failures],
-        "suspects": [suspect_fields(suspect) for suspect in cause.suspects],
+        "suspects": [suspect_fields(run, suspect) for suspect in cause.suspects],
     }
 
 
@@ -74,13 +87,11 @@ def run_fields(run: Run) -> Fields:
     fields: Fields = {
         "against": run.implementation.command,
         "totals": run.totals,
-        "causes": [cause_fields(cause) for cause in run.causes],
+        "causes": [cause_fields(run, cause) for cause in run.causes],
     }
-    if run.changes is not None:
-        fields["changes"] = [
-            {"name": change.name, "before": change.before, "after": change.after}
-            for change in run.changes
-        ]
+    if run.check:
+        fields["changes"] = [asdict(change) for change in run.check.changes]
+        fields["new"] = [standing.name for standing in run.check.marked(Mark.NEW)]
     return fields
 
 
@@ -88,6 +99,7 @@ def report_json(report: Report) -> str:
     document = {
         "version": VERSION,
         "cpython": pin.VERSION,
+        "suite": edition(),
         "implementations": [run_fields(run) for run in report.runs],
         "scenarios": [scenario_fields(report, run, r) for run in report.runs for r in run.results],
     }

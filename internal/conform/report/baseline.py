@@ -1,36 +1,107 @@
 """A record of known differences, so that a port's CI fails only when something changes."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from internal import pin
 from internal.conform.running.results import Result, Status
+from internal.conform.suite.catalog import Scenario, all_scenarios, edition
 from internal.errors import UsageError
 from internal.files import replace_file
 
 VERSION = 1
 
-type Baseline = Mapping[str, Status]
-"""By scenario name. A scenario that is not listed is expected to pass."""
+
+@frozen
+class Baseline:
+    statuses: Mapping[str, Status] = field(factory=dict)
+    suite: int = field(factory=edition)
+    """A scenario of this edition that is not listed is expected to pass. A later one is new."""
+
+    def status_of(self, scenario: Scenario) -> Status | None:
+        unlisted = Status.PASS if scenario.since <= self.suite else None
+        return self.statuses.get(scenario.name, unlisted)
+
+
+class Mark(StrEnum):
+    """How a result stands to the baseline, in the order of a reader's concern."""
+
+    REGRESSION = "regression"
+    CHANGED = "changed"
+    FIXED = "fixed"
+    NEW = "new"
+    KNOWN = "known"
+
+    @property
+    def rank(self) -> int:
+        return list(Mark).index(self)
+
+    @property
+    def is_change(self) -> bool:
+        """A fix is one too: left unrecorded, it could be undone without anyone's noticing."""
+        return self in (Mark.REGRESSION, Mark.CHANGED, Mark.FIXED)
 
 
 @frozen
-class Change:
+class Standing:
     name: str
-    before: Status
+    before: Status | None
     after: Status
+
+    @property
+    def mark(self) -> Mark:
+        if self.before is None:
+            return Mark.NEW
+        if self.before is self.after:
+            return Mark.KNOWN
+        if self.before is Status.PASS:
+            return Mark.REGRESSION
+        return Mark.FIXED if self.after is Status.PASS else Mark.CHANGED
+
+
+@frozen
+class Check:
+    """A run beside its baseline."""
+
+    standings: Mapping[str, Standing]
+    """By name, regressions first. It leaves out what passed and still does."""
+    is_recorded: bool
+    """Whether this run updated the baseline."""
+
+    def marked(self, *marks: Mark) -> list[Standing]:
+        return [standing for standing in self.standings.values() if standing.mark in marks]
+
+    @property
+    def changes(self) -> list[Standing]:
+        return [standing for standing in self.standings.values() if standing.mark.is_change]
+
+    @property
+    def setbacks(self) -> list[Standing]:
+        return self.marked(Mark.REGRESSION, Mark.CHANGED)
+
+
+def check(baseline: Baseline, results: Iterable[Result], is_recorded: bool = False) -> Check:
+    found = [Standing(r.scenario.name, baseline.status_of(r.scenario), r.status) for r in results]
+    found.sort(key=lambda standing: standing.mark.rank)
+    notable = {s.name: s for s in found if (s.before, s.after) != (Status.PASS, Status.PASS)}
+    return Check(notable, is_recorded)
+
+
+def whole_number(document: Mapping[str, object], key: str) -> int:
+    if not isinstance(number := document[key], int):
+        raise ValueError(f"its {key}, {number!r}, is not a whole number")
+    return number
 
 
 def read_baseline(path: Path) -> Baseline:
     """Read a baseline, or a JSON report, of which a baseline is the bare minimum."""
     try:
         document = json.loads(path.read_bytes())
-        if not isinstance(version := document["version"], int):
-            raise ValueError(f"its version, {version!r}, is not a whole number")
-        if version > VERSION:
+        if (version := whole_number(document, "version")) > VERSION:
             raise UsageError(f"{path} has version {version}: it needs a newer genmirror")
         statuses: dict[str, Status] = {}
         for entry in document["scenarios"]:
@@ -38,7 +109,7 @@ def read_baseline(path: Path) -> Baseline:
             # As in a report on several implementations, or after a merge.
             if statuses.setdefault(name, status) is not status:
                 raise UsageError(f"{path} has {name!r} as both {statuses[name]} and {status}")
-        return statuses
+        return Baseline(statuses, whole_number(document, "suite") if "suite" in document else 1)
     except FileNotFoundError:
         raise UsageError(f"there is no {path}; add --update-baseline to write it") from None
     except OSError as error:
@@ -49,23 +120,21 @@ def read_baseline(path: Path) -> Baseline:
         raise UsageError(f"{path} is not a baseline: {error}") from None
 
 
-def changes(baseline: Baseline, results: Iterable[Result]) -> tuple[Change, ...]:
-    """A fix is a change too: left unrecorded, it could be undone without anyone's noticing."""
-    compared = (
-        Change(r.scenario.name, baseline.get(r.scenario.name, Status.PASS), r.status)
-        for r in results
-    )
-    return tuple(change for change in compared if change.before is not change.after)
+def updated(old: Baseline, results: Sequence[Result]) -> Baseline:
+    """Record the results. Of a scenario that did not run, what was known stays, and no more."""
+    known = Baseline({**old.statuses, **{r.scenario.name: r.status for r in results}}, old.suite)
+    unknown = [scenario.since for scenario in all_scenarios() if known.status_of(scenario) is None]
+    suite = min(unknown) - 1 if unknown else max(old.suite, edition())
+    later = {scenario.name for scenario in all_scenarios() if scenario.since > suite}
+    listed = {n: s for n, s in known.statuses.items() if s is not Status.PASS or n in later}
+    return Baseline(listed, suite)
 
 
-def write_baseline(path: Path, old: Baseline, results: Iterable[Result]) -> None:
-    """Record the results, and keep what was known of scenarios that did not run."""
-    statuses = {**old, **{result.scenario.name: result.status for result in results}}
-    # One line for each scenario, so that a commit shows what was fixed.
+def write_baseline(path: Path, baseline: Baseline) -> None:
+    """One line for each scenario, so that a commit shows what was fixed."""
     entries = ",".join(
         "\n  " + json.dumps({"name": name, "status": status})
-        for name, status in sorted(statuses.items())
-        if status is not Status.PASS
+        for name, status in sorted(baseline.statuses.items())
     )
-    head = f'"version": {VERSION}, "cpython": "{pin.VERSION}"'
+    head = f'"version": {VERSION}, "cpython": "{pin.VERSION}", "suite": {baseline.suite}'
     replace_file(path, f'{{{head}, "scenarios": [{entries}\n]}}\n'.encode())

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from internal.conform.diagnosis.blame import Cause, find_causes
+from internal.conform.diagnosis.causes import Cause, find_causes
 from internal.conform.diagnosis.coverage import SuiteCoverage
 from internal.conform.diagnosis.failure import Failure
-from internal.conform.diagnosis.needs import Need
-from internal.conform.report.baseline import Baseline, Change, changes
+from internal.conform.diagnosis.go_code import GoSource
+from internal.conform.diagnosis.probing import Unmet
+from internal.conform.report.baseline import Check, Mark
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.results import Result, Status
 from internal.xref.ctext import CText
@@ -23,8 +24,9 @@ class Run:
     results: Sequence[Result]
     failures: Mapping[str, Failure]
     causes: Sequence[Cause]
-    changes: Sequence[Change] | None
-    """Since the baseline, if there is one."""
+    check: Check | None
+    """Against the baseline, if there is one."""
+    go: GoSource | None
 
     @property
     def totals(self) -> dict[Status, int]:
@@ -33,7 +35,20 @@ class Run:
 
     @property
     def is_clean(self) -> bool:
-        return not (self.failures if self.changes is None else self.changes)
+        if self.check is None:
+            return not self.failures
+        return self.check.is_recorded or not self.check.changes
+
+    @property
+    def first_to_fix(self) -> Cause | None:
+        return self.causes[0] if self.causes and self.causes[0].is_known else None
+
+    def mark_of(self, name: str) -> Mark | None:
+        standing = self.check and self.check.standings.get(name)
+        return standing.mark if standing else None
+
+    def cause_of(self, name: str) -> Cause:
+        return next(c for c in self.causes if any(failure.name == name for failure in c.failures))
 
 
 @frozen
@@ -47,15 +62,14 @@ def assess(
     implementation: Implementation,
     results: Sequence[Result],
     coverage: SuiteCoverage,
-    unmet: Sequence[Need] = (),
-    baseline: Baseline | None = None,
+    unmet: Sequence[Unmet] = (),
+    check: Check | None = None,
+    go: GoSource | None = None,
 ) -> Run:
     failures = {
         result.scenario.name: Failure(implementation, result, coverage[result.scenario.name])
         for result in results
         if result.status is not Status.PASS
     }
-    passed = [coverage[r.scenario.name] for r in results if r.scenario.name not in failures]
-    causes = find_causes(list(failures.values()), passed, unmet)
-    changed = None if baseline is None else changes(baseline, results)
-    return Run(implementation, results, failures, causes, changed)
+    causes = find_causes(results, list(failures.values()), coverage, unmet)
+    return Run(implementation, results, failures, causes, check, go)

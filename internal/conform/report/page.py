@@ -6,30 +6,34 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from internal.conform.diagnosis.failure import Failure
-from internal.conform.report.findings import Report
+from internal.conform.diagnosis.go_code import GoCode, GoSource
+from internal.conform.diagnosis.places import Place
+from internal.conform.report import sentences
+from internal.conform.report.baseline import Mark, Standing
+from internal.conform.report.findings import Report, Run
+from internal.conform.report.quotes import quote
 from internal.conform.running.results import Status
 from internal.conform.suite.catalog import Scenario
 from internal.pages import highlight_lines, render_page
 from internal.xref.anchors import load_mirror
-from internal.xref.gopy import go_name
-from internal.xref.index import permalink
 
 
 @frozen
 class ScenarioRow:
     scenario: Scenario
+    tags: Sequence[str]
+    """Its main tags, and those of its needs that an implementation does not meet."""
     c_symbols: Sequence[str]
     statuses: Sequence[Status]
     """One for each implementation."""
-    failures: Sequence[Failure]
+    standing: Standing | None
+    failures: Sequence[tuple[Run, Failure]]
 
 
 @frozen
 class FunctionRow:
-    symbol: str
-    permalink: str
-    mirror: str
-    gopy: str | None
+    place: Place
+    go: GoCode | None
     scenarios: int
     """How many reach it."""
     failing: Sequence[int]
@@ -39,36 +43,44 @@ class FunctionRow:
 
 
 def scenario_rows(report: Report) -> list[ScenarioRow]:
+    """Regressions first, and otherwise in the suite's order."""
+    unmet = {cause.unmet.need.tag for run in report.runs for cause in run.causes if cause.unmet}
+    check = report.runs[0].check  # only a report on one implementation has a baseline
     rows = []
     for results in zip(*(run.results for run in report.runs), strict=True):
         scenario = results[0].scenario
-        failures = [f for run in report.runs if (f := run.failures.get(scenario.name))]
-        symbols = report.coverage[scenario.name].c_symbols
-        rows.append(ScenarioRow(scenario, symbols, [r.status for r in results], failures))
-    return rows
-
-
-def function_rows(report: Report, scenarios: Sequence[ScenarioRow]) -> list[FunctionRow]:
-    """The most blamed first, and otherwise in the C's order."""
-    reached = Counter(symbol for row in scenarios for symbol in row.c_symbols)
-    failing = [
-        Counter(
-            symbol for failure in run.failures.values() for symbol in failure.coverage.c_symbols
+        rows.append(
+            ScenarioRow(
+                scenario,
+                tags=[tag for tag in scenario.tags if tag in scenario.main_tags or tag in unmet],
+                c_symbols=report.coverage[scenario.name].c_symbols,
+                statuses=[result.status for result in results],
+                standing=check.standings.get(scenario.name) if check else None,
+                failures=[(r, f) for r in report.runs if (f := r.failures.get(scenario.name))],
+            )
         )
+    return sorted(rows, key=lambda row: row.standing.mark.rank if row.standing else len(Mark))
+
+
+def function_rows(report: Report, go: GoSource | None) -> list[FunctionRow]:
+    """The most blamed first, and otherwise in the C's order."""
+    names = [result.scenario.name for result in report.runs[0].results]
+    reached = Counter(symbol for name in names for symbol in report.coverage[name].c_symbols)
+    failing = [
+        Counter(symbol for name in run.failures for symbol in report.coverage[name].c_symbols)
         for run in report.runs
     ]
     blamed = [
-        Counter({c.place.symbol: len(c.failures) for c in run.causes if c.place})
+        Counter(cause.place.symbol for cause in run.causes if cause.place for _ in cause.failures)
         for run in report.runs
     ]
     rows: dict[str, FunctionRow] = {}
     for function in sorted(load_mirror().functions, key=lambda f: (f.c_file, f.c_line)):
         if (symbol := function.c_symbol) in reached and symbol not in rows:
+            place = Place(function.c_file, symbol, (function.c_line,))
             rows[symbol] = FunctionRow(
-                symbol=symbol,
-                permalink=permalink(function.c_file, function.c_line),
-                mirror=function.name,
-                gopy=go_name(symbol).actual,
+                place,
+                go=go.find(place) if go else None,
                 scenarios=reached[symbol],
                 failing=[counts[symbol] for counts in failing],
                 blamed=[counts[symbol] for counts in blamed],
@@ -77,12 +89,18 @@ def function_rows(report: Report, scenarios: Sequence[ScenarioRow]) -> list[Func
 
 
 def report_page(report: Report) -> str:
+    go = next((run.go for run in report.runs if run.go), None)
     scenarios = scenario_rows(report)
     return render_page(
         "internal.conform.report",
         "report.html",
         report=report,
         scenarios=scenarios,
-        functions=function_rows(report, scenarios),
+        functions=function_rows(report, go),
+        go=go,
+        tags=sorted({tag for row in scenarios for tag in row.tags}),
+        statuses=list(Status),
+        sentences=sentences,
+        quote=quote,
         highlight=highlight_lines,
     )

@@ -1,25 +1,24 @@
 """Lines and tables for a terminal. Nothing is parsed as markup, so a port's output stays text."""
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
-from io import TextIOWrapper
-from typing import TextIO
 
 from rich.text import Text
 
+from internal.conform.diagnosis.go_code import GoSource
 from internal.conform.diagnosis.places import Place
-from internal.conform.running.output import DiffLine
+from internal.conform.running.output import DiffLine, visible
 from internal.console import Console
 
 STYLES = {" ": "dim", "-": "green", "+": "red"}
 BLANK = Text()
 
 
-def print_lines(lines: Iterable[Text], file: TextIO | None = None) -> None:
-    file = file or sys.stdout
-    if isinstance(file, TextIOWrapper):
-        file.reconfigure(errors="backslashreplace")  # a port may print what the locale cannot
-    Console(file=file, soft_wrap=True).print(Text("\n").join(lines))
+def print_lines(lines: Iterable[Text], to_stderr: bool = False) -> None:
+    Console(stderr=to_stderr, soft_wrap=True).print(Text("\n").join(lines))
+
+
+def plain(lines: Iterable[Text]) -> str:
+    return "".join(f"{line.plain}\n" for line in lines)
 
 
 def indented(lines: Iterable[Text], depth: int = 2) -> Iterator[Text]:
@@ -34,11 +33,19 @@ def columns(rows: Sequence[Sequence[str]], heading: bool = False) -> Iterator[Te
         yield Text(line, "dim" if heading and index == 0 else "")
 
 
-def places_table(places: Sequence[Place]) -> Iterator[Text]:
+def go_text(go: GoSource, place: Place, otherwise: str = "-") -> str:
+    return visible(str(go.find(place) or otherwise))
+
+
+def places_table(places: Sequence[Place], go: GoSource | None) -> Iterator[Text]:
     if not places:
         return iter([Text("none: no generator had run yet")])
-    rows = [(p.symbol, p.mirror.name, p.go.actual or "-", p.short_citation) for p in places]
-    return columns([("C", "genmirror", "gopy", "lines"), *rows], heading=True)
+    rows = [["C", "genmirror", "lines"]]
+    rows += ([place.symbol, place.mirror.name, place.short_citation] for place in places)
+    if go:
+        for row, cell in zip(rows, [go.title, *(go_text(go, p) for p in places)], strict=True):
+            row.insert(2, cell)
+    return columns(rows, heading=True)
 
 
 def diff_text(lines: Iterable[DiffLine]) -> Iterator[Text]:

@@ -1,23 +1,31 @@
-"""A report as text: the largest causes in detail, the others in brief, and then a summary."""
+"""A report as text: what to fix first, the largest causes in detail, the rest in brief, a summary.
+
+With a baseline it is about the changes instead, regressions first.
+"""
 
 from collections.abc import Iterator, Sequence
 
+from attrs import frozen
 from rich.text import Text
 
-from internal.conform.diagnosis.blame import Cause, Suspect
+from internal.conform.diagnosis.causes import Cause
 from internal.conform.diagnosis.failure import Failure
-from internal.conform.diagnosis.places import Place
-from internal.conform.report.baseline import Change
+from internal.conform.diagnosis.go_code import GoSource
+from internal.conform.diagnosis.suspects import Suspect
+from internal.conform.report import sentences
+from internal.conform.report.baseline import Check, Mark
 from internal.conform.report.findings import Report, Run
+from internal.conform.report.quotes import Quote, quote
 from internal.conform.report.terminal import (
     BLANK,
     columns,
     diff_text,
+    go_text,
     indented,
     places_table,
 )
 from internal.conform.running.output import visible
-from internal.conform.running.results import Status
+from internal.conform.suite.needs import GENERATORS
 from internal.wording import count
 from internal.xref.ctext import CText
 
@@ -25,14 +33,10 @@ FEW = 5
 """Up to this many failures are all shown in full."""
 DETAILED_CAUSES = 3
 SUMMARY_ROWS = 10
-MOST_SOURCE_LINES = 6
+WIDEST_TITLE = 48
 
 
-def in_gopy(place: Place) -> str:
-    return f"{place.go.actual} ({place.go.file})" if place.go.actual else "none found"
-
-
-def failure_text(failure: Failure) -> Iterator[Text]:
+def failure_text(failure: Failure, go: GoSource | None, with_lines: bool = True) -> Iterator[Text]:
     status = failure.result.status
     yield Text.assemble(
         (status.upper(), "red"), " ", (failure.name, "bold"), ": ", failure.headline
@@ -42,129 +46,204 @@ def failure_text(failure: Failure) -> Iterator[Text]:
     if stderr := failure.stderr():
         yield Text("  standard error:")
         yield from indented(map(Text, stderr), 4)
-    where = "at that step" if failure.is_located else "in the whole scenario"
-    yield Text(f"  C lines {where}:")
-    yield from indented(places_table(failure.places), 4)
+    if with_lines:
+        yield Text(f"  C lines {failure.extent}:")
+        yield from indented(places_table(failure.places, go), 4)
     yield Text(f"  reproduce: {visible(failure.reproduce)}")
 
 
-def evidence_text(suspect: Suspect) -> Text:
-    evidence = f"{len(suspect.failures)} failing and {suspect.passing} passing go this way"
-    return Text.assemble((suspect.place.citation, "cyan"), f": {evidence}")
-
-
-def suspect_text(suspect: Suspect, c_text: CText) -> Iterator[Text]:
-    yield evidence_text(suspect)
-    yield from indented(columns(suspect.place.source(c_text)[:MOST_SOURCE_LINES]))
-    if suspect.rivals:
-        yield Text("  as likely: " + "; ".join(f"{p.symbol} {p.numbers}" for p in suspect.rivals))
+def explained_failure_text(run: Run, name: str) -> Iterator[Text]:
+    """A failure that is shown away from its cause."""
+    cause = run.cause_of(name)
+    yield from failure_text(run.failures[name], run.go, cause.is_about_the_c)
+    if cause.is_known:
+        yield Text(f"  likely cause: {sentences.problem(cause)}")
 
 
 def crux_text(failure: Failure) -> Iterator[Text]:
     yield Text.assemble((failure.name, "bold"), ": ", failure.headline)
     yield from indented(diff_text(failure.crux))
-    yield from indented(map(Text, failure.stderr(keep=1)))
+    if failure.dying_words:
+        yield Text(f"  {failure.dying_words}")
 
 
-def examples_text(failures: Sequence[Failure], in_full: int) -> Iterator[Text]:
-    for failure in failures[:in_full]:
-        yield from failure_text(failure)
-    if not in_full:
-        yield from crux_text(failures[0])
-    if rest := [failure.name for failure in failures[max(in_full, 1) :]]:
-        more = f" and {len(rest) - 2} more" if len(rest) > 2 else ""
-        yield Text(f"also {', '.join(rest[:2])}{more}", "dim")
-    yield BLANK
+def quote_text(quoted: Quote) -> Iterator[Text]:
+    if quoted.caption:
+        yield Text(f"{quoted.caption}:", "dim")
+    width = max(len(str(row.number or "")) for row in quoted.rows)
+    for row in quoted.rows:
+        yield Text(f"{row.number or '':>{width}}  {row.text}", "" if row.number else "dim")
 
 
-def heading_text(number: int, cause: Cause) -> Iterator[Text]:
-    size = count(len(cause.failures), "failure")
-    yield Text.assemble((f"{number}. {cause.title}", "bold cyan"), f": {size}")
+def evidence_text(suspect: Suspect) -> Text:
+    return Text.assemble((suspect.place.citation, "cyan"), f": {sentences.evidence(suspect)}")
+
+
+@frozen
+class Causes:
+    """Writes the causes of one run."""
+
+    run: Run
+    c_text: CText
+    in_full: bool
+    """Whether every failure is shown."""
+
+    def text(self) -> Iterator[Text]:
+        for number, cause in enumerate(self.run.causes, 1):
+            if cause.is_known or number > 1:
+                size = count(len(cause.failures), "failure")
+                yield Text.assemble((f"{number}. {cause.title}", "bold cyan"), f": {size}")
+            yield from indented(self.whereabouts(cause))
+            is_detailed = self.in_full or number <= DETAILED_CAUSES
+            yield from indented(self.detailed(cause) if is_detailed else self.brief(cause))
+
+    def whereabouts(self, cause: Cause) -> Iterator[Text]:
+        if symptom := sentences.symptom(cause):
+            yield Text(symptom)
+        if cause.unmet:
+            yield Text(f"To set these aside: --skip-tag {cause.unmet.need.tag}")
+        if place := cause.place:
+            go = self.run.go
+            rows = [(f"{go.title}:", go_text(go, place, "none found"))] if go else []
+            rows.append(("genmirror:", f"{place.mirror.name} ({place.mirror.path})"))
+            yield from columns([*rows, ("CPython:", place.permalink)])
+
+    def detailed(self, cause: Cause) -> Iterator[Text]:
+        if cause.unmet:
+            yield Text("The probe:")
+            yield from indented(Text(line, "dim") for line in cause.unmet.need.probe.splitlines())
+        yield BLANK
+        if cause.unmet and not self.in_full:
+            return
+        if cause.stub or not cause.suspects:
+            yield from self.examples(cause, cause.failures, is_first=True)
+            return
+        for index, suspect in enumerate(cause.suspects):
+            yield evidence_text(suspect)
+            yield from indented(self.suspect_lines(suspect))
+            yield from indented(self.examples(cause, suspect.failures, is_first=index == 0))
+
+    def suspect_lines(self, suspect: Suspect) -> Iterator[Text]:
+        yield from quote_text(quote(suspect.place, self.c_text))
+        if suspect.rivals:
+            yield Text("as likely: " + "; ".join(f"{p.symbol} {p.numbers}" for p in suspect.rivals))
+
+    def examples(self, cause: Cause, failures: Sequence[Failure], is_first: bool) -> Iterator[Text]:
+        shown = failures if self.in_full else failures[:1]
+        for failure in shown:
+            if self.in_full or is_first:
+                yield from failure_text(failure, self.run.go, cause.is_about_the_c)
+            else:
+                yield from crux_text(failure)
+        if rest := [failure.name for failure in failures[len(shown) :]]:
+            more = f" and {len(rest) - 2:,} more" if len(rest) > 2 else ""
+            yield Text(f"also {', '.join(rest[:2])}{more}", "dim")
+        yield BLANK
+
+    def brief(self, cause: Cause) -> Iterator[Text]:
+        if cause.suspects and not cause.stub:
+            yield evidence_text(cause.suspects[0])
+        if not (cause.unmet or cause.stub):
+            yield from crux_text(cause.failures[0])
+            yield Text(f"  reproduce: {visible(cause.failures[0].reproduce)}", "dim")
+        yield BLANK
+
+
+def summary_row(number: int, cause: Cause, go: GoSource | None) -> tuple[str, ...]:
+    title = Text(cause.title)
+    title.truncate(WIDEST_TITLE, overflow="ellipsis")
+    where, in_go = cause.unmet.need.tag if cause.unmet else "", ""
     if place := cause.place:
-        yield Text(f"  genmirror: {place.mirror.name} ({place.mirror.path})")
-        yield Text(f"  gopy:      {in_gopy(place)}")
-        yield Text(f"  CPython:   {place.permalink}")
-    if cause.unmet:
-        yield Text(f"  To set these aside: --skip-tag {cause.unmet.tag}")
+        where = "missing or a stub" if cause.stub else place.short_citation
+        in_go = go_text(go, place) if go else ""
+    return f"{number:>2}.", f"{len(cause.failures):>8,}", title.plain, where, in_go
 
 
-def detailed_text(cause: Cause, c_text: CText, in_full: bool) -> Iterator[Text]:
-    size = len(cause.failures)
-    yield BLANK
-    for index, suspect in enumerate(cause.suspects):
-        yield from suspect_text(suspect, c_text)
-        yield from indented(examples_text(suspect.failures, size if in_full else index == 0))
-    if not cause.suspects:
-        yield from examples_text(cause.failures, size if in_full else 1)
-
-
-def brief_text(cause: Cause) -> Iterator[Text]:
-    yield from map(evidence_text, cause.suspects[:1])
-    if not cause.unmet:
-        yield from crux_text(cause.failures[0])
-        yield Text(f"  reproduce: {visible(cause.failures[0].reproduce)}", "dim")
-    yield BLANK
-
-
-def causes_text(causes: Sequence[Cause], c_text: CText, in_full: bool) -> Iterator[Text]:
-    for number, cause in enumerate(causes, 1):
-        if len(causes) > 1 or cause.suspects or cause.unmet:
-            yield from heading_text(number, cause)
-        if in_full or (number <= DETAILED_CAUSES and not cause.unmet):
-            yield from indented(detailed_text(cause, c_text, in_full))
-        else:
-            yield from indented(brief_text(cause))
-
-
-def summary_text(causes: Sequence[Cause]) -> Iterator[Text]:
+def summary_text(run: Run) -> Iterator[Text]:
+    causes = run.causes
     shown = causes if len(causes) <= SUMMARY_ROWS + 1 else causes[:SUMMARY_ROWS]
-    rows = [("", "failures", "likely cause", "gopy", "lines")]
-    for number, cause in enumerate(shown, 1):
-        where = (place.go.actual or "-", place.numbers) if (place := cause.place) else ("", "")
-        rows.append((f"{number:>2}.", f"{len(cause.failures):>8}", cause.title, *where))
+    rows = [summary_row(number, cause, run.go) for number, cause in enumerate(shown, 1)]
     if rest := causes[len(shown) :]:
         failures = sum(len(cause.failures) for cause in rest)
-        rows.append(("", f"{failures:>8}", f"{len(rest)} more, above", "", ""))
-    return columns(rows, heading=True)
+        rows.append(("", f"{failures:>8,}", f"{len(rest)} more, above", "", ""))
+    heading = ("", "failures", "likely cause", "lines or tag", run.go.title if run.go else "")
+    return columns([heading, *rows], heading=True)
 
 
-def changes_text(run: Run, changes: Sequence[Change]) -> Iterator[Text]:
-    for change in changes:
-        if change.name in run.failures:
-            yield from failure_text(run.failures[change.name])
+def first_to_fix_text(run: Run) -> Iterator[Text]:
+    if cause := run.first_to_fix:
+        yield Text.assemble(("Fix first: ", "bold"), (sentences.problem(cause), "bold cyan"))
+        if run.go and cause.place and run.go.find(cause.place):
+            yield Text(f"See {go_text(run.go, cause.place)}.")
+        yield Text(sentences.payoff(cause))
+        yield BLANK
+
+
+def diagnosis_text(run: Run, c_text: CText, verbose: bool) -> Iterator[Text]:
+    in_full = verbose or len(run.failures) <= FEW
+    yield from first_to_fix_text(run)
+    yield from Causes(run, c_text, in_full).text()
+    if len(run.causes) > 1:
+        yield from summary_text(run)
+        yield BLANK
+    if not in_full:
+        yield Text("--verbose shows every failure in full; --function and --name narrow the run.")
+
+
+def changes_text(run: Run, check: Check) -> Iterator[Text]:
+    for change in check.changes:
+        line = f"{change.name}: {change.before} -> {change.after}"
+        style = "green" if change.mark is Mark.FIXED else "red"
+        yield Text(f"{line} ({sentences.MARK_NAMES[change.mark]})", style)
+    if check.changes:
+        yield BLANK
+    if worse := check.setbacks:
+        for change in worse[:FEW]:
+            yield from explained_failure_text(run, change.name)
             yield BLANK
-    for change in changes:
-        style = "green" if change.after is Status.PASS else "red"
-        yield Text(f"{change.name}: {change.before} -> {change.after}", style)
-    advice = "; --update-baseline accepts them" if changes else ""
-    yield Text(f"{count(len(changes), 'change')} since the baseline{advice}")
+        if len(worse) > FEW:
+            yield Text(f"That was {FEW} of {len(worse):,}: --verbose shows every failure in full.")
+
+
+def check_text(check: Check) -> Iterator[Text]:
+    advice = "; they are now recorded" if check.is_recorded else "; --update-baseline records them"
+    yield Text(sentences.changes(check) + (advice if check.changes else ""))
+    if additions := sentences.additions(check):
+        yield Text(additions + advice)
+
+
+def lacks_generators(run: Run) -> Cause | None:
+    return next((c for c in run.causes if c.unmet and c.unmet.need.tag == GENERATORS), None)
 
 
 def totals_text(run: Run) -> Text:
     totals = ", ".join(f"{number:,} {status}" for status, number in run.totals.items())
     command, size = visible(run.implementation.command), count(len(run.results), "scenario")
-    return Text(f"{command}: {size}: {totals}", "bold green" if run.is_clean else "bold red")
+    line = f"{command}: {size}: {totals}"
+    if (cause := lacks_generators(run)) and cause.unmet:
+        line += f". It has no generators: a function with `yield` {cause.unmet.evidence}"
+    return Text(line, "bold green" if run.is_clean else "bold red")
 
 
 def run_text(run: Run, c_text: CText, verbose: bool) -> Iterator[Text]:
-    """The details come first, so that the summary is what stays on the screen."""
-    in_full = verbose or len(run.failures) <= FEW
-    if run.changes is None or verbose:
-        yield from causes_text(run.causes, c_text, in_full)
-        if len(run.causes) > 1:
-            yield from summary_text(run.causes)
-            yield BLANK
-        if not in_full:
-            yield Text(
-                "--verbose shows every failure in full; --function and --name narrow the run."
-            )
-    if run.changes is not None:
-        yield from changes_text(run, run.changes)
+    if run.check:
+        yield from changes_text(run, run.check)
+    if verbose or not (run.check or lacks_generators(run)):
+        yield from diagnosis_text(run, c_text, verbose)
+
+
+def closing_text(report: Report) -> Iterator[Text]:
+    """What stays on the screen, and all that is printed when the report goes to a file."""
+    for run in report.runs:
+        if run.check:
+            yield from check_text(run.check)
+        yield totals_text(run)
 
 
 def report_text(report: Report, verbose: bool = False) -> Iterator[Text]:
     for run in report.runs:
-        if len(report.runs) > 1 and run.failures:
+        lines = list(run_text(run, report.c_text, verbose))
+        if lines and len(report.runs) > 1:
             yield Text(f"== {visible(run.implementation.command)}\n", "bold")
-        yield from run_text(run, report.c_text, verbose)
-    yield from map(totals_text, report.runs)
+        yield from lines
+    yield from closing_text(report)

@@ -7,11 +7,18 @@ from itertools import zip_longest
 
 from attrs import frozen
 
+ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 def decode(data: bytes) -> str:
-    return data.decode("utf-8", "backslashreplace")
+    """Windows' line ends count as newlines, whichever system we are on."""
+    return re.sub(r"(?<!\r)\r+\n", "\n", data.decode("utf-8", "backslashreplace"))
+
+
+def without_addresses(text: str) -> str:
+    """Those in a repr change from run to run."""
+    return ADDRESS.sub("...", text)
 
 
 def visible(text: str) -> str:

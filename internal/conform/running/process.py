@@ -1,7 +1,6 @@
 """Running a command that may hang, crash, flood its output or leave children behind."""
 
 import os
-import selectors
 import signal
 import subprocess
 import sys
@@ -9,11 +8,16 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum, auto
-from threading import Event
+from threading import Event, Thread
 
 from attrs import frozen
 
+from internal.conform.running.process_tree import process_tree
+
 POLL_SECONDS = 0.05
+DRAIN_SECONDS = 5
+"""How long to wait for the end of a pipe. Only a child that left the tree can still hold it."""
+FIRST_WINDOWS_FAULT = 0x80000000
 
 
 class Stop(Enum):
@@ -38,6 +42,10 @@ class Finished:
     stopped: Stop | None
     seconds: float
 
+    @property
+    def is_clean(self) -> bool:
+        return not (self.stopped or self.returncode)
+
     def ending(self) -> str:
         """How the process ended, to follow its name in a sentence."""
         if self.stopped is Stop.TIME:
@@ -46,71 +54,74 @@ class Finished:
             return f"was killed after {len(self.stdout):,} bytes of output"
         if self.returncode < 0:
             return f"died of signal {-self.returncode} ({signal.strsignal(-self.returncode)})"
+        if self.returncode >= FIRST_WINDOWS_FAULT:
+            return f"exited with status 0x{self.returncode:X}"
         return f"exited with status {self.returncode}"
+
+
+class Capture(Thread):
+    """Keeps the start of what comes down a pipe. It is a thread since Windows cannot poll one."""
+
+    def __init__(self, limit: int) -> None:
+        super().__init__(daemon=True)
+        self.limit = limit
+        self.data = bytearray()
+        self.overflowed = False
+        self.read_end, self.write_end = os.pipe()
+        self.start()
+
+    def run(self) -> None:
+        with open(self.read_end, "rb", buffering=0) as pipe:
+            while chunk := pipe.read(65536):
+                room = self.limit - len(self.data)
+                self.data += chunk[:room]
+                self.overflowed |= len(chunk) > room
+
+    def finish(self) -> bytes:
+        self.join(DRAIN_SECONDS)
+        return bytes(self.data)
 
 
 def exit_on_termination() -> None:
     """Unwind when a CI job is cancelled or the terminal closes, so that children are killed."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, lambda number, frame: sys.exit(128 + number))
+    if sys.platform != "win32":  # where the system kills them for us
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) is signal.SIG_DFL:
+                signal.signal(number, lambda number, frame: sys.exit(128 + number))
+
+
+def environment() -> dict[str, str]:
+    """Unbuffered, so that what was printed before a hang or a crash shows where it happened."""
+    utf8 = {"PYTHONIOENCODING": "utf-8"} if sys.platform == "win32" else {}
+    return {**utf8, **os.environ, "PYTHONUNBUFFERED": "1"}
 
 
 def run_process(argv: Sequence[str], limits: Limits, cancel: Event | None = None) -> Finished:
-    """Run a command in a process group of its own, and leave nothing of that group alive."""
+    """Run a command, and leave nothing that it started alive."""
     started = time.monotonic()
-    with subprocess.Popen(
-        argv,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        # Unbuffered, so that what was printed before a hang or a crash shows where it happened.
-        env={**os.environ, "PYTHONUNBUFFERED": "1"},
-        start_new_session=True,
-    ) as process:
-        try:
-            stdout, stderr, stopped = watch(process, limits, cancel or Event())
-        finally:
-            with suppress(ProcessLookupError, PermissionError):  # macOS gives the latter
-                os.killpg(process.pid, signal.SIGKILL)
-    return Finished(stdout, stderr, process.returncode, stopped, time.monotonic() - started)
+    stdout, stderr = Capture(limits.output_bytes), Capture(limits.output_bytes)
+    with process_tree(argv, environment(), stdout.write_end, stderr.write_end) as process:
+        stopped = wait(process, stdout, started + limits.seconds, cancel or Event())
+    seconds = time.monotonic() - started
+    printed, logged = stdout.finish(), stderr.finish()
+    stopped = Stop.OUTPUT if stdout.overflowed else stopped
+    return Finished(printed, logged, process.returncode, stopped, seconds)
 
 
-def watch(
-    process: subprocess.Popen[bytes], limits: Limits, cancel: Event
-) -> tuple[bytes, bytes, Stop | None]:
-    """Read until the process exits, even if a child of its own still holds the pipes."""
-    assert process.stdout and process.stderr
-    deadline = time.monotonic() + limits.seconds
-    stdout, stderr = bytearray(), bytearray()
-    stopped = None
-    with selectors.DefaultSelector() as pipes:
-        pipes.register(process.stdout, selectors.EVENT_READ, stdout)
-        pipes.register(process.stderr, selectors.EVENT_READ, stderr)
-        while stopped is None:
-            exited = process.poll() is not None
-            if not read_some(pipes, 0 if exited else POLL_SECONDS, process) and exited:
-                break
-            del stderr[limits.output_bytes :]  # a chatty log is no reason to stop
-            if len(stdout) > limits.output_bytes:
-                stopped = Stop.OUTPUT
-            elif cancel.is_set():
-                stopped = Stop.CANCELLED
-            elif time.monotonic() > deadline:
-                stopped = Stop.TIME
-    return bytes(stdout[: limits.output_bytes]), bytes(stderr), stopped
-
-
-def read_some(pipes: selectors.BaseSelector, wait: float, process: subprocess.Popen[bytes]) -> bool:
-    """Add what has arrived to each pipe's buffer, and say whether anything had."""
-    if not pipes.get_map():
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(wait)
-        return False
-    ready = pipes.select(wait)
-    for key, _ in ready:
-        if chunk := os.read(key.fd, 65536):
-            key.data.extend(chunk)
+def wait(
+    process: subprocess.Popen[bytes], stdout: Capture, deadline: float, cancel: Event
+) -> Stop | None:
+    """Until the process exits, or there is a reason to stop it. A long log is no such reason."""
+    while process.poll() is None:
+        if stdout.overflowed:
+            return Stop.OUTPUT
+        if cancel.is_set():
+            return Stop.CANCELLED
+        if time.monotonic() > deadline:
+            return Stop.TIME
+        if stdout.is_alive():
+            stdout.join(POLL_SECONDS)  # the end of the pipe is the quickest news of an exit
         else:
-            pipes.unregister(key.fileobj)
-    return bool(ready)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(POLL_SECONDS)
+    return None

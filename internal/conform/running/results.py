@@ -1,16 +1,14 @@
 """Running scenarios on an implementation, and judging each."""
 
-import tempfile
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
-from pathlib import Path
-from threading import Event
+from functools import cached_property
 
 from attrs import frozen
 
+from internal.conform.running.errors import TRACEBACK
 from internal.conform.running.implementation import Implementation
-from internal.conform.running.output import decode, first_difference
+from internal.conform.running.output import decode, first_difference, split_lines
 from internal.conform.running.process import Finished, Limits, Stop
 from internal.conform.suite.catalog import Scenario
 
@@ -27,9 +25,14 @@ class Result:
     scenario: Scenario
     finished: Finished
 
-    @property
+    @cached_property
     def actual(self) -> str:
         return decode(self.finished.stdout)
+
+    @property
+    def lines(self) -> list[str]:
+        """What the program itself printed."""
+        return split_lines(self.actual.partition(TRACEBACK)[0])
 
     @property
     def status(self) -> Status:
@@ -40,16 +43,15 @@ class Result:
         return Status.PASS if self.actual == self.scenario.expected else Status.FAIL
 
     @property
+    def is_located(self) -> bool:
+        """Whether the step is known. One that dies in silence may just have buffered its output."""
+        return self.status in (Status.PASS, Status.FAIL) or bool(self.lines)
+
+    @cached_property
     def step(self) -> int:
         """The index of the first line that differs. If none does, the number of lines."""
         index = first_difference(self.scenario.expected, self.actual)
         return self.actual.count("\n") if index is None else index
-
-
-def write_program(scenario: Scenario, folder: Path) -> Path:
-    path = folder / f"{scenario.name}.py"
-    path.write_text(scenario.program, encoding="utf-8")
-    return path
 
 
 def run_scenarios(
@@ -57,22 +59,8 @@ def run_scenarios(
     scenarios: Sequence[Scenario],
     limits: Limits,
     jobs: int,
-    on_result: Callable[[Result], object] = lambda result: None,
+    on_finish: Callable[[], object] = lambda: None,
 ) -> list[Result]:
-    """Run each scenario in a process of its own, `jobs` at a time."""
-    cancel = Event()
-
-    def run_one(scenario: Scenario) -> Result:
-        script = write_program(scenario, Path(folder))
-        result = Result(scenario, implementation.run(script, limits, cancel=cancel))
-        on_result(result)
-        return result
-
-    with tempfile.TemporaryDirectory(prefix="genmirror-") as folder:
-        pool = ThreadPoolExecutor(jobs)
-        try:
-            return list(pool.map(run_one, scenarios))
-        finally:
-            # The children are in other sessions, where Ctrl-C does not reach them.
-            cancel.set()
-            pool.shutdown(cancel_futures=True)
+    programs = {scenario.name: scenario.program for scenario in scenarios}
+    finished = implementation.run_all(programs, limits, jobs, on_finish)
+    return [Result(scenario, finished[scenario.name]) for scenario in scenarios]

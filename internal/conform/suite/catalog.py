@@ -7,8 +7,11 @@ Each file is a topic, and gives its scenarios that tag. It may hold:
   place of `$operation`.
 - `[scenarios.NAME]`: a `program` written out, named `KIND-NAME` for each of its `kinds`.
 
-Either may add `tags`. Programs are written for a generator, in the shorthand of `kinds.py`, and use
-whatever they like from `parts.toml`.
+Either may add `tags`. Programs are written for a generator (see `kinds.py`), with the shorthand of
+`steps.py`, and use whatever they like from `parts.toml`.
+
+Baselines hold scenarios' names, so a name never changes. A scenario that is added after a release
+says `since = N`, on itself or at the top of its file, where N is the next edition of the suite.
 """
 
 import itertools
@@ -21,7 +24,9 @@ from typing import Any
 
 from attrs import frozen
 
-from internal.conform.suite.kinds import translate
+from internal.conform.suite.kinds import KINDS
+from internal.conform.suite.needs import is_need, needs_of
+from internal.conform.suite.steps import expand_steps
 
 SUITE = Path(__file__).parent
 EXPECTED = SUITE / "expected.toml"
@@ -35,24 +40,45 @@ TOPICS = (
     "hooks",
     "warnings",
     "introspection",
+    "frames",
+    "scopes",
+    "contextvars",
+    "copying",
+    "signals",
 )
-USE_OF_A_PART = re.compile(r"(?<![\w.])(?<!def )(\w+)(?=[.(]|\):)")
+USE_OF_A_PART = re.compile(r"(?<![\w.])(?<!def )(\w+)(?=[.()])")
+
+type Table = dict[str, Any]  # Any: TOML, in the shape described above
 
 
 @frozen
 class Scenario:
     name: str
-    tags: tuple[str, ...]
+    kind: str
+    topic: str
+    main_tags: tuple[str, ...]
+    """Its kind, its topics, its modules, and any need that its text does not show."""
     program: str
+    since: int
+    """The edition of the suite that first had it."""
 
     @property
     def expected(self) -> str:
         """What CPython prints."""
         return str(read_table(EXPECTED)[self.name])
 
+    @property
+    def needs(self) -> frozenset[str]:
+        """The tags of what it needs besides the behaviour under test."""
+        return needs_of(self.program, self.expected).union(filter(is_need, self.main_tags))
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (*self.main_tags, *sorted(self.needs.difference(self.main_tags)))
+
 
 @cache
-def read_table(path: Path) -> dict[str, Any]:  # Any: TOML, in the shape described above
+def read_table(path: Path) -> Table:
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
@@ -62,34 +88,41 @@ def parts_used(source: str, parts: Mapping[str, str]) -> set[str]:
     return direct.union(*(parts_used(parts[name], others) for name in direct))
 
 
-def build(name: str, kind: str, tags: list[str], shorthand: str) -> Scenario:
+def assemble(source: str) -> tuple[str, list[str]]:
+    """The source after the parts that it uses, and which of those are modules."""
     parts = read_table(SUITE / "parts.toml")
-    source = translate(shorthand, kind)
     used = sorted(parts_used(source, parts), key=list(parts).index)
     modules = [part for part in used if parts[part].startswith("import ")]
     imports = "".join(f"{parts[module]}\n" for module in modules)
     blocks = [imports, *(parts[part] for part in used if part not in modules), source]
-    return Scenario(
-        name=f"{kind}-{name}",
-        tags=tuple(sorted({kind, *tags, *(f"module:{module}" for module in modules)})),
-        program="\n".join(block for block in blocks if block),
-    )
+    return "\n".join(block for block in blocks if block), modules
 
 
-def read_topic(topic: str) -> Iterator[Scenario]:
-    table = read_table(SUITE / "topics" / f"{topic}.toml")
+def written_out(table: Table) -> Iterator[tuple[Table, str, str, str]]:
+    """Each scenario of a topic's file: its entry there, its kind, its name and its shorthand."""
     for matrix in table.get("matrix", []):
         axes = (matrix[axis] for axis in ("kinds", "bodies", "states", "operations"))
         for kind, body, state, operation in itertools.product(*axes):
             steps = table["states"][state].replace("$operation", table["operations"][operation])
-            tags = [topic, *matrix.get("tags", [])]
-            source = f"{table['bodies'][body]}\n{steps}"
-            yield build(f"{body}-{state}-{operation}", kind, tags, source)
-    for name, written in table.get("scenarios", {}).items():
-        for kind in written["kinds"]:
-            yield build(name, kind, [topic, *written.get("tags", [])], written["program"])
+            yield matrix, kind, f"{body}-{state}-{operation}", f"{table['bodies'][body]}\n{steps}"
+    for name, entry in table.get("scenarios", {}).items():
+        for kind in entry["kinds"]:
+            yield entry, kind, name, entry["program"]
+
+
+def read_topic(topic: str) -> Iterator[Scenario]:
+    table = read_table(SUITE / "topics" / f"{topic}.toml")
+    for entry, kind, name, shorthand in written_out(table):
+        program, modules = assemble(expand_steps(KINDS[kind](shorthand)))
+        tags = {kind, topic, *entry.get("tags", []), *(f"module:{module}" for module in modules)}
+        since = entry.get("since", table.get("since", 1))
+        yield Scenario(f"{kind}-{name}", kind, topic, tuple(sorted(tags)), program, since)
 
 
 @cache
 def all_scenarios() -> tuple[Scenario, ...]:
     return tuple(scenario for topic in TOPICS for scenario in read_topic(topic))
+
+
+def edition() -> int:
+    return max(scenario.since for scenario in all_scenarios())

@@ -1,11 +1,13 @@
 """Turning a scenario, written once for a generator called `g`, into a program for each kind."""
 
-import ast
 import re
 from collections.abc import Callable
 
-ROLE_BLOCK = re.compile(r"^def (?:subject|middle|inner)\(.*\n(?: .*\n)+", re.MULTILINE)
-STEP = re.compile(r"^( *)([>*])>> (.*)$", re.MULTILINE)
+ROLE_BLOCK = re.compile(r"^( *)def (?:subject|middle|inner)\(.*\n(?:\1 .*\n)+", re.MULTILINE)
+
+
+def made_async(function: str) -> str:
+    return function.replace("def ", "async def ", 1)
 
 
 def as_generator(source: str) -> str:
@@ -17,7 +19,7 @@ def with_awaits(source: str) -> str:
 
     def convert(function: re.Match[str]) -> str:
         text = function[0].replace("yield from ", "await ")
-        return "async " + re.sub(r"yield (\w+)", r"await Pause(\1)", text)
+        return made_async(re.sub(r"yield (\w+)", r"await Pause(\1)", text))
 
     return ROLE_BLOCK.sub(convert, source)
 
@@ -34,7 +36,7 @@ def as_wrapper(source: str) -> str:
 
 def as_async_generator(source: str) -> str:
     """Each call of a method becomes its asynchronous twin, run to completion."""
-    source = ROLE_BLOCK.sub(lambda f: "async " + re.sub(r"return .*", "return", f[0]), source)
+    source = ROLE_BLOCK.sub(lambda f: made_async(re.sub(r"return .*", "return", f[0])), source)
     source = re.sub(r"\bg\.(send|throw|close)(\(.*\))$", r"run(g.a\1\2)", source, flags=re.M)
     source = source.replace("next(g)\n", "run(g.__anext__())\n")
     return source.replace("gi_yieldfrom", "ag_await").replace("gi_", "ag_")
@@ -46,22 +48,3 @@ KINDS: dict[str, Callable[[str], str]] = {
     "wrapper": as_wrapper,
     "agen": as_async_generator,
 }
-
-
-def expand_step(step: re.Match[str]) -> str:
-    """`>>> x` prints what `x` gives or raises. `*>> x` repeats that until it raises."""
-    indent, marker, expression = step.groups()
-    body = f"({expression})" if is_tuple(expression) else expression
-    call = f"show({expression!r}, lambda: {body})"
-    if marker == ">":
-        return indent + call
-    # Bounded, so that a port whose generators never finish fails rather than hangs.
-    return f"{indent}for _ in range(9):\n{indent}    if not {call}:\n{indent}        break"
-
-
-def is_tuple(expression: str) -> bool:
-    return "," in expression and isinstance(ast.parse(expression, mode="eval").body, ast.Tuple)
-
-
-def translate(source: str, kind: str) -> str:
-    return STEP.sub(expand_step, KINDS[kind](source))

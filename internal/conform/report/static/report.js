@@ -1,82 +1,140 @@
-// Filters the report, and opens a failure. All text comes from the page, already escaped.
+// Keeps the report's controls, its rows and its address in step.
+//
+// The address is `#NAME?FILTERS`, where NAME is the scenario that was last opened. Either part may
+// be absent. Every link in the page sets the address, and the page follows.
 "use strict";
 
-const byId = (id) => document.getElementById(id);
-const words = (text) => text.split(/\s+/).filter(Boolean);
-const differences = byId("differences");
-const search = byId("search");
-const scenarios = [...document.querySelectorAll(".scenario")];
+const form = findOne("#filters", HTMLFormElement);
+const fields = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ (findAll("[name]", form));
+const differences = findOne("#differences", HTMLInputElement);
 
-// The cause or C function whose scenarios are listed: { label, includes(row) }, or null.
-let chosen = null;
+/** The scenario that the address names, or "". */
+let current = "";
 
-function matches(row, word) {
-  const { tags, symbols } = row.dataset;
-  return row.id.includes(word) || words(`${tags} ${symbols}`.toLowerCase()).includes(word);
+function readControls() {
+  const filters = new URLSearchParams(fields.filter((f) => f.value).map((f) => [f.name, f.value]));
+  filters.set("differences", differences.checked ? "1" : "0");
+  return filters;
 }
 
-function filter() {
-  const wanted = words(search.value.toLowerCase());
-  for (const row of scenarios) {
-    row.hidden =
-      (differences.checked && !row.classList.contains("differs")) ||
-      (chosen !== null && !chosen.includes(row)) ||
-      !wanted.every((word) => matches(row, word));
+/**
+ * A value that a menu does not have, as in a link to an earlier report, is dropped.
+ * @param {URLSearchParams} filters
+ */
+function setControls(filters) {
+  for (const field of fields) {
+    field.value = filters.get(field.name) ?? "";
+    field.value ||= "";
   }
+  const wanted = filters.get("differences");
+  differences.checked = wanted === null ? differences.defaultChecked : wanted === "1";
+}
+
+function applyFilters() {
+  const filters = readControls();
+  const passes = passesFilters(filters);
+  for (const scenario of scenarios) scenario.row.hidden = !passes(scenario);
   document.body.classList.toggle("differences-only", differences.checked);
-  const shown = scenarios.filter((row) => !row.hidden).length;
-  const scope = differences.checked ? ", differences only" : "";
-  byId("shown").textContent = `${shown} of ${scenarios.length}${scope}`;
-  byId("chosen").hidden = chosen === null;
-  byId("chosen").textContent = chosen ? `${chosen.label} ✕` : "";
+  const shown = scenarios.filter(({ row }) => !row.hidden).length;
+  const [some, all] = [shown, scenarios.length].map((number) => number.toLocaleString("en"));
+  const scope = keepsToDifferences(filters) ? ", differences only" : "";
+  byId("shown").textContent = `${some} of ${all}${scope}`;
+  byId("none").hidden = shown > 0;
 }
 
-function choose(choice) {
-  chosen = choice;
-  search.value = "";
-  filter();
-  byId("scenarios").scrollIntoView();
-  search.focus({ preventScroll: true });
+function writeAddress() {
+  const filters = readControls();
+  if (differences.checked === differences.defaultChecked) filters.delete("differences");
+  if (document.getElementById(current)?.hidden) current = "";
+  const fragment = current + (filters.size ? `?${filters}` : "");
+  history.replaceState(null, "", fragment ? `#${fragment}` : location.pathname + location.search);
 }
 
-function setOpen(row, open) {
+/**
+ * @param {HTMLElement} row
+ * @param {boolean} isOpen
+ */
+function setOpen(row, isOpen) {
   row.querySelector(".detail")?.remove();
-  row.querySelector("button.open")?.setAttribute("aria-expanded", open);
+  row.querySelector("button.open")?.setAttribute("aria-expanded", String(isOpen));
   const template = row.querySelector("template");
-  if (open && template) row.append(template.content.cloneNode(true));
+  if (isOpen && template) row.append(template.content.cloneNode(true));
 }
 
-// Show the scenario that a link names, whatever the filters were hiding.
-function reveal(hash) {
-  const row = scenarios.find((candidate) => `#${candidate.id}` === hash);
-  if (!row) return;
+/** @param {HTMLElement} row */
+function toggle(row) {
+  const isOpening = !row.querySelector(".detail");
+  setOpen(row, isOpening);
+  if (isOpening) current = row.id;
+  else if (current === row.id) current = "";
+  writeAddress();
+}
+
+/**
+ * Show the scenario that a link names, even if the filters would hide it.
+ * @param {HTMLElement} row
+ */
+function reveal(row) {
   if (row.hidden) {
-    chosen = null;
-    search.value = "";
-    differences.checked &&= row.classList.contains("differs");
-    filter();
+    setControls(new URLSearchParams(row.querySelector("template") ? "" : "differences=0"));
+    applyFilters();
+    writeAddress();
   }
   setOpen(row, true);
   row.scrollIntoView();
+  row.querySelector("button")?.focus({ preventScroll: true });
 }
 
-document.addEventListener("click", ({ target }) => {
-  const { names, label, function: symbol } = target.dataset;
-  if (names) {
-    choose({ label, includes: (row) => words(names).includes(row.id) });
-  } else if (symbol) {
-    choose({ label: `reaches ${symbol}`, includes: (row) => words(row.dataset.symbols).includes(symbol) });
-  } else if (target.id === "chosen") {
-    choose(null);
-  } else if (target.matches("button.open")) {
-    setOpen(target.closest(".scenario"), target.getAttribute("aria-expanded") === "false");
-  } else if (target.getAttribute("href") === location.hash) {
-    reveal(location.hash); // a second click on a link fires no hashchange
-  }
-});
-differences.addEventListener("change", filter);
-search.addEventListener("input", filter);
-window.addEventListener("hashchange", () => reveal(location.hash));
+function followAddress() {
+  const [, name = "", query] = location.hash.match(/^#([^?]*)(?:\?(.*))?$/) ?? [];
+  const row = scenarios.find((scenario) => scenario.row.id === name)?.row;
+  current = row ? name : "";
+  setControls(new URLSearchParams(query));
+  applyFilters();
+  if (row) reveal(row);
+  else if (query) byId("scenarios").scrollIntoView();
+}
 
-filter();
-reveal(location.hash);
+/** What sticks to the top of the window grows when it wraps, and rows must scroll clear of it. */
+function measureHeadings() {
+  const headings = { "--masthead": ".masthead", "--columns": "#scenarios > table > thead" };
+  for (const [property, selector] of Object.entries(headings)) {
+    const heading = findOne(selector, HTMLElement);
+    const measure = () => document.body.style.setProperty(property, `${heading.offsetHeight}px`);
+    new ResizeObserver(measure).observe(heading);
+    measure();
+  }
+}
+
+function onFilterChange() {
+  applyFilters();
+  writeAddress();
+}
+
+/** @param {MouseEvent} click */
+function onClick(click) {
+  if (!(click.target instanceof Element)) return;
+  const link = click.target.closest("a");
+  const row = click.target.closest("button.open")?.closest("tbody");
+  if (row) {
+    toggle(row);
+  } else if (link?.matches(".section")) {
+    click.preventDefault(); // which would drop the filters from the address
+    findOne(link.hash, HTMLElement).scrollIntoView();
+  } else if (link?.href === location.href) {
+    followAddress(); // a second click on a link fires no hashchange
+  }
+}
+
+document.addEventListener("click", onClick);
+form.addEventListener("input", onFilterChange);
+form.addEventListener("submit", (event) => event.preventDefault());
+differences.addEventListener("change", onFilterChange);
+byId("clear").addEventListener("click", () => {
+  form.reset();
+  onFilterChange();
+});
+addEventListener("hashchange", followAddress);
+
+measureHeadings();
+followAddress();

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from internal import pin
 from internal.conform.diagnosis.coverage import SuiteCoverage
-from internal.conform.running.results import write_program
 from internal.conform.suite.catalog import Scenario
 from internal.errors import UsageError
 
@@ -17,14 +16,15 @@ INDEX = "scenarios.json"
 def export(scenarios: Sequence[Scenario], coverage: SuiteCoverage, folder: Path) -> None:
     """Write `NAME.py` and `NAME.out` for each scenario, and an index. Other files stay."""
     entries = [
-        {"name": s.name, "tags": s.tags, "c_symbols": coverage[s.name].c_symbols} for s in scenarios
+        {"name": s.name, "since": s.since, "tags": s.tags, "c_symbols": coverage[s.name].c_symbols}
+        for s in scenarios
     ]
     index = {"version": VERSION, "cpython": pin.VERSION, "scenarios": entries}
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for scenario in scenarios:
-            program = write_program(scenario, folder)
-            program.with_suffix(".out").write_text(scenario.expected, encoding="utf-8")
-        (folder / INDEX).write_text(json.dumps(index, indent=1) + "\n", encoding="utf-8")
+            (folder / f"{scenario.name}.py").write_bytes(scenario.program.encode())
+            (folder / f"{scenario.name}.out").write_bytes(scenario.expected.encode())
+        (folder / INDEX).write_bytes(f"{json.dumps(index, indent=1)}\n".encode())
     except OSError as error:
         raise UsageError(f"cannot export to {folder}: {error.strerror}") from None

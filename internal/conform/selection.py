@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from internal.conform.diagnosis.coverage import SuiteCoverage
 from internal.conform.suite.catalog import Scenario, all_scenarios
 from internal.errors import UsageError
+from internal.gotree.port import Port
 from internal.xref.anchors import load_mirror
 from internal.xref.gopy import go_name
 from internal.xref.index import load_index
@@ -18,11 +19,13 @@ def suggestion(word: str, known: Collection[str]) -> str:
 
 
 def matching_tags(patterns: Iterable[str]) -> set[str]:
-    known = {tag for scenario in all_scenarios() for tag in scenario.tags}
     found: set[str] = set()
     for pattern in patterns:
+        known = {tag for scenario in all_scenarios() for tag in scenario.tags}
         if not (tags := {tag for tag in known if fnmatchcase(tag, pattern)}):
-            raise UsageError(f"no tag matches {pattern!r}; the tags are {', '.join(sorted(known))}")
+            families = {f"{tag.partition(':')[0]}:*" if ":" in tag else tag for tag in known}
+            hint = suggestion(pattern, known) or f"; the tags are {', '.join(sorted(families))}"
+            raise UsageError(f"no tag matches {pattern!r}{hint}")
         found |= tags
     return found
 
@@ -48,21 +51,24 @@ def select(names: Sequence[str], tags: Sequence[str], skip_tags: Sequence[str]) 
         for scenario in all_scenarios()
         if (not names or scenario.name in chosen)
         and (not tags or wanted.intersection(scenario.tags))
-        and not unwanted.intersection(scenario.tags)
+        and not (skip_tags and unwanted.intersection(scenario.tags))
     ]
     if not found:
         raise UsageError("these filters leave no scenario")
     return found
 
 
-def c_symbols_called(names: Iterable[str]) -> set[str]:
-    """The C functions and opcodes that go by these names: in C, in the mirror or in gopy."""
+def c_symbols_called(names: Iterable[str], port: Port | None = None) -> set[str]:
+    """The C functions and opcodes with these names: in C, the mirror, gopy or the port."""
     known: dict[str, set[str]] = {symbol.name: {symbol.name} for symbol in load_index().functions}
     for function in load_mirror().functions:
         go = go_name(function.c_symbol)
         for alias in (function.c_symbol, function.name, go.documented, go.actual):
             if alias:
                 known.setdefault(alias, set()).add(function.c_symbol)
+    for symbol, counterparts in port.counterparts.items() if port else ():
+        for counterpart in counterparts:
+            known.setdefault(counterpart.name, set()).add(symbol.name)
     found: set[str] = set()
     for name in names:
         if name not in known:

@@ -1,7 +1,6 @@
-"""Rewrite `expected.toml` from CPython: `python -m internal.conform.suite.record [PYTHON]`."""
+"""Rewrite `expected.toml` from CPython: `python -m internal.conform.record [PYTHON]`."""
 
 import os
-import shlex
 import sys
 
 from internal.conform.running.implementation import Implementation
@@ -9,19 +8,20 @@ from internal.conform.running.output import decode
 from internal.conform.running.process import Limits
 from internal.conform.running.results import run_scenarios
 from internal.conform.suite.catalog import EXPECTED, all_scenarios
+from internal.files import replace_file
 
-HEADER = "# What CPython prints. `python -m internal.conform.suite.record` writes this file.\n"
+HEADER = "# What CPython prints. `python -m internal.conform.record` writes this file.\n"
 
 
 def main(python: str = sys.executable) -> None:
-    cpython = Implementation.parse(shlex.join([python, "-I"]))
+    cpython = Implementation("CPython", (python, "-I"))
     entries = [HEADER]
     for result in run_scenarios(cpython, all_scenarios(), Limits(60), os.process_cpu_count() or 1):
         name, finished = result.scenario.name, result.finished
-        if finished.returncode:
+        if not finished.is_clean:
             sys.exit(f"{name} {finished.ending()}:\n{decode(finished.stderr)}")
         entries.append(f"{name} = '''\n{result.actual}'''\n")
-    EXPECTED.write_text("\n".join(entries), encoding="utf-8")
+    replace_file(EXPECTED, "\n".join(entries).encode())
 
 
 if __name__ == "__main__":

@@ -1,0 +1,60 @@
+"""Where to look in an implementation's own Go, for a place in the C."""
+
+from typing import Protocol
+
+from attrs import frozen
+
+from internal.conform.diagnosis.places import Place
+from internal.conform.running.implementation import Implementation
+from internal.gotree.port import Port
+from internal.xref.gopy import go_name
+from internal.xref.index import load_index
+
+
+@frozen
+class GoCode:
+    name: str
+    location: str
+    """Its file and, if the tree was read, its line."""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.location})"
+
+
+class GoSource(Protocol):
+    @property
+    def title(self) -> str:
+        """To head a column."""
+
+    def find(self, place: Place) -> GoCode | None: ...
+
+
+class GopyTable:
+    """The names that `xref` has on record for gopy."""
+
+    title = "gopy"
+
+    def find(self, place: Place) -> GoCode | None:
+        go = go_name(place.symbol)
+        return GoCode(go.actual, go.file) if go.actual and go.file else None
+
+
+@frozen
+class CitedGo:
+    """The tree that `--port` names. It leads to a statement if that has an anchor."""
+
+    port: Port
+    title = "port"
+
+    def find(self, place: Place) -> GoCode | None:
+        symbol = load_index().symbol(place.file, place.symbol)
+        found = [at for line in place.lines if symbol and (at := self.port.place(symbol, line))]
+        best = max(found, key=lambda at: at.is_anchor, default=None)
+        return GoCode(best.counterpart.name, best.location) if best else None
+
+
+def go_source(implementation: Implementation, port: Port | None) -> GoSource | None:
+    """gopy's names would only mislead in a report on something else."""
+    if port is not None:
+        return CitedGo(port)
+    return GopyTable() if implementation.is_gopy else None

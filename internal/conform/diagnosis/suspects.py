@@ -1,0 +1,139 @@
+"""Finding the few C lines that best account for some failures.
+
+Two accounts compete. In one there are several faults: the line with the highest share of failing
+scenarios takes their failures, and the rest are ranked again. In the other there is a single fault,
+at a line that every failure passes. That is how a field that is not set looks, since it shows only
+where it is read. The account under which the results are less surprising wins.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from math import isclose, lgamma
+
+from attrs import frozen
+
+from internal.conform.diagnosis.coverage import Coverage
+from internal.conform.diagnosis.failure import Failure
+from internal.conform.diagnosis.places import Place, places
+from internal.trace.passages import CLine
+
+# tests/conform/seeded_faults.py measures these on faults that they were not chosen for.
+EARLIER = 0.5
+"""The weight of a failure that passed a line only before the step that differs."""
+SMOOTHING = 1.0
+"""Imaginary passing scenarios for every line, so that many failures outrank a few."""
+WEAKEST = 0.1
+"""Among several faults, the lowest share of failures that is worth a porter's look."""
+PRICE = 10.0
+"""The surprise of there being one more fault, at one line out of them all."""
+MARGIN = 1.5
+"""How much less surprising a line must make its failures than no line at all."""
+
+type Group = frozenset[int]
+"""Some of the failures, by index."""
+
+
+@frozen
+class Suspect:
+    place: Place
+    rivals: Sequence[Place]
+    """Lines of other functions that the evidence fits as well."""
+    failures: Sequence[Failure]
+    passing: int
+    """How many passing scenarios pass these lines too."""
+
+    @property
+    def share(self) -> float:
+        return len(self.failures) / (len(self.failures) + self.passing)
+
+    @property
+    def is_weak(self) -> bool:
+        return self.share < 0.25
+
+
+def surprise(hits: int, misses: int) -> float:
+    """The negative log likelihood of these counts, at a rate that is unknown but probably high."""
+
+    def log_beta(a: float, b: float) -> float:
+        return lgamma(a) + lgamma(b) - lgamma(a + b)
+
+    return log_beta(1, 0.5) - log_beta(1 + hits, 0.5 + misses)
+
+
+def by_line(lines_of_each: Iterable[Iterable[CLine]]) -> dict[CLine, Group]:
+    found: dict[CLine, set[int]] = defaultdict(set)
+    for index, lines in enumerate(lines_of_each):
+        for line in lines:
+            found[line].add(index)
+    return {line: frozenset(group) for line, group in found.items()}
+
+
+class Evidence:
+    """Which failing and which passing scenarios pass each line."""
+
+    def __init__(self, failures: Sequence[Failure], passed: Sequence[Coverage]) -> None:
+        self.failures = failures
+        self.everything = frozenset(range(len(failures)))
+        self.so_far = by_line(failure.so_far for failure in failures)
+        self.at_step = defaultdict(frozenset, by_line(failure.at_step for failure in failures))
+        self.passing = Counter(line for coverage in passed for line in coverage.lines())
+        self.all_passing = len(passed)
+
+    def score(self, line: CLine, group: Group) -> float:
+        """The share of the scenarios through a line that fail, counting only these failures."""
+        weight = len(group & self.at_step[line]) + EARLIER * len(group - self.at_step[line])
+        return weight / (weight + self.passing[line] + SMOOTHING)
+
+    def cost(self, line: CLine, group: Group) -> float:
+        """The surprise of a fault at this line that fails just these, and just when it does."""
+        at_step, later = len(group & self.at_step[line]), len(group - self.at_step[line])
+        return PRICE + surprise(len(group), self.passing[line]) + surprise(at_step, later)
+
+    def several_faults(self) -> Iterator[tuple[CLine, Group]]:
+        left = self.everything
+        while offers := [(line, g & left) for line, g in self.so_far.items() if g & left]:
+            line, group = max(offers, key=lambda offer: self.score(*offer))
+            yield line, group
+            left -= group
+
+    def best_lines(self, group: Group) -> list[CLine]:
+        """Those that fit a group best: a caller's first, and then those of its helpers."""
+        example = self.failures[min(group)]
+        reached = (*example.at_step, *example.so_far)
+        functions = [symbol for _, symbol, _ in reached]
+        costs = {line: self.cost(line, group) for line in reached if group <= self.so_far[line]}
+        lowest = min(costs.values(), default=0)
+        best = [line for line, cost in costs.items() if isclose(cost, lowest)]
+        return sorted(best, key=lambda line: functions.index(line[1]))
+
+    def suspect(self, group: Group) -> Suspect | None:
+        """None if no line stands out, as when there are no passing scenarios to compare with."""
+        if not (lines := self.best_lines(group)):
+            return None
+        passing = self.passing[lines[0]]
+        if surprise(len(group), passing) + MARGIN > surprise(len(group), self.all_passing):
+            return None
+        # The first failure is the example, so it should be one that shows the line at work.
+        order = [*sorted(group & self.at_step[lines[0]]), *sorted(group - self.at_step[lines[0]])]
+        place, *rivals = places(lines)
+        return Suspect(place, rivals, [self.failures[index] for index in order], passing)
+
+
+def common_suspect(failures: Sequence[Failure], passed: Sequence[Coverage]) -> Suspect | None:
+    """The one line that would account for them all."""
+    evidence = Evidence(failures, passed)
+    return evidence.suspect(evidence.everything)
+
+
+def find_suspects(failures: Sequence[Failure], passed: Sequence[Coverage]) -> list[Suspect]:
+    """The largest first. A failure belongs to one of them at most."""
+    if not failures:
+        return []
+    evidence = Evidence(failures, passed)
+    several = list(evidence.several_faults())
+    if single := evidence.suspect(evidence.everything):
+        cost = evidence.cost(evidence.best_lines(evidence.everything)[0], evidence.everything)
+        if cost <= sum(evidence.cost(*fault) for fault in several):
+            return [single]
+    suspects = filter(None, (evidence.suspect(group) for _, group in several))
+    return sorted((s for s in suspects if s.share >= WEAKEST), key=lambda s: -len(s.failures))

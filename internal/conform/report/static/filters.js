@@ -1,0 +1,111 @@
+// Which scenarios the report's filters let through. All that it knows is read from the page.
+"use strict";
+
+/**
+ * @typedef {object} Scenario
+ * @property {HTMLElement} row
+ * @property {string[]} tags
+ * @property {string[]} symbols The C functions that it reaches.
+ * @property {string[]} statuses One for each implementation.
+ * @property {string[]} marks How it stands to the baseline, and "any" if that is a change.
+ */
+
+/** @typedef {(scenario: Scenario) => boolean} Test */
+
+const STATUSES = ["pass", "fail", "crash", "timeout"];
+
+/** @param {string | undefined} text */
+function words(text) {
+  return (text ?? "").split(/\s+/).filter(Boolean);
+}
+
+/** @type {Scenario[]} */
+const scenarios = findAll(".scenario").map((row) => ({
+  row,
+  tags: words(row.dataset.tags),
+  symbols: words(row.dataset.symbols),
+  statuses: words(row.dataset.statuses),
+  marks: words(row.dataset.marks),
+}));
+
+/** Each C function, with its names in C, in the mirror and in Go. */
+const functions = findAll("[data-symbol]").map(({ dataset }) => ({
+  symbol: dataset.symbol ?? "",
+  names: words(`${dataset.symbol} ${dataset.aliases}`.toLowerCase()),
+}));
+
+/**
+ * A test for the scenarios that reach a function with such a name.
+ * @param {(name: string) => boolean} fits
+ * @returns {Test}
+ */
+function reaching(fits) {
+  const wanted = new Set(functions.filter((f) => f.names.some(fits)).map((f) => f.symbol));
+  return ({ symbols }) => symbols.some((symbol) => wanted.has(symbol));
+}
+
+/**
+ * A word that is exactly a tag, a status, a mark or a function means that alone, so that `gen` does
+ * not find `agen`. Any other is part of a scenario's name, of a tag or of a function's name.
+ * @param {string} word
+ * @param {(scenario: Scenario) => string[]} statusesOf
+ * @returns {Test}
+ */
+function searchFor(word, statusesOf) {
+  if (STATUSES.includes(word)) return (scenario) => statusesOf(scenario).includes(word);
+  /** @type {Test[]} */
+  const exact = [
+    ({ row }) => row.id === word,
+    ({ tags }) => tags.some((tag) => tag.toLowerCase() === word),
+    ({ marks }) => marks[0] === word,
+    reaching((name) => name === word),
+  ];
+  const reaches = reaching((name) => name.includes(word));
+  /** @type {Test} */
+  const partial = (scenario) =>
+    [scenario.row.id, ...scenario.tags].some((text) => text.toLowerCase().includes(word)) ||
+    reaches(scenario);
+  return exact.find((test) => scenarios.some(test)) ?? partial;
+}
+
+/**
+ * Whether "Differences only" applies. Asking for a status or a change overrides it.
+ * @param {URLSearchParams} filters
+ */
+function keepsToDifferences(filters) {
+  const search = words(filters.get("search")?.toLowerCase());
+  const isOverridden = filters.has("status") || filters.has("change") || search.includes("pass");
+  return filters.get("differences") === "1" && !isOverridden;
+}
+
+/**
+ * @param {URLSearchParams} filters
+ * @returns {Test}
+ */
+function passesFilters(filters) {
+  const {
+    search,
+    tag,
+    function: symbol,
+    status,
+    against,
+    change,
+    cause,
+  } = Object.fromEntries(filters);
+  /** @param {Scenario} scenario */
+  const statusesOf = ({ statuses }) =>
+    statuses.filter((_, index) => !against || index + 1 === Number(against));
+  const tests = words(search?.toLowerCase()).map((word) => searchFor(word, statusesOf));
+  if (tag) tests.push(({ tags }) => tags.includes(tag));
+  if (symbol) tests.push(({ symbols }) => symbols.includes(symbol));
+  if (status) tests.push((scenario) => statusesOf(scenario).includes(status));
+  if (change) tests.push(({ marks }) => marks.includes(change));
+  if (cause) {
+    const names = new Set(words(findOne(`[data-cause="${cause}"]`, HTMLElement).dataset.names));
+    tests.push(({ row }) => names.has(row.id));
+  }
+  if (keepsToDifferences(filters)) {
+    tests.push((s) => s.marks.includes("any") || statusesOf(s).some((found) => found !== "pass"));
+  }
+  return (scenario) => tests.every((test) => test(scenario));
+}

@@ -1,0 +1,33 @@
+"""Picking out of what a process wrote the one line that says why it died."""
+
+import re
+
+from internal.conform.running.output import decode, display, without_addresses
+from internal.conform.running.process import Finished, Stop
+
+TRACEBACK = "Traceback (most recent call last):"
+GO_PANIC = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
+GO_FRAME = re.compile(r"^\t(?!.*/src/runtime/).*/([^/\n]+\.go:\d+)", re.MULTILINE)
+EXCEPTION = re.compile(r"^(?:Exception )?((?:\w+\.)*[A-Z]\w*[a-z](?:: .*|$))", re.MULTILINE)
+SCRIPT = re.compile(r"[^\s'\"(]*\.py\b")
+
+
+def error_log(finished: Finished) -> str:
+    """Its standard error or, as on MicroPython, a traceback at the end of its standard output."""
+    log = decode(finished.stderr).strip()
+    return log or decode(finished.stdout).partition(TRACEBACK)[2].strip()
+
+
+def last_error(finished: Finished) -> str:
+    """The same for every program that dies the same way: it has no address or script's name."""
+    if finished.stopped is Stop.TIME:
+        return "a timeout"
+    log = error_log(finished)
+    if finished.stopped or not log:
+        return f"no message: it {finished.ending()}"
+    if panic := GO_PANIC.search(log):
+        frame = GO_FRAME.search(log, panic.end())
+        error = f"{panic[0]} ({frame[1]})" if frame else panic[0]
+    else:
+        error = (EXCEPTION.findall(log) or log.splitlines())[-1]
+    return display(SCRIPT.sub("SCRIPT", without_addresses(error)) + "\n")
