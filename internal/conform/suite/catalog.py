@@ -115,7 +115,7 @@ def read_topic(topic: str) -> Iterator[Scenario]:
     for entry, kind, name, shorthand in written_out(table):
         program, modules = assemble(expand_steps(KINDS[kind](shorthand)))
         tags = {kind, topic, *entry.get("tags", []), *(f"module:{module}" for module in modules)}
-        since = entry.get("since", table.get("since", 1))
+        since = entry.get("since") or table.get("since") or 1
         yield Scenario(f"{kind}-{name}", kind, topic, tuple(sorted(tags)), program, since)
 
 
