@@ -1,39 +1,32 @@
-"""Calls through a type's slots, with errors as values. Not part of genobject.c."""
+"""Sending to any iterator or awaitable, as an event loop that is written in C does."""
 
-from collections.abc import Iterator
-from types import FunctionType
-from typing import TypeGuard
-
-from internal.host.slots import ITERNEXT
-from internal.host.typeslots import bind, lookup
-from objects.errors import NULL, Result
-
-
-def PyIter_Check(o: object) -> TypeGuard[Iterator[object]]:
-    return lookup(type(o), "__next__") is not NULL
-
-
-def tp_iternext(o: Iterator[object]) -> Result:
-    """An iterator's next value. One that is written in C may end with NULL and no error."""
-    if (ours := ITERNEXT.get(id(lookup(type(o), "__next__")))) is not None:
-        return ours(o)
-    try:
-        return next(o), None
-    except BaseException as err:
-        made_up_by_next = type(err) is StopIteration and not err.args and not err.__traceback__
-        return (NULL, None) if made_up_by_next else (None, err)
+from objects.macros import PyIter_Check
+from objects.runtime import (
+    NULL,
+    PyAsyncGen_CheckExact,
+    PyCoro_CheckExact,
+    PyGen_CheckExact,
+    PyObject_CallMethodOneArg,
+    call_slot,
+)
+from objects.send import PyGen_am_send, _PyGen_FetchStopIterationValue
+from objects.typeobject import PYGEN_ERROR, PYGEN_NEXT, PYGEN_RETURN, SendResult
 
 
-def call_slot(method: object, o: object) -> Result:
-    """Call a special method that was looked up on the type of `o`."""
-    try:
-        return method(o) if type(method) is FunctionType else bind(method, o)(), None
-    except BaseException as err:
-        return None, err
-
-
-def PyObject_CallMethodOneArg(o: object, name: str, arg: object) -> Result:
-    try:
-        return getattr(o, name)(arg), None
-    except BaseException as err:
-        return None, err
+# CPython: Objects/abstract.c:2925 PyIter_Send
+def PyIter_Send(iter: object, arg: object) -> SendResult:
+    """Send a value, and tell a yield from a return by the status."""
+    # invariant: arg is not NULL  # C:2927
+    # The C asks whether the type has `am_send`. These are the types here that do.
+    if PyGen_CheckExact(iter) or PyCoro_CheckExact(iter) or PyAsyncGen_CheckExact(iter):  # C:2929
+        return PyGen_am_send(iter, arg)  # C:2930-2932
+    if arg is None and PyIter_Check(iter):  # C:2934
+        result, err = call_slot(iter, "tp_iternext")  # C:2935
+    else:
+        result, err = PyObject_CallMethodOneArg(iter, "send", arg)  # C:2938
+    if err is None and result is not NULL:  # C:2940
+        return PYGEN_NEXT, result, None  # C:2941
+    result, err = _PyGen_FetchStopIterationValue(err)  # C:2943
+    if err is None:  # C:2943
+        return PYGEN_RETURN, result, None  # C:2944
+    return PYGEN_ERROR, None, err  # C:2946

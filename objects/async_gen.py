@@ -1,56 +1,69 @@
-"""The async generator type (genobject.c:1487-1707).
+"""The async generator type (PEP 525).
 
 Its methods run none of the body. Each returns an awaitable, which does so when it is driven.
 """
 
-from collections.abc import Callable
-from sys import get_asyncgen_hooks
-
-from attrs import define, field
-
-from internal.host.disguise import passes_for
-from internal.host.slots import (
-    GetSet,
-    Member,
-    destructor,
-    meth_noargs,
-    meth_o,
-    meth_varargs,
-    plain,
-    self_iter,
-    unary,
-)
 from objects.async_gen_asend import async_gen_asend_new
 from objects.async_gen_athrow import async_gen_athrow_new
-from objects.attributes import _gen_getcode, _gen_getframe, gen_sizeof
+from objects.attributes import (
+    _gen_getcode,
+    _gen_getframe,
+    gen_get_name,
+    gen_get_qualname,
+    gen_set_name,
+    gen_set_qualname,
+    gen_sizeof,
+)
 from objects.coroutine import coro_get_cr_await
-from objects.errors import NULL, Error, PyObject_Call, Result
 from objects.finalize import Finalize, gen_dealloc
 from objects.frame import FRAME_STATE_SUSPENDED
-from objects.generator import NAMES
-from objects.genobject import PyGenObject
-from objects.throw import warn_of_old_signature
+from objects.genobject import AsyncGenerator, async_gen_traverse
+from objects.macros import PyBool_FromLong, PyObject_SelfIter
+from objects.runtime import (
+    NULL,
+    Error,
+    PyExc_DeprecationWarning,
+    PyObject_CallFunctionObjArgs,
+    PyUnicode_FromFormat,
+    Result,
+    _PyErr_WarnFormat,
+    _PyThreadState_GET,
+)
+from objects.send import PyGen_am_send
+from objects.typeobject import PyAsyncMethods, PyGetSetDef, PyMemberDef, PyMethodDef, PyTypeObject
 
 
 # CPython: Objects/genobject.c:1488 async_gen_repr
-def async_gen_repr(o: PyGenObject) -> str:
-    return f"<async_generator object {o.gi_qualname!s} at {id(o):#x}>"  # C:1491-1492
+def async_gen_repr(o: AsyncGenerator) -> Result:
+    """`repr(ag)`."""
+    msg = "<async_generator object %S at %p>"  # C:1491
+    return PyUnicode_FromFormat(msg, o.gi_qualname, o)  # C:1491-1492
 
 
 # CPython: Objects/genobject.c:1497 async_gen_init_hooks
 def async_gen_init_hooks(o: AsyncGenerator) -> Error:
-    """Adopt the thread's async-generator hooks, once, on first use."""
+    """Adopt the hooks of `sys.set_asyncgen_hooks`, once.
+
+    That waits for the first use, because the event loop that is running then is the one that will
+    have to finalize the generator (PEP 525).
+    """
     if o.ag_hooks_inited:  # C:1503
         return None  # C:1504
 
+    # Set before the hook is called, so one that fails is not tried again.
     o.ag_hooks_inited = True  # C:1507
 
-    firstiter, finalizer = get_asyncgen_hooks()  # C:1509-1511
+    tstate = _PyThreadState_GET()  # C:1509
+
+    finalizer = tstate.async_gen_finalizer  # C:1511
     if finalizer is not None:  # C:1512
         o.ag_origin_or_finalizer = finalizer  # C:1513
 
+    # asyncio notes the generator here, so that it can close it at shutdown.
+    firstiter = tstate.async_gen_firstiter  # C:1516
     if firstiter is not None:  # C:1517
-        _, err = PyObject_Call(firstiter, o)  # C:1521
+        _, err = PyObject_CallFunctionObjArgs(firstiter, o)  # C:1521
+        del firstiter  # C:1522
         if err is not None:  # C:1523
             return err  # C:1524
 
@@ -59,6 +72,7 @@ def async_gen_init_hooks(o: AsyncGenerator) -> Error:
 
 # CPython: Objects/genobject.c:1534 async_gen_anext
 def async_gen_anext(ag: AsyncGenerator) -> Result:
+    """`ag.__anext__()`: an awaitable for the next value."""
     if (err := async_gen_init_hooks(ag)) is not None:  # C:1537
         return None, err  # C:1538
     return async_gen_asend_new(ag, NULL), None  # C:1540
@@ -66,6 +80,7 @@ def async_gen_anext(ag: AsyncGenerator) -> Result:
 
 # CPython: Objects/genobject.c:1545 async_gen_asend
 def async_gen_asend(o: AsyncGenerator, arg: object) -> Result:
+    """`ag.asend(arg)`: an awaitable that resumes the generator with a value."""
     if (err := async_gen_init_hooks(o)) is not None:  # C:1548
         return None, err  # C:1549
     return async_gen_asend_new(o, arg), None  # C:1551
@@ -73,6 +88,7 @@ def async_gen_asend(o: AsyncGenerator, arg: object) -> Result:
 
 # CPython: Objects/genobject.c:1556 async_gen_aclose
 def async_gen_aclose(o: AsyncGenerator) -> Result:
+    """`ag.aclose()`: an awaitable that throws GeneratorExit, and expects no more values."""
     if (err := async_gen_init_hooks(o)) is not None:  # C:1559
         return None, err  # C:1560
     return async_gen_athrow_new(o, None), None  # C:1562
@@ -80,9 +96,14 @@ def async_gen_aclose(o: AsyncGenerator) -> Result:
 
 # CPython: Objects/genobject.c:1566 async_gen_athrow
 def async_gen_athrow(o: AsyncGenerator, *args: object) -> Result:
-    """The arguments are not checked, or even counted, until the awaitable is driven."""
+    """`ag.athrow(*args)`: an awaitable that throws. It checks the arguments when it is driven."""
     if len(args) > 1:  # C:1569
-        if (err := warn_of_old_signature("athrow")) is not None:  # C:1570-1573
+        msg = (  # C:1571-1572
+            "the (type, exc, tb) signature of athrow() is deprecated, "
+            "use the single-arg signature instead."
+        )
+        err = _PyErr_WarnFormat(NULL, PyExc_DeprecationWarning, msg)  # C:1570-1573
+        if err is not None:  # C:1570-1573
             return None, err  # C:1574
     if (err := async_gen_init_hooks(o)) is not None:  # C:1577
         return None, err  # C:1578
@@ -90,47 +111,71 @@ def async_gen_athrow(o: AsyncGenerator, *args: object) -> Result:
 
 
 # CPython: Objects/genobject.c:1584 ag_getframe
-def ag_getframe(ag: PyGenObject) -> Result:
+def ag_getframe(ag: AsyncGenerator) -> Result:
+    """Read `ag_frame`."""
     return _gen_getframe(ag, "ag_frame")  # C:1586
 
 
 # CPython: Objects/genobject.c:1590 ag_getcode
-def ag_getcode(ag: PyGenObject) -> Result:
-    return _gen_getcode(ag, "ag_code")  # C:1592
+def ag_getcode(gen: AsyncGenerator) -> Result:
+    """Read `ag_code`."""
+    return _gen_getcode(gen, "ag_code")  # C:1592
 
 
 # CPython: Objects/genobject.c:1596 ag_getsuspended
-def ag_getsuspended(ag: PyGenObject) -> Result:
+def ag_getsuspended(ag: AsyncGenerator) -> Result:
+    """Read `ag_suspended`, which is true at an `await` as well as at a `yield`."""
     if FRAME_STATE_SUSPENDED(ag.gi_frame_state):  # C:1599
         return True, None  # C:1600
     return False, None  # C:1602
 
 
-@passes_for("async_generator", **NAMES)
-@define(eq=False, repr=False, getstate_setstate=False)
-class AsyncGenerator(PyGenObject):
-    """`PyAsyncGen_Type`."""
+# ours: the C's member table reads the field at its offset
+def ag_getrunning(ag: AsyncGenerator) -> object:
+    """Read `ag_running`."""
+    return PyBool_FromLong(ag.ag_running_async)
 
-    ag_origin_or_finalizer: Callable[..., object] | None = field(init=False)
-    ag_hooks_inited: bool = field(init=False)
-    ag_closed: bool = field(init=False)
-    """Set once aclose() has begun, or the body has ended as it was asked to."""
-    ag_running_async: bool = field(init=False)
-    """Set while an awaitable is in flight, which includes the time suspended in an `await`."""
 
-    ag_await = GetSet(coro_get_cr_await)
-    ag_frame = GetSet(ag_getframe)
-    ag_code = GetSet(ag_getcode)
-    ag_suspended = GetSet(ag_getsuspended)
-    ag_running = Member[PyGenObject]("ag_running_async")
+# CPython: Objects/genobject.c:1605 async_gen_getsetlist
+async_gen_getsetlist: tuple[PyGetSetDef[AsyncGenerator], ...] = (
+    PyGetSetDef("__name__", gen_get_name, gen_set_name),  # C:1606-1607
+    PyGetSetDef("__qualname__", gen_get_qualname, gen_set_qualname),  # C:1608-1609
+    PyGetSetDef("ag_await", coro_get_cr_await),  # C:1610-1611
+    PyGetSetDef("ag_frame", ag_getframe),  # C:1612
+    PyGetSetDef("ag_code", ag_getcode),  # C:1613
+    PyGetSetDef("ag_suspended", ag_getsuspended),  # C:1614
+)
 
-    asend = meth_o(async_gen_asend)
-    athrow = meth_varargs(async_gen_athrow)
-    aclose = meth_noargs(async_gen_aclose)
-    __sizeof__ = meth_noargs(gen_sizeof)
+# CPython: Objects/genobject.c:1618 async_gen_memberlist
+async_gen_memberlist: tuple[PyMemberDef[AsyncGenerator], ...] = (
+    PyMemberDef("ag_running", ag_getrunning),  # C:1619-1620
+)
 
-    __del__ = destructor(gen_dealloc)
-    __aiter__ = self_iter()
-    __anext__ = unary(async_gen_anext)
-    __repr__ = plain(async_gen_repr)
-    Finalize = Finalize
+# CPython: Objects/genobject.c:1638 async_gen_methods
+async_gen_methods: tuple[PyMethodDef[AsyncGenerator], ...] = (
+    PyMethodDef("asend", meth_o=async_gen_asend),  # C:1639
+    PyMethodDef("athrow", meth_varargs=async_gen_athrow),  # C:1640
+    PyMethodDef("aclose", meth_noargs=async_gen_aclose),  # C:1641
+    PyMethodDef("__sizeof__", meth_noargs=gen_sizeof),  # C:1642
+    PyMethodDef("__class_getitem__", generic_alias=True),  # C:1643-1644
+)
+
+# CPython: Objects/genobject.c:1649 async_gen_as_async
+async_gen_as_async: PyAsyncMethods[AsyncGenerator] = PyAsyncMethods(
+    am_aiter=PyObject_SelfIter,  # C:1651
+    am_anext=async_gen_anext,  # C:1652
+    am_send=PyGen_am_send,  # C:1653
+)
+
+# CPython: Objects/genobject.c:1657 PyAsyncGen_Type
+PyAsyncGen_Type: PyTypeObject[AsyncGenerator] = PyTypeObject(
+    tp_name="async_generator",  # C:1659
+    tp_dealloc=gen_dealloc,  # C:1663
+    tp_as_async=async_gen_as_async,  # C:1667
+    tp_repr=async_gen_repr,  # C:1668
+    tp_traverse=async_gen_traverse,  # C:1680
+    tp_methods=async_gen_methods,  # C:1686
+    tp_members=async_gen_memberlist,  # C:1687
+    tp_getset=async_gen_getsetlist,  # C:1688
+    tp_finalize=Finalize,  # C:1706
+)

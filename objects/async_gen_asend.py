@@ -1,12 +1,7 @@
-"""The awaitable behind `asend()` and `__anext__()` (genobject.c:1757-1982)."""
-
-from typing import TYPE_CHECKING
+"""The awaitable behind `asend()` and `__anext__()` (PEP 525)."""
 
 from attrs import define
 
-from internal.host.disguise import passes_for
-from internal.host.reporting import warn_unawaited_method
-from internal.host.slots import iternext, meth_noargs, meth_o, meth_varargs, plain, self_iter
 from objects.async_gen_value import (
     AWAITABLE_STATE_CLOSED,
     AWAITABLE_STATE_INIT,
@@ -14,28 +9,69 @@ from objects.async_gen_value import (
     AwaitableState,
     async_gen_unwrap_value,
 )
-from objects.errors import NULL, GeneratorExit, PyErr_ExceptionMatches, PyErr_SetString, Result
+from objects.close import GeneratorExit
+from objects.genobject import AsyncGenerator
+from objects.macros import PyErr_ExceptionMatches, PyObject_SelfIter
+from objects.runtime import (
+    NULL,
+    PyErr_SetString,
+    PyExc_RuntimeError,
+    PyExc_StopAsyncIteration,
+    PyExc_StopIteration,
+    PyObject_CallFinalizerFromDealloc,
+    Result,
+)
 from objects.send import GeneratorSend
 from objects.throw import GeneratorThrow
+from objects.typeobject import PyAsyncMethods, PyMethodDef, PyTypeObject
+from objects.unawaited import _PyErr_WarnUnawaitedAgenMethod
 
-if TYPE_CHECKING:
-    from objects.async_gen import AsyncGenerator
+# ours: the C spells this out at each use
+ASEND_REUSED_MSG = "cannot reuse already awaited __anext__()/asend()"
+# ours: the C spells this out at each use
+ASEND_RUNNING_MSG = "anext(): asynchronous generator is already running"
 
-REUSED_MSG = "cannot reuse already awaited __anext__()/asend()"
-RUNNING_MSG = "anext(): asynchronous generator is already running"
+
+# CPython: Objects/genobject.c:1438 PyAsyncGenASend
+@define(eq=False, repr=False, init=False, getstate_setstate=False, weakref_slot=False)
+class AsyncGenASend:
+    """One step of an async generator: from where it stands to its next `yield`."""
+
+    ags_gen: AsyncGenerator  # C:1440
+    ags_sendval: object  # C:1444
+    """NULL for `__anext__()`."""
+    ags_state: AwaitableState  # C:1446
+
+
+# CPython: Objects/genobject.c:1761 async_gen_asend_dealloc
+def async_gen_asend_dealloc(ags: AsyncGenASend) -> None:
+    """Finalize and release the awaitable. The generator goes before the value."""
+    if PyObject_CallFinalizerFromDealloc(ags):  # C:1766
+        return  # C:1767
+    del ags.ags_gen  # C:1771
+    del ags.ags_sendval  # C:1772
+
+
+# CPython: Objects/genobject.c:1780 async_gen_asend_traverse
+async_gen_asend_traverse = (
+    "ags_gen",  # C:1783
+    "ags_sendval",  # C:1784
+)
 
 
 # CPython: Objects/genobject.c:1790 async_gen_asend_send
 def async_gen_asend_send(o: AsyncGenASend, arg: object) -> Result:
     """Run the generator to its next `await`, or to the `yield` that ends this awaitable."""
     if o.ags_state is AWAITABLE_STATE_CLOSED:  # C:1793
-        return None, PyErr_SetString(RuntimeError, REUSED_MSG)  # C:1794-1797
+        return None, PyErr_SetString(PyExc_RuntimeError, ASEND_REUSED_MSG)  # C:1794-1797
 
     if o.ags_state is AWAITABLE_STATE_INIT:  # C:1800
+        # A frame that is suspended in an `await` looks free, but belongs to another awaitable.
         if o.ags_gen.ag_running_async:  # C:1801
             o.ags_state = AWAITABLE_STATE_CLOSED  # C:1802
-            return None, PyErr_SetString(RuntimeError, RUNNING_MSG)  # C:1803-1806
+            return None, PyErr_SetString(PyExc_RuntimeError, ASEND_RUNNING_MSG)  # C:1803-1806
 
+        # `await` starts by sending None. Any other first value replaces that of `asend()`.
         if arg is NULL or arg is None:  # C:1809
             arg = o.ags_sendval  # C:1810
         o.ags_state = AWAITABLE_STATE_ITER  # C:1812
@@ -44,6 +80,7 @@ def async_gen_asend_send(o: AsyncGenASend, arg: object) -> Result:
     result, err = GeneratorSend(o.ags_gen, arg)  # C:1816
     result, err = async_gen_unwrap_value(o.ags_gen, result, err)  # C:1817
 
+    # This includes success, which is a StopIteration.
     if err is not None:  # C:1819
         o.ags_state = AWAITABLE_STATE_CLOSED  # C:1820
 
@@ -52,6 +89,7 @@ def async_gen_asend_send(o: AsyncGenASend, arg: object) -> Result:
 
 # CPython: Objects/genobject.c:1828 async_gen_asend_iternext
 def async_gen_asend_iternext(ags: AsyncGenASend) -> Result:
+    """`next(ags)`, which is how SEND drives it when it has None to send."""
     return async_gen_asend_send(ags, NULL)  # C:1830
 
 
@@ -59,12 +97,12 @@ def async_gen_asend_iternext(ags: AsyncGenASend) -> Result:
 def async_gen_asend_throw(o: AsyncGenASend, *args: object) -> Result:
     """Throw into the generator. This is how cancellation reaches an `async for`."""
     if o.ags_state is AWAITABLE_STATE_CLOSED:  # C:1839
-        return None, PyErr_SetString(RuntimeError, REUSED_MSG)  # C:1840-1843
+        return None, PyErr_SetString(PyExc_RuntimeError, ASEND_REUSED_MSG)  # C:1840-1843
 
     if o.ags_state is AWAITABLE_STATE_INIT:  # C:1846
         if o.ags_gen.ag_running_async:  # C:1847
             o.ags_state = AWAITABLE_STATE_CLOSED  # C:1848
-            return None, PyErr_SetString(RuntimeError, RUNNING_MSG)  # C:1849-1852
+            return None, PyErr_SetString(PyExc_RuntimeError, ASEND_RUNNING_MSG)  # C:1849-1852
 
         o.ags_state = AWAITABLE_STATE_ITER  # C:1855
         o.ags_gen.ag_running_async = True  # C:1856
@@ -73,6 +111,7 @@ def async_gen_asend_throw(o: AsyncGenASend, *args: object) -> Result:
     result, err = async_gen_unwrap_value(o.ags_gen, result, err)  # C:1860
 
     if err is not None:  # C:1862
+        # async_gen_unwrap_value has cleared this already.
         o.ags_gen.ag_running_async = False  # C:1863
         o.ags_state = AWAITABLE_STATE_CLOSED  # C:1864
 
@@ -81,47 +120,64 @@ def async_gen_asend_throw(o: AsyncGenASend, *args: object) -> Result:
 
 # CPython: Objects/genobject.c:1872 async_gen_asend_close
 def async_gen_asend_close(o: AsyncGenASend) -> Result:
-    """Closing the awaitable, even an unused one, throws GeneratorExit into the generator."""
+    """Close the awaitable. Even for an unused one, that throws GeneratorExit into the generator."""
     if o.ags_state is AWAITABLE_STATE_CLOSED:  # C:1875
         return None, None  # C:1876
 
-    _, err = async_gen_asend_throw(o, GeneratorExit)  # C:1879
+    result, err = async_gen_asend_throw(o, GeneratorExit)  # C:1879
     if err is not None:  # C:1880
-        endings = StopIteration, StopAsyncIteration, GeneratorExit
-        if PyErr_ExceptionMatches(err, endings):  # C:1881-1883
+        # A `yield` is a StopIteration here, so it counts as closing too.
+        if (  # C:1881-1883
+            PyErr_ExceptionMatches(err, PyExc_StopIteration)
+            or PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration)
+            or PyErr_ExceptionMatches(err, GeneratorExit)
+        ):
             return None, None  # C:1885-1886
-        return None, err  # C:1888
+        return result, err  # C:1888
 
-    return None, PyErr_SetString(RuntimeError, "coroutine ignored GeneratorExit")  # C:1892-1893
+    # It awaited, and close() has no way to wait.
+    del result  # C:1891
+    msg = "coroutine ignored GeneratorExit"  # C:1892
+    return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:1892-1893
 
 
 # CPython: Objects/genobject.c:1897 async_gen_asend_finalize
 def async_gen_asend_finalize(ags: AsyncGenASend) -> None:
+    """Warn of an awaitable that was never driven. One from `__anext__()` says "asend" too."""
     if ags.ags_state is AWAITABLE_STATE_INIT:  # C:1900
-        warn_unawaited_method(ags.ags_gen, ags.ags_gen.gi_qualname, "asend")  # C:1901
+        _PyErr_WarnUnawaitedAgenMethod(ags.ags_gen, "asend")  # C:1901
 
 
-@passes_for("async_generator_asend")
-@define(eq=False, repr=False, getstate_setstate=False, weakref_slot=False)
-class AsyncGenASend:
-    """`_PyAsyncGenASend_Type`."""
+# CPython: Objects/genobject.c:1905 async_gen_asend_methods
+async_gen_asend_methods: tuple[PyMethodDef[AsyncGenASend], ...] = (
+    PyMethodDef("send", meth_o=async_gen_asend_send),  # C:1906
+    PyMethodDef("throw", meth_varargs=async_gen_asend_throw),  # C:1907
+    PyMethodDef("close", meth_noargs=async_gen_asend_close),  # C:1908
+)
 
-    ags_gen: AsyncGenerator
-    ags_sendval: object
-    """NULL for `__anext__()`."""
-    ags_state: AwaitableState
+# CPython: Objects/genobject.c:1913 async_gen_asend_as_async
+async_gen_asend_as_async: PyAsyncMethods[AsyncGenASend] = PyAsyncMethods(
+    am_await=PyObject_SelfIter,  # C:1914
+)
 
-    send = meth_o(async_gen_asend_send, extra_frames=1)
-    throw = meth_varargs(async_gen_asend_throw, extra_frames=2)
-    close = meth_noargs(async_gen_asend_close, extra_frames=5)
-
-    __await__ = self_iter()
-    __iter__ = self_iter()
-    __next__ = iternext(async_gen_asend_iternext, extra_frames=3)
-    __del__ = plain(async_gen_asend_finalize)
+# CPython: Objects/genobject.c:1921 _PyAsyncGenASend_Type
+_PyAsyncGenASend_Type: PyTypeObject[AsyncGenASend] = PyTypeObject(
+    tp_name="async_generator_asend",  # C:1923
+    tp_dealloc=async_gen_asend_dealloc,  # C:1927
+    tp_as_async=async_gen_asend_as_async,  # C:1931
+    tp_traverse=async_gen_asend_traverse,  # C:1944
+    tp_iter=PyObject_SelfIter,  # C:1948
+    tp_iternext=async_gen_asend_iternext,  # C:1949
+    tp_methods=async_gen_asend_methods,  # C:1950
+    tp_finalize=async_gen_asend_finalize,  # C:1961
+)
 
 
 # CPython: Objects/genobject.c:1966 async_gen_asend_new
 def async_gen_asend_new(gen: AsyncGenerator, sendval: object) -> AsyncGenASend:
-    ags = AsyncGenASend(gen, sendval, AWAITABLE_STATE_INIT)  # C:1968-1978
+    """Make the awaitable. There is one for each item, so the C keeps a free list of them."""
+    ags = AsyncGenASend()  # C:1968-1970
+    ags.ags_gen = gen  # C:1976
+    ags.ags_sendval = sendval  # C:1977
+    ags.ags_state = AWAITABLE_STATE_INIT  # C:1978
     return ags  # C:1981

@@ -1,55 +1,83 @@
-"""Closing a generator (genobject.c:362-453). `gen_close_iter` is `vm.GenClose`."""
+"""Closing a generator (PEP 342). `gen_close_iter`, which closes its delegate, is `vm.GenClose`."""
 
+from objects import vm_hooks as vm
 from objects.code import RESUME_OPARG_DEPTH1_MASK
-from objects.errors import (
-    NULL,
-    Error,
-    GeneratorExit,
-    PyErr_ExceptionMatches,
-    PyErr_SetNone,
-    PyErr_SetString,
-    Result,
-)
-from objects.finalize import gen_clear_frame
 from objects.frame import (
+    FRAME_CLEARED,
     FRAME_COMPLETED,
     FRAME_CREATED,
     FRAME_EXECUTING,
     FRAME_STATE_FINISHED,
     FRAME_SUSPENDED_YIELD_FROM,
     Frame,
-    _PyFrame_StackPeek,
+    _PyFrame_ClearExceptCode,
 )
-from objects.genobject import PyAsyncGen_CheckExact, PyCoro_CheckExact, PyGenObject
+from objects.genobject import PyGenObject
+from objects.macros import PyErr_ExceptionMatches
+from objects.runtime import (
+    NO_FRAME,
+    NULL,
+    Error,
+    PyAsyncGen_CheckExact,
+    PyCoro_CheckExact,
+    PyErr_SetNone,
+    PyErr_SetString,
+    PyExc_GeneratorExit,
+    PyExc_RuntimeError,
+    Result,
+    _Py_GetBaseCodeUnit,
+    _PyEval_NoToolsForUnwind,
+    _PyFrame_StackPeek,
+    _PyThreadState_GET,
+)
 from objects.send import _PyGen_FetchStopIterationValue, gen_send_ex
-from objects.vm_protocol import vm
 
+# CPython: Objects/genobject.c:43 ASYNC_GEN_IGNORED_EXIT_MSG
 ASYNC_GEN_IGNORED_EXIT_MSG = "async generator ignored GeneratorExit"
+
+# ours: the name that gopy's documentation gives to PyExc_GeneratorExit
+GeneratorExit = PyExc_GeneratorExit
+
+
+# CPython: Objects/genobject.c:146 gen_clear_frame
+def gen_clear_frame(gen: PyGenObject) -> None:
+    """Release what the frame holds, without running any of its code."""
+    if gen.gi_frame_state is FRAME_CLEARED:  # C:148
+        return  # C:149
+
+    # The state changes first, since dropping a variable can run code that looks at the generator.
+    gen.gi_frame_state = FRAME_CLEARED  # C:151
+    frame = gen.gi_iframe  # C:152
+    frame.previous = NO_FRAME  # C:153
+    _PyFrame_ClearExceptCode(frame)  # C:154
+    gen.gi_exc_state.exc_value = None  # C:155
 
 
 # CPython: Objects/genobject.c:363 is_resume
 def is_resume(frame: Frame) -> bool:
-    """Whether the frame stands just after a yield.
-
-    The test of `owner` is ours: it keeps another thread from clearing a frame that is running its
-    RESUME.
-    """
-    code = frame.program.instructions[frame.instr_ptr].opname  # C:365
-    return code == "RESUME" and frame.owner is None  # C:366-370
+    """Whether the frame stands just after a yield."""
+    # The C lets a signal handler or a debugger close a frame that is running its RESUME, and
+    # then runs the cleared frame. A port should not copy that.
+    if frame.generator is not None:  # ours: a running frame never counts
+        return False  # ours
+    code, _ = _Py_GetBaseCodeUnit(frame)  # C:365
+    return code == "RESUME"  # C:366-370
 
 
 # CPython: Objects/genobject.c:374 _PyGen_yf
 def _PyGen_yf(gen: PyGenObject) -> object:
-    """What a suspended `yield from` or `await` is delegating to, or NULL."""
+    """What a suspended `yield from` or `await` is delegating to (PEP 380), or NULL."""
     if gen.gi_frame_state is FRAME_SUSPENDED_YIELD_FROM:  # C:376
+        frame = gen.gi_iframe  # C:377
         # SEND leaves its receiver on the stack for the next round.
-        return _PyFrame_StackPeek(gen.gi_iframe)  # C:381
+        return _PyFrame_StackPeek(frame)  # C:381
     return NULL  # C:383
 
 
 # CPython: Objects/genobject.c:387 gen_close
 def GeneratorClose(gen: PyGenObject) -> Result:
-    """`gen.close()`: what the generator returns and None, or None and the exception."""
+    """`gen.close()`: give what the generator returns, or the exception."""
+    # No `try` has been entered yet, so nothing could catch GeneratorExit.
     if gen.gi_frame_state is FRAME_CREATED:  # C:391
         gen.gi_frame_state = FRAME_COMPLETED  # C:392
         gen_clear_frame(gen)  # C:393
@@ -57,6 +85,7 @@ def GeneratorClose(gen: PyGenObject) -> Result:
     if FRAME_STATE_FINISHED(gen.gi_frame_state):  # C:396
         return None, None  # C:397
 
+    # The innermost delegate is closed first, as if its code were written here (PEP 380).
     yf = _PyGen_yf(gen)  # C:400
     err: Error = None  # C:401
     if yf is not NULL:  # C:402
@@ -68,30 +97,36 @@ def GeneratorClose(gen: PyGenObject) -> Result:
         del yf  # C:407
     frame = gen.gi_iframe  # C:409
     if is_resume(frame):  # C:410
-        oparg = frame.program.instructions[frame.instr_ptr].oparg  # C:415
-        # No handler of the program's own could see GeneratorExit, so the frame need not run.
-        # The C also asks whether a tool is watching frames unwind; none can watch ours.
-        if oparg & RESUME_OPARG_DEPTH1_MASK:  # C:416
+        no_unwind_tools = _PyEval_NoToolsForUnwind(_PyThreadState_GET())  # C:411
+        _, oparg = _Py_GetBaseCodeUnit(frame)  # C:415
+        # No handler of the program's own could see GeneratorExit, so the frame need not run,
+        # unless a profiler or a debugger expects to see it unwind. A port may always run it.
+        if oparg & RESUME_OPARG_DEPTH1_MASK != 0 and no_unwind_tools:  # C:416
+            # invariant: oparg & RESUME_OPARG_LOCATION_MASK != RESUME_AT_FUNC_START  # C:418
             gen.gi_frame_state = FRAME_COMPLETED  # C:419
             gen_clear_frame(gen)  # C:420
             return None, None  # C:421
+    # If closing the delegate failed, its error is thrown in place of GeneratorExit.
     if err is None:  # C:424
-        # Otherwise the delegate's error is thrown in its place.
         err = PyErr_SetNone(GeneratorExit)  # C:425
 
     retval, err = gen_send_ex(gen, None, err, True)  # C:428
     if err is None:  # C:429
+        # It yielded. The value is lost, and the generator stays suspended at that yield.
         msg = "generator ignored GeneratorExit"  # C:430
         if PyCoro_CheckExact(gen):  # C:431
             msg = "coroutine ignored GeneratorExit"  # C:432
         elif PyAsyncGen_CheckExact(gen):  # C:433
             msg = ASYNC_GEN_IGNORED_EXIT_MSG  # C:434
-        return None, PyErr_SetString(RuntimeError, msg)  # C:437-438
+        del retval  # C:436
+        return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:437-438
+    # invariant: err is not None  # C:440
 
     if PyErr_ExceptionMatches(err, GeneratorExit):  # C:442
         return None, None  # C:443-444
 
-    retval, err = _PyGen_FetchStopIterationValue(err)
+    # It caught GeneratorExit and returned. Since 3.13, close() gives that value.
+    retval, err = _PyGen_FetchStopIterationValue(err)  # C:449
     if err is None:  # C:449
         return retval, None  # C:450
     return None, err  # C:452

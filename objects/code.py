@@ -1,103 +1,26 @@
-"""A code object as the VM runs it. `vm.decode` makes these."""
+"""What the compiler tells the generator machinery: flags on the code, and RESUME's argument."""
 
-from collections.abc import Callable
-from enum import Enum, auto
-from types import CellType, CodeType
-from typing import TYPE_CHECKING, Any, Protocol
-
-from attrs import define
-
-from internal.host.assembler import Position
-
-if TYPE_CHECKING:
-    from objects.frame import Frame
-
-CO_OPTIMIZED = 0x1
+# CPython: Include/cpython/code.h:123 CO_GENERATOR
 CO_GENERATOR = 0x20
+# CPython: Include/cpython/code.h:127 CO_COROUTINE
 CO_COROUTINE = 0x80
+# CPython: Include/cpython/code.h:128 CO_ITERABLE_COROUTINE
 CO_ITERABLE_COROUTINE = 0x100
+"""Set by `types.coroutine`, on a generator that may be awaited and may await (PEP 492)."""
+# CPython: Include/cpython/code.h:129 CO_ASYNC_GENERATOR
 CO_ASYNC_GENERATOR = 0x200
 
+# CPython: Include/internal/pycore_opcode_utils.h:79 RESUME_AT_FUNC_START
 RESUME_AT_FUNC_START = 0
+# CPython: Include/internal/pycore_opcode_utils.h:80 RESUME_AFTER_YIELD
 RESUME_AFTER_YIELD = 1
+# CPython: Include/internal/pycore_opcode_utils.h:81 RESUME_AFTER_YIELD_FROM
 RESUME_AFTER_YIELD_FROM = 2
+# CPython: Include/internal/pycore_opcode_utils.h:82 RESUME_AFTER_AWAIT
 RESUME_AFTER_AWAIT = 3
+# CPython: Include/internal/pycore_opcode_utils.h:84 RESUME_OPARG_LOCATION_MASK
 RESUME_OPARG_LOCATION_MASK = 0x3
+"""The part of RESUME's argument that holds one of the four values above."""
+# CPython: Include/internal/pycore_opcode_utils.h:85 RESUME_OPARG_DEPTH1_MASK
 RESUME_OPARG_DEPTH1_MASK = 0x4
 """Set when the only handler around a yield is the one that the compiler adds for PEP 479."""
-
-
-class Label(Enum):
-    """Where control goes when an instruction does not lead to another."""
-
-    LEAVE = auto()
-    """Out of the frame, with the value that it yields or returns."""
-    ERROR = auto()
-    """To the search for a handler, with a new error, which gets a traceback entry first."""
-    EXCEPTION_UNWIND = auto()
-    """Straight to that search, with an error that is being raised again."""
-
-
-LEAVE, ERROR, EXCEPTION_UNWIND = Label
-
-
-# Any: the value that goes with a label, and an instruction's argument, depend on which one it is.
-type Exit = tuple[Label, Any]
-type Next = int | Exit | None
-"""What a handler returns: None to carry on, the index of an instruction to jump to, or an exit."""
-type Handler = Callable[[Frame, Any], Next]
-
-
-class Function(Protocol):
-    """What a frame uses of the function that was called."""
-
-    __name__: str
-    __qualname__: str
-
-    @property
-    def __globals__(self) -> dict[str, object]: ...
-    @property
-    def __builtins__(self) -> dict[str, object]: ...
-    @property
-    def __closure__(self) -> tuple[CellType, ...] | None: ...
-
-
-@define(eq=False)
-class Catch:
-    """An entry of the exception table."""
-
-    target: int
-    depth: int
-    """How many values stay on the value stack."""
-    lasti: bool
-    """Whether the handler is also given the place of the error, to restore on RERAISE."""
-
-
-@define(eq=False)
-class Instruction:
-    opname: str
-    oparg: int
-    arg: Any
-    """What `oparg` stands for: a constant, a name, a jump's target, or just itself."""
-    offset: int
-    """Its place in `co_code`, which is what `f_lasti` and tracebacks report."""
-    position: Position
-    catch: Catch | None
-    terminator: Callable[[Frame, int], Exit] | None
-    """The handler of an instruction that leaves the frame or unwinds it. It runs by itself."""
-    block: CodeType | None = None
-    """Any other runs in a block with those that follow it, made when control first arrives here."""
-    link: CodeType | None = None
-    """What shows the frame standing here while it unwinds, or a throw() passes through it."""
-
-
-@define(eq=False)
-class Program:
-    """Shared by every frame of one code object. It holds neither the code nor any globals."""
-
-    instructions: list[Instruction]
-    local_names: tuple[str, ...]
-    cells: frozenset[int]
-    """The variables that may hold a cell."""
-    start: int
-    """The index of RETURN_GENERATOR."""

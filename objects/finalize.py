@@ -1,13 +1,26 @@
-"""The end of a generator's life (genobject.c:86-189)."""
+"""The end of a generator's life: its finalizer (PEP 442), its deallocator, and `frame.clear()`."""
 
-import objects
-from internal.host.lifetime import clear_weakrefs, in_cycle, resurrects
-from internal.host.reporting import warn_unawaited_coroutine, write_unraisable
+from objects.close import GeneratorClose, gen_clear_frame
 from objects.code import CO_COROUTINE
-from objects.errors import PyObject_Call
-from objects.frame import FRAME_CLEARED, FRAME_CREATED, FRAME_STATE_FINISHED
-from objects.frame_object import _PyFrame_ClearExceptCode
-from objects.genobject import PyAsyncGen_CheckExact, PyGenObject, _PyGen_GetCode
+from objects.frame import (
+    FRAME_CREATED,
+    FRAME_EXECUTING,
+    FRAME_STATE_FINISHED,
+    FRAME_STATE_SUSPENDED,
+)
+from objects.genobject import PyGenObject, _PyGen_GetCode
+from objects.runtime import (
+    PyAsyncGen_CheckExact,
+    PyCoro_CheckExact,
+    PyErr_FormatUnraisable,
+    PyErr_SetString,
+    PyExc_RuntimeError,
+    PyObject_CallFinalizerFromDealloc,
+    PyObject_CallFunctionObjArgs,
+    PyObject_ClearWeakRefs,
+    Result,
+)
+from objects.unawaited import _PyErr_WarnUnawaitedCoroutine
 
 
 # CPython: Objects/genobject.c:87 _PyGen_Finalize
@@ -21,44 +34,56 @@ def Finalize(gen: PyGenObject) -> None:
 
     if PyAsyncGen_CheckExact(gen):  # C:96
         finalizer = gen.ag_origin_or_finalizer  # C:98
+        # Cleaning up may have to await, which only the event loop can arrange (PEP 525). With no
+        # hook, or once aclose() has begun, it is closed below like any other generator.
         if finalizer is not None and not gen.ag_closed:  # C:99
-            # Cleaning up may have to await, so only the event loop can do it.
-            _, err = PyObject_Call(finalizer, gen)  # C:103
+            _, err = PyObject_CallFunctionObjArgs(finalizer, gen)  # C:103
             if err is not None:  # C:104
-                write_unraisable(err, "while finalizing generator", gen)  # C:105-106
+                msg = "Exception ignored while finalizing generator %R"  # C:105-106
+                PyErr_FormatUnraisable(err, msg, gen)  # C:105-106
             return  # C:113
 
-    code = _PyGen_GetCode(gen)
-    if code.co_flags & CO_COROUTINE and gen.gi_frame_state is FRAME_CREATED:  # C:123-124
-        warn_unawaited_coroutine(gen, gen.gi_qualname)  # C:126
+    code = _PyGen_GetCode(gen)  # C:123
+    # A coroutine that never started is nearly always a forgotten `await` (PEP 492).
+    if code.co_flags & CO_COROUTINE != 0 and gen.gi_frame_state is FRAME_CREATED:  # C:123-124
+        _PyErr_WarnUnawaitedCoroutine(gen)  # C:126
     else:
-        _, err = objects.GeneratorClose(gen)  # C:129
-        if err is not None:  # C:130
-            write_unraisable(err, "while closing generator", gen)  # C:131-133
-
-
-# CPython: Objects/genobject.c:146 gen_clear_frame
-def gen_clear_frame(gen: PyGenObject) -> None:
-    """Release what the frame holds, without running any of its code."""
-    if gen.gi_frame_state is FRAME_CLEARED:  # C:148
-        return  # C:149
-
-    gen.gi_frame_state = FRAME_CLEARED  # C:151
-    _PyFrame_ClearExceptCode(gen)  # C:154
-    gen.gi_exc_state.exc_value = None  # C:155
+        _, err = GeneratorClose(gen)  # C:129
+        if err is not None:  # C:130-131
+            msg = "Exception ignored while closing generator %R"  # C:132-133
+            PyErr_FormatUnraisable(err, msg, gen)  # C:132-133
 
 
 # CPython: Objects/genobject.c:159 gen_dealloc
 def gen_dealloc(gen: PyGenObject) -> None:
-    """Run when the last reference goes. The host frees the object and its fields afterwards."""
-    clear_weakrefs(gen)  # C:165
+    """Finalize and release a generator whose last reference has gone. The order can be seen."""
+    # Weak references go first, so their callbacks run before the generator's `finally` blocks.
+    PyObject_ClearWeakRefs(gen)  # C:165
+
+    # An async generator's hook usually keeps it, to close it later.
     if PyObject_CallFinalizerFromDealloc(gen):  # C:169
         return  # C:170
+
+    if PyAsyncGen_CheckExact(gen):  # C:173
+        gen.ag_origin_or_finalizer = None  # C:177
+    if PyCoro_CheckExact(gen):  # C:179
+        gen.cr_origin_or_finalizer = None  # C:180
     gen_clear_frame(gen)  # C:182
+    # invariant: gen.gi_exc_state.exc_value is None  # C:183
+    del gen.gi_iframe.f_executable  # C:184
+    del gen.gi_name  # C:185
+    del gen.gi_qualname  # C:186
 
 
-def PyObject_CallFinalizerFromDealloc(gen: PyGenObject) -> bool:
-    """Finalize a generator, and say whether anything may still use its frame."""
-    if resurrects(type(gen).Finalize, gen):
-        return True
-    return gen.gi_frame_state is not FRAME_CLEARED and in_cycle(gen)
+# CPython: Objects/frameobject.c:1994 frame_clear_impl
+def frame_clear_impl(gen: PyGenObject) -> Result:
+    """`frame.clear()`, for a frame object that belongs to this generator."""
+    if gen.gi_frame_state is FRAME_EXECUTING:  # C:1999
+        msg = "cannot clear an executing frame"  # C:2000, 2016-2017
+        return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:2016-2018
+    # Closing it instead would let `traceback.clear_frames` kill a task that is still in use.
+    if FRAME_STATE_SUSPENDED(gen.gi_frame_state):  # C:2002
+        msg = "cannot clear a suspended frame"  # C:2003, 2020-2021
+        return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:2020-2022
+    Finalize(gen)  # C:2005
+    return None, None  # C:2014

@@ -1,31 +1,33 @@
-"""The interpreter's frame, and the exception state that a generator keeps beside it."""
+"""The interpreter's frame, and the states that a generator's goes through."""
 
-from collections.abc import MutableMapping
-from enum import IntEnum
-from types import CodeType
-from typing import TYPE_CHECKING, Any
+from enum import Enum, IntEnum
+from typing import TYPE_CHECKING
 
-from attrs import define, field
+from attrs import define
 
-from internal.host.tracebacks import TracebackFrame
-from objects.code import Function, Program
+from objects.runtime import (
+    NULL,
+    FrameBase,
+    PyCodeObject,
+    PyFunctionObject,
+    _PyFrame_ClearLocals,
+    take_ownership,
+)
 
 if TYPE_CHECKING:
-    from weakref import ref
-
-    from objects.frame_object import FrameObject
     from objects.genobject import PyGenObject
 
 
+# CPython: Include/internal/pycore_frame.h:46 PyFrameState
 class FrameState(IntEnum):
-    """`PyFrameState`. The C compares these by order, so the numbers matter."""
+    """Where a generator is in its life. The C compares these by order, so the numbers matter."""
 
-    FRAME_CREATED = -3
-    FRAME_SUSPENDED = -2
-    FRAME_SUSPENDED_YIELD_FROM = -1
-    FRAME_EXECUTING = 0
-    FRAME_COMPLETED = 1
-    FRAME_CLEARED = 4
+    FRAME_CREATED = -3  # C:47
+    FRAME_SUSPENDED = -2  # C:48
+    FRAME_SUSPENDED_YIELD_FROM = -1  # C:49
+    FRAME_EXECUTING = 0  # C:50
+    FRAME_COMPLETED = 1  # C:51
+    FRAME_CLEARED = 4  # C:52
 
 
 FRAME_CREATED = FrameState.FRAME_CREATED
@@ -36,62 +38,69 @@ FRAME_COMPLETED = FrameState.FRAME_COMPLETED
 FRAME_CLEARED = FrameState.FRAME_CLEARED
 
 
+# CPython: Include/internal/pycore_frame.h:55 FRAME_STATE_SUSPENDED
 def FRAME_STATE_SUSPENDED(state: FrameState) -> bool:
-    return state is FRAME_SUSPENDED or state is FRAME_SUSPENDED_YIELD_FROM
+    """Whether the frame stands at a yield, its own or a delegate's."""
+    return state is FRAME_SUSPENDED or state is FRAME_SUSPENDED_YIELD_FROM  # C:55
 
 
+# CPython: Include/internal/pycore_frame.h:56 FRAME_STATE_FINISHED
 def FRAME_STATE_FINISHED(state: FrameState) -> bool:
-    return state is FRAME_COMPLETED or state is FRAME_CLEARED
+    """Whether the frame will never run again."""
+    return state is FRAME_COMPLETED or state is FRAME_CLEARED  # C:56
 
 
-@define(eq=False, weakref_slot=False)
-class ErrStackItem:
-    """`_PyErr_StackItem`: the exception that one generator, or a thread, is handling."""
+# CPython: Include/internal/pycore_interpframe_structs.h:22 _frameowner
+class FrameOwner(Enum):
+    """What a frame is stored in."""
 
-    exc_value: BaseException | None = None
-    previous_item: ErrStackItem | None = None
-
-
-@define(eq=False, weakref_slot=False)
-class ThreadState:
-    """`PyThreadState`."""
-
-    py_recursion_remaining: memoryview
-    """The host's own count, as item 0."""
-    exc_info: ErrStackItem | None = None
-    """The innermost running generator's item. The thread's own item is the host's."""
+    FRAME_OWNED_BY_THREAD = 0  # C:23
+    FRAME_OWNED_BY_GENERATOR = 1  # C:24
+    FRAME_OWNED_BY_INTERPRETER = 3  # C:26
 
 
-@define(eq=False, repr=False, weakref_slot=False)
-class Frame:
-    """`_PyInterpreterFrame`. It has no `previous`: the host's stack links running frames."""
-
-    program: Program
-    f_code: CodeType
-    f_funcobj: Function
-    f_locals: MutableMapping[str, object] | None
-    """The namespace of top-level code. A function has none."""
-    # Any: the compiler guarantees what each opcode finds here, which no annotation can state.
-    localsplus: list[Any]
-    """The variables, NULL where unset, and above them the value stack."""
-    instr_ptr: int
-    """The index of the instruction that is running, or that is next."""
-    owner: PyGenObject | None = None
-    """Set only while the frame runs, so that a dropped generator is finalized at once."""
-    tstate: ThreadState = field(init=False)
-    """The thread that is running the frame. The C has it in a variable of the eval loop."""
-    frame_obj: ref[FrameObject] | None = None
-    traceback_frame: TracebackFrame | None = None
+FRAME_OWNED_BY_THREAD = FrameOwner.FRAME_OWNED_BY_THREAD
+FRAME_OWNED_BY_GENERATOR = FrameOwner.FRAME_OWNED_BY_GENERATOR
+FRAME_OWNED_BY_INTERPRETER = FrameOwner.FRAME_OWNED_BY_INTERPRETER
 
 
-def _PyFrame_StackPush(frame: Frame, value: object) -> None:
-    # Not `append`: the host may switch threads after a call, and a resume must be atomic.
-    frame.localsplus += (value,)
+# CPython: Include/internal/pycore_interpframe_structs.h:30 _PyInterpreterFrame
+@define(eq=False, repr=False, init=False, weakref_slot=False)
+class Frame(FrameBase):
+    """One call in progress. Its variables and its value stack are the runtime's, in the base."""
+
+    f_executable: PyCodeObject  # C:31
+    previous: Frame  # C:32
+    """The frame that resumed this one. A suspended frame has none."""
+    f_funcobj: PyFunctionObject  # C:33
+    frame_obj: object  # C:37
+    """What Python code sees as this frame, or NULL until something needs it."""
+    instr_ptr: int  # C:38
+    """The instruction that is running, or that will run on resuming, in code units."""
+    return_offset: int  # C:44
+    """How far past `instr_ptr` to go on when a frame that this one resumed returns."""
+    owner: FrameOwner  # C:45
+    next_instr: int  # ours: in the C this is a variable of the eval loop
+    generator: PyGenObject | None  # ours: the C finds it by pointer arithmetic
+    """Set only while the frame runs. A lasting link would keep a dropped generator alive."""
 
 
+# ours: the C's function of this name subtracts the frame's offset within the generator
 def _PyGen_GetGeneratorFromFrame(frame: Frame) -> PyGenObject:
-    return frame.owner  # type: ignore[return-value]  # a running frame always has one
+    """The generator that a running frame belongs to."""
+    return frame.generator  # type: ignore[return-value]
 
 
-def _PyFrame_StackPeek(frame: Frame) -> object:
-    return frame.localsplus[-1]
+# CPython: Python/frame.c:107 _PyFrame_ClearExceptCode
+def _PyFrame_ClearExceptCode(frame: Frame) -> None:
+    """Release what a finished frame holds. The code stays, since `gi_code` outlasts the run."""
+    # Dropping a variable can run a finalizer, which must not find this frame on the stack.
+    # invariant: _PyThreadState_GET().current_frame is not frame  # C:115
+    if frame.frame_obj is not NULL:  # C:116
+        # A traceback or a debugger that still holds the frame object keeps the variables too.
+        is_taken = take_ownership(frame)  # C:117-120
+        frame.frame_obj = NULL  # C:118, 121, 124
+        if is_taken:  # C:119
+            return  # C:122
+    _PyFrame_ClearLocals(frame)  # C:126
+    del frame.f_funcobj  # C:127

@@ -1,16 +1,5 @@
-"""The generator type (genobject.c:812-913): which function stands behind each name."""
+"""The generator type: which function stands behind each name."""
 
-from internal.host.disguise import awaitable_as_itself, passes_for
-from internal.host.slots import (
-    GetSet,
-    destructor,
-    iternext,
-    meth_noargs,
-    meth_o,
-    meth_varargs,
-    plain,
-    self_iter,
-)
 from objects.attributes import (
     gen_get_name,
     gen_get_qualname,
@@ -26,47 +15,48 @@ from objects.attributes import (
 )
 from objects.close import GeneratorClose
 from objects.finalize import Finalize, gen_dealloc
-from objects.genobject import PyGenObject
-from objects.send import GeneratorSend, gen_iternext
+from objects.genobject import Generator, gen_traverse
+from objects.macros import PyObject_SelfIter
+from objects.send import GeneratorSend, PyGen_am_send, gen_iternext
 from objects.throw import GeneratorThrow
+from objects.typeobject import PyAsyncMethods, PyGetSetDef, PyMethodDef, PyTypeObject
 
-NAMES = {
-    "__name__": GetSet(gen_get_name, gen_set_name),
-    "__qualname__": GetSet(gen_get_qualname, gen_set_qualname),
-}
+# CPython: Objects/genobject.c:812 gen_getsetlist
+gen_getsetlist: tuple[PyGetSetDef[Generator], ...] = (
+    PyGetSetDef("__name__", gen_get_name, gen_set_name),  # C:813-814
+    PyGetSetDef("__qualname__", gen_get_qualname, gen_set_qualname),  # C:815-816
+    PyGetSetDef("gi_yieldfrom", gen_getyieldfrom),  # C:817-818
+    PyGetSetDef("gi_running", gen_getrunning),  # C:819
+    PyGetSetDef("gi_frame", gen_getframe),  # C:820
+    PyGetSetDef("gi_suspended", gen_getsuspended),  # C:821
+    PyGetSetDef("gi_code", gen_getcode),  # C:822
+)
 
+# CPython: Objects/genobject.c:844 gen_methods
+gen_methods: tuple[PyMethodDef[Generator], ...] = (
+    PyMethodDef("send", meth_o=GeneratorSend),  # C:845
+    PyMethodDef("throw", meth_varargs=GeneratorThrow),  # C:846
+    PyMethodDef("close", meth_noargs=GeneratorClose),  # C:847
+    PyMethodDef("__sizeof__", meth_noargs=gen_sizeof),  # C:848
+    PyMethodDef("__class_getitem__", generic_alias=True),  # C:849-850
+)
 
-@passes_for("generator", **NAMES)
-class Generator(PyGenObject):
-    """`PyGen_Type`."""
+# CPython: Objects/genobject.c:854 gen_as_async
+gen_as_async: PyAsyncMethods[Generator] = PyAsyncMethods(
+    am_send=PyGen_am_send,  # C:858
+)
+"""There is no `am_await`. A generator that `types.coroutine` marks is awaitable by its flag."""
 
-    __slots__ = ()
-
-    gi_yieldfrom = GetSet(gen_getyieldfrom)
-    gi_running = GetSet(gen_getrunning)
-    gi_frame = GetSet(gen_getframe)
-    gi_suspended = GetSet(gen_getsuspended)
-    gi_code = GetSet(gen_getcode)
-
-    send = meth_o(GeneratorSend)
-    throw = meth_varargs(GeneratorThrow)
-    close = meth_noargs(GeneratorClose)
-    __sizeof__ = meth_noargs(gen_sizeof)
-
-    __del__ = destructor(gen_dealloc)
-    __repr__ = plain(gen_repr)
-    __iter__ = self_iter()
-    __next__ = iternext(gen_iternext)
-    Finalize = Finalize
-
-
-@awaitable_as_itself
-@passes_for("generator")
-class IterableCoroutine(Generator):
-    """A generator marked by `types.coroutine`.
-
-    The C has no such type, only a flag on the code. The host's own `await` does not look for that
-    flag on our objects, so they need a type that it accepts.
-    """
-
-    __slots__ = ()
+# CPython: Objects/genobject.c:862 PyGen_Type
+PyGen_Type: PyTypeObject[Generator] = PyTypeObject(
+    tp_name="generator",  # C:864
+    tp_dealloc=gen_dealloc,  # C:868
+    tp_as_async=gen_as_async,  # C:872
+    tp_repr=gen_repr,  # C:873
+    tp_traverse=gen_traverse,  # C:885
+    tp_iter=PyObject_SelfIter,  # C:889
+    tp_iternext=gen_iternext,  # C:890
+    tp_methods=gen_methods,  # C:891
+    tp_getset=gen_getsetlist,  # C:893
+    tp_finalize=Finalize,  # C:912
+)

@@ -1,49 +1,81 @@
-"""What generators, coroutines and async generators share: the head of the struct, and type checks.
+"""The structs of generators (PEP 255), coroutines (PEP 492) and async generators (PEP 525).
 
-The C gives the three the same leading fields and casts between them. Here they have a base class,
-and those fields keep the generator's names for all three.
+The C gives the three the same fields and casts between them. Here they share a base class, whose
+fields keep the generator's names for all three.
 """
 
-from collections.abc import Callable
-from types import CodeType, GenericAlias
-from typing import ClassVar, TypeIs
+from attrs import define
 
-from attrs import define, field
-
-import objects
-from objects.frame import ErrStackItem, Frame, FrameState
+from objects.frame import Frame, FrameState
+from objects.pystate import ErrStackItem
+from objects.runtime import OrNull, PyCodeObject
 
 
-@define(eq=False, repr=False, getstate_setstate=False)
+# CPython: Include/internal/pycore_interpframe_structs.h:76 _PyGenObject
+@define(eq=False, repr=False, init=False, getstate_setstate=False)
 class PyGenObject:
-    gi_frame_state: FrameState
-    gi_exc_state: ErrStackItem
-    gi_name: str
-    gi_qualname: str
-    f_executable: CodeType
-    """The frame's code, which outlasts the frame."""
-    gi_iframe: Frame = field(init=False)
-    """Absent in the state FRAME_CLEARED."""
+    """A frame that outlives its call, and what it needs to be resumed."""
 
-    Finalize: ClassVar[Callable[[PyGenObject], None]]
-    """The type's `tp_finalize`."""
+    gi_name: object  # C:64
+    gi_qualname: object  # C:66
+    gi_exc_state: ErrStackItem  # C:67
+    gi_frame_state: FrameState  # C:73
+    gi_iframe: Frame  # C:74
 
-    def __class_getitem__(cls, arguments: object) -> GenericAlias:
-        return GenericAlias(cls, arguments)
+
+# ours: the C tells a generator from the other two by its type object alone
+class Generator(PyGenObject):
+    """What calling a function that has a `yield` makes."""
+
+    __slots__ = ()
+
+
+# CPython: Include/internal/pycore_interpframe_structs.h:81 _PyCoroObject
+@define(eq=False, repr=False, init=False, getstate_setstate=False)
+class Coroutine(PyGenObject):
+    """What calling an `async def` function makes."""
+
+    cr_origin_or_finalizer: OrNull  # C:68
+    """Where it was made, if origins are being tracked."""
+
+
+# CPython: Include/internal/pycore_interpframe_structs.h:85 _PyAsyncGenObject
+@define(eq=False, repr=False, init=False, getstate_setstate=False)
+class AsyncGenerator(PyGenObject):
+    """What calling an `async def` function that has a `yield` makes."""
+
+    ag_origin_or_finalizer: OrNull  # C:68
+    """The finalizer hook that was in force when it was first used."""
+    ag_hooks_inited: bool  # C:69
+    ag_closed: bool  # C:70
+    """Set when aclose() starts, and when an awaitable meets StopAsyncIteration or GeneratorExit.
+
+    So a body that simply returns sets it too, and one that fails with another error does not.
+    """
+    ag_running_async: bool  # C:71
+    """Set while an awaitable is in flight, which includes the time suspended in an `await`."""
 
 
 # CPython: Objects/genobject.c:48 _PyGen_GetCode
-def _PyGen_GetCode(gen: PyGenObject) -> CodeType:
-    return gen.f_executable  # C:49
+def _PyGen_GetCode(gen: PyGenObject) -> PyCodeObject:
+    """The generator's code, which it has even when finished."""
+    return gen.gi_iframe.f_executable  # C:49
 
 
-def PyGen_CheckExact(o: object) -> TypeIs[objects.Generator]:
-    return type(o) is objects.Generator or type(o) is objects.IterableCoroutine
+# CPython: Objects/genobject.c:61 gen_traverse
+gen_traverse = (
+    "gi_name",  # C:64
+    "gi_qualname",  # C:65
+    "gi_iframe",  # C:66-78
+    "gi_exc_state",  # C:82
+)
+"""The fields that the cycle collector follows. `cr_origin` is only strings and numbers.
 
+No type here has a `tp_clear`. A cycle through a generator is broken by its finalizer.
+"""
 
-def PyCoro_CheckExact(o: object) -> TypeIs[objects.Coroutine]:
-    return type(o) is objects.Coroutine
-
-
-def PyAsyncGen_CheckExact(o: object) -> TypeIs[objects.AsyncGenerator]:
-    return type(o) is objects.AsyncGenerator
+# CPython: Objects/genobject.c:1479 async_gen_traverse
+async_gen_traverse = (
+    "ag_origin_or_finalizer",  # C:1482
+    *gen_traverse,  # C:1483
+)

@@ -5,10 +5,11 @@
 
 import sys
 
+from objects.errors import NULL
+
 from internal.host import routing
 from internal.host.hiding import hide_package
 from objects import vm_protocol
-from objects.errors import NULL
 from vm.eval import EvalFrame as EvalFrame
 from vm.eval_gen import GenClose, GenSendEx, SetException
 from vm.linking import CallLinked as CallLinked

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from objects.frame_object import _PyFrame_ClearExceptCode
+
 from internal.host.tracebacks import TracebackFrame
 from objects.code import ERROR, Catch, Label
 from objects.frame import FRAME_CLEARED, Frame, _PyGen_GetGeneratorFromFrame
-from objects.frame_object import _PyFrame_ClearExceptCode
 from vm.linking import call_from
 from vm.thread_state import set_handled
 

@@ -6,11 +6,12 @@ from functools import update_wrapper
 from types import CodeType, FunctionType
 from typing import Any, overload
 
+from vm.decode import decode, program_of
+
 import objects
 from internal.host import routing
 from objects.code import Function
 from objects.frame import Frame
-from vm.decode import decode, program_of
 
 
 # Any: the mirror's objects take no type arguments, so those of the function are not carried over.

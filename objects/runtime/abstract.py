@@ -1,0 +1,140 @@
+"""Calls, attributes, slots and the few values that the mirror makes."""
+
+from collections.abc import Callable
+from sys import audit
+from types import FunctionType
+from typing import Any
+
+from internal.host import natives
+from internal.host.typeslots import bind, is_instance, lookup, type_name
+from objects.runtime.thread import call_out, threads
+from objects.runtime.values import NO_FRAME, NULL, Error, Result
+
+_SPECIAL_METHODS = {
+    "am_await": "__await__",
+    "am_aiter": "__aiter__",
+    "am_anext": "__anext__",
+    "tp_iternext": "__next__",
+}
+
+# Any: each function takes the objects of its own type.
+OWN_SLOTS: dict[type, dict[str, Callable[[Any], Result]]] = {}
+"""The slots of the mirror's own types, which are called directly."""
+
+
+def PyObject_CallFunctionObjArgs(function: object, *args: object) -> Result:
+    """Call an object. The arguments end at the first NULL, if there is one."""
+    while args and args[-1] is NULL:
+        args = args[:-1]
+    if len(args) > 1:
+        return call_out(natives.call_without_warning, function, *args)
+    return call_out(function, *args)  # type: ignore[arg-type]  # not callable is one more error
+
+
+def PyObject_CallMethodOneArg(o: object, name: str, arg: object) -> Result:
+    """`o.name(arg)`."""
+    if natives.is_awaitable(o):  # with no lookup that could run the guest's code
+        return call_out(natives.send, o, arg)
+    method, err = call_out(getattr, o, name)
+    return (None, err) if err is not None else PyObject_CallFunctionObjArgs(method, arg)
+
+
+def PyObject_GetOptionalAttr(o: object, name: str) -> Result:
+    """An attribute, or NULL and no error if there is none."""
+    return call_out(getattr, o, name, NULL)
+
+
+def has_slot(o: object, slot: str) -> bool:
+    """Whether an object's type has `am_await`, `am_aiter`, `am_anext` or `tp_iternext`."""
+    cls = type(o)
+    if type(cls) is type and cls in OWN_SLOTS:
+        return slot in OWN_SLOTS[cls]
+    if (slot == "am_await" or slot == "tp_iternext") and natives.is_awaitable(o):
+        return True
+    return lookup(cls, _SPECIAL_METHODS[slot]) is not NULL
+
+
+def call_slot(o: object, slot: str) -> Result:
+    """Call a slot that `has_slot` found, or `iter(o)` for `tp_iter`.
+
+    `tp_iternext` may end with NULL and no error, in place of a StopIteration with no value.
+    """
+    cls = type(o)
+    if type(cls) is type and cls in OWN_SLOTS and slot in OWN_SLOTS[cls]:
+        return call_own(OWN_SLOTS[cls][slot], o)
+    if natives.is_awaitable(o):
+        return _call_native(o, slot)
+    if slot == "tp_iter":
+        return call_out(iter, o)
+    if slot == "tp_iternext":
+        return _ended(call_out(next, o))
+    method = lookup(cls, _SPECIAL_METHODS[slot])
+    res, err = call_out(method, o) if type(method) is FunctionType else call_out(_call, method, o)
+    if slot == "am_await" and natives.is_awaitable(res):
+        return call_out(natives.refuse_as_iterator)
+    return res, err
+
+
+def call_own(function: Callable[[Any], Result], o: object) -> Result:
+    return function(o)
+
+
+def _call(method: object, o: object) -> object:
+    return bind(method, o)()
+
+
+def _ended(outcome: Result) -> Result:
+    """`next` makes up a StopIteration where the slot had none. That one has passed no frame."""
+    err = outcome[1]
+    is_made_up = type(err) is StopIteration and not err.args and err.__traceback__ is None
+    return (NULL, None) if is_made_up else outcome
+
+
+def _call_native(o: object, slot: str) -> Result:
+    """The C tests for a coroutine by its type. To the mirror, the host's is its own iterator."""
+    if slot == "tp_iternext":
+        return _ended(call_out(natives.send, o, None))
+    frame = threads.current.tstate.current_frame
+    if slot == "tp_iter":
+        return call_out(natives.delegate_to, o, frame.f_executable.co_flags)
+    is_await = frame is not NO_FRAME and frame.code_unit(frame.instr_ptr)[0] == "GET_AWAITABLE"
+    return call_out(natives.start_awaiting, o) if is_await else (o, None)
+
+
+def tp_name(o: object, limit: int) -> str:
+    """The name of an object's type as error messages give it, cut to `limit` bytes unless 0."""
+    return type_name(o, limit or None)
+
+
+def PyObject_TypeCheck(o: object, cls: object) -> bool:
+    """Whether an object's type is `cls` or a subclass of it, whatever its `__class__` says."""
+    return is_instance(o, cls)
+
+
+def PyUnicode_FromFormat(format: str, *args: object) -> Result:
+    """A string, with `str()` of the next argument for %S, `repr()` for %R, its address for %p."""
+    return call_out(fill_in, format, args)
+
+
+def fill_in(format: str, args: tuple[object, ...]) -> str:
+    head, *pieces = format.split("%")
+    parts = [head]
+    for piece, arg in zip(pieces, args, strict=True):
+        text = str(arg) if piece[0] == "S" else repr(arg) if piece[0] == "R" else hex(id(arg))
+        parts += text, piece[1:]
+    return "".join(parts)
+
+
+def PyLong_FromLong(value: int) -> object:
+    """An int."""
+    return value
+
+
+def PyTuple_Pack(*items: object) -> object:
+    """A tuple."""
+    return items
+
+
+def PySys_Audit(event: str, o: object, name: str) -> Error:
+    """Raise an audit event with two arguments. A port with no audit hooks gives no error."""
+    return call_out(audit, event, o, name)[1]

@@ -1,0 +1,117 @@
+"""Making and examining errors."""
+
+from sys import exception as handled_exception
+from types import TracebackType
+from typing import Any
+
+from internal.host.borrowed import exception_matches
+from internal.host.exceptions import chain, get_traceback, set_traceback, stop_iteration_value
+from internal.host.typeslots import is_instance, type_name
+from objects.runtime.thread import call_out
+from objects.runtime.values import NULL
+
+# Any: the C casts an object that it has checked, and so does the mirror.
+type Checked = Any
+
+
+def PyErr_SetNone(kind: object) -> BaseException:
+    """A new error of a built-in class, whose context is the exception being handled."""
+    return _new_error(kind)
+
+
+def PyErr_SetString(kind: object, message: str) -> BaseException:
+    """The same, with a message."""
+    return _new_error(kind, message)
+
+
+def _new_error(kind: Checked, *args: str) -> BaseException:
+    try:
+        err: BaseException = kind(*args)
+        err.__context__ = handled_exception()
+    except BaseException as interruption:
+        return interruption
+    return err
+
+
+def _PyErr_FormatFromCause(kind: object, message: str, cause: BaseException) -> BaseException:
+    """A new error, whose `__cause__` and `__context__` are both `cause`."""
+    err = _new_error(kind, message)
+    err.__cause__ = err.__context__ = cause
+    return err
+
+
+def _PyErr_SetObject(exc: BaseException, handled: BaseException) -> None:
+    """Set `exc.__context__` as raising it does while `handled` is being handled.
+
+    Nothing is set if they are the same, and a chain that would become a cycle is cut.
+    """
+    chain(exc, handled)
+
+
+def PyErr_Restore(exc: object, tb: object) -> BaseException:
+    """The error that raises an exception object. If `tb` is a traceback, it replaces its own."""
+    err: Checked = exc
+    if type(tb) is TracebackType:
+        set_traceback(err, tb)
+    return err  # type: ignore[no-any-return]
+
+
+def PyErr_GetRaisedException(err: BaseException) -> object:
+    """The exception object that an error raises."""
+    return err
+
+
+def PyErr_GivenExceptionMatches(given: object, exc: object) -> bool:
+    """Whether `given` is the class `exc`, a subclass of it, or an instance of either."""
+    return exception_matches(given, exc)
+
+
+def PyErr_NormalizeException(typ: object, val: object, tb: object) -> tuple[object, object]:
+    """The exception that a class and a value stand for, and its traceback.
+
+    `val` is an instance already, or NULL, None, a tuple of arguments or a single one. If the class
+    cannot be called, this gives that failure instead, with its own traceback if it has one.
+    """
+    made, err = call_out(_normalize, typ, val)
+    if err is None:
+        return made, tb
+    return err, get_traceback(err) or tb
+
+
+def _normalize(typ: Checked, val: object) -> object:
+    if is_instance(val, BaseException) and issubclass(type(val), typ):
+        return val
+    made = _create(typ, val)
+    # The C's `PyErr_Restore` takes an instance of another class for a value still to normalize.
+    return made if type(made) is typ else _create(typ, made)
+
+
+def _create(typ: Checked, val: Checked) -> object:
+    if val is NULL or val is None:
+        made = typ()
+    else:
+        made = typ(*tuple.__iter__(val)) if is_instance(val, tuple) else typ(val)
+    if not is_instance(made, BaseException):
+        message = f"calling {typ!r} should have returned an instance of BaseException"
+        raise TypeError(f"{message}, not {type_name(made)}")
+    return made
+
+
+def PyException_GetTraceback(exc: object) -> object:
+    """An exception's traceback, or NULL."""
+    err: Checked = exc
+    return get_traceback(err) or NULL
+
+
+def PyStopIteration_New(value: object) -> object:
+    """`StopIteration(value)`."""
+    try:
+        return StopIteration(value)
+    except BaseException as interruption:
+        return interruption
+
+
+def PyStopIteration_Value(exc: object) -> object:
+    """The `value` field of a StopIteration, whatever a subclass does with the attribute."""
+    err: Checked = exc
+    return stop_iteration_value(err)

@@ -1,0 +1,107 @@
+"""A frame's variables and value stack, and the frame object that shows them."""
+
+from typing import TYPE_CHECKING, Any, Protocol
+
+from attrs import define
+from internal.host.frames import HostFrame, Layout
+
+from internal.host import frames
+from internal.host.reporting import visible_frame
+from internal.host.routing import slot_count
+from objects.runtime.values import NO_FRAME, NULL, PyCodeObject
+
+if TYPE_CHECKING:
+    from objects.frame import Frame
+
+
+class Program(Protocol):
+    """What this package uses of a code object that the VM has decoded."""
+
+    @property
+    def layout(self) -> Layout: ...
+    def code_unit(self, index: int) -> tuple[str, int]: ...
+
+
+@define(eq=False, repr=False, init=False, weakref_slot=False)
+class FrameBase(HostFrame):
+    """What the runtime keeps in a `Frame`."""
+
+    # Any: the VM's own class, which this package cannot import.
+    program: Any
+    # Any: the compiler guarantees what each opcode finds here, which no annotation can state.
+    stack: list[Any]
+
+    def code_unit(self, index: int) -> tuple[str, int]:
+        program: Program = self.program
+        return program.code_unit(index)
+
+
+def _PyFrame_StackPeek(frame: Frame) -> object:
+    """The value on top of a frame's stack."""
+    return frame.stack[-1]
+
+
+def _Py_GetBaseCodeUnit(frame: Frame) -> tuple[str, int]:
+    """The name and argument of the opcode at `frame.instr_ptr`, as the compiler emitted it."""
+    return frame.code_unit(frame.instr_ptr)
+
+
+def _PyFrame_NumSlotsForCodeObject(code: PyCodeObject) -> int:
+    """How many variables a frame of this code has, plus the most that its stack can hold."""
+    return slot_count(code)  # type: ignore[arg-type]  # it is one of the host's
+
+
+def _PyFrame_GetFrameObject(frame: Frame) -> object:
+    """`frame.frame_obj`, which this makes and sets if it is NULL."""
+    if frame.frame_obj is NULL:
+        if not frame.fast:  # a throw() is passing through a generator that has finished
+            return None
+        frame.frame_obj = frames.make_frame_object(frame, frame.program.layout, frame.instr_ptr)
+    return frame.frame_obj
+
+
+def take_ownership(frame: Frame) -> bool:
+    """If anything else holds `frame.frame_obj`, move the frame's contents there, and say True.
+
+    A port that cannot tell may always do so.
+    """
+    if frame.link:
+        frames.unlink(frame)
+    if not frames.is_shared(frame):
+        return False
+    frames.hand_over(frame, frame.program.layout, frame.instr_ptr, (*frame.stack,))
+    _PyFrame_ClearLocals(frame)
+    del frame.f_funcobj
+    return True
+
+
+def _PyFrame_ClearLocals(frame: Frame) -> None:
+    """Drop the values on a frame's stack, from the top, and then its variables, from the last."""
+    stack = frame.stack
+    while stack:
+        del stack[-1]
+    frame.fast = ()
+
+
+def get_frame_info(depth: int) -> object:
+    """`(file, line, function)` for a frame of the thread's stack, or NULL if it is not so deep.
+
+    At depth 0 is the caller of the function whose coroutine is being made.
+    """
+    try:
+        frame = visible_frame(depth + 1)
+    except ValueError:
+        return NULL
+    return frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name
+
+
+def link_waiting(frame: Frame, link: int, linked: list[Frame]) -> None:
+    """Put on the host's stack the frames that a throw() is passing through, from this one out.
+
+    They are left in `linked`, innermost first.
+    """
+    while frame is not NO_FRAME and not frame.link and frame.frame_obj is not NULL:
+        linked += (frame,)
+        frame = frame.previous
+    for frame in linked[::-1]:
+        frames.link(frame, link, None)

@@ -1,0 +1,82 @@
+"""Each thread's state, and calling out from the mirror to a program's own code."""
+
+from _thread import _local
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from attrs import define, field
+from internal.host.frames import unlink
+from internal.host.thread import LIMIT, REMAINING, ROOM, HostThread
+
+import objects
+from internal.host import monitoring
+from internal.host.memory import WORDS
+from objects.runtime.frames import link_waiting
+from objects.runtime.values import NO_FRAME, Result
+
+if TYPE_CHECKING:
+    from objects.frame import Frame
+    from objects.pystate import ThreadState
+
+
+@define(eq=False, repr=False, weakref_slot=False)
+class ThreadBase(HostThread):
+    """What the runtime keeps in a `ThreadState`."""
+
+    spare_entry: Frame = field(init=False, default=NO_FRAME)
+    """An entry frame that no eval loop is using."""
+
+
+class _Current(_local):
+    def __init__(self) -> None:
+        self.tstate: ThreadState = objects.pystate.ThreadState()
+
+
+class _Threads:
+    """The thread's state is made on first use, when its class has been defined."""
+
+    current: _Current
+
+
+threads = _Threads()
+
+
+def start_threads() -> None:
+    threads.current = _Current()
+
+
+def _PyThreadState_GET() -> ThreadState:
+    """The state of the thread, or goroutine, that is calling."""
+    return threads.current.tstate
+
+
+def _PyEval_NoToolsForUnwind(tstate: ThreadState) -> bool:
+    """Whether no debugger or profiler is watching frames unwind. A port with none says True."""
+    return not tstate.monitoring_version[0] or not monitoring.is_watched(monitoring.PY_UNWIND)
+
+
+def call_out(function: Callable[..., object], /, *args: object) -> Result:
+    """Call code that raises, and bring its exception back as a value.
+
+    It finds the stack as in CPython: at the guest's own depth, and with the frames that a throw()
+    is passing through.
+    """
+    tstate = threads.current.tstate
+    counts, linked = tstate.counts, None
+    own_depth = counts[LIMIT] - counts[REMAINING]
+    left = counts[LIMIT] - tstate.depth
+    counts[REMAINING] = left if left > ROOM else ROOM
+    try:
+        if tstate.current_frame is not NO_FRAME and not tstate.current_frame.link:
+            link = tstate.caller_link()
+            below = WORDS[link]
+            link_waiting(tstate.current_frame, link, linked := [])
+        return function(*args), None
+    except BaseException as err:
+        return None, err
+    finally:
+        if linked is not None:
+            for frame in linked:
+                unlink(frame)
+            WORDS[link] = below
+        counts[REMAINING] = counts[LIMIT] - own_depth

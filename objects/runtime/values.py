@@ -1,0 +1,52 @@
+"""The types and constants that the mirror is written in terms of."""
+
+from types import TracebackType
+from typing import TYPE_CHECKING, Protocol, cast
+
+from internal.host.null import NULL as NULL
+
+if TYPE_CHECKING:
+    from objects.frame import Frame
+
+type Error = BaseException | None
+"""An exception on its way out, or None."""
+
+type Result = tuple[object, Error]
+"""A value, or None and an error. Where it says so, a function may give NULL and no error."""
+
+type OrNull = object
+"""A field or variable in which None stands for NULL, because it never holds Python's None."""
+
+NO_FRAME = cast("Frame", None)
+"""NULL, where a frame is expected."""
+
+
+class PyCodeObject(Protocol):
+    """What the mirror reads from a code object."""
+
+    @property
+    def co_flags(self) -> int: ...
+
+
+class PyFunctionObject(Protocol):
+    """What the mirror reads from a function."""
+
+    @property
+    def __name__(self) -> object: ...
+    @property
+    def __qualname__(self) -> object: ...
+
+
+PyExc_BaseException = BaseException
+PyExc_DeprecationWarning = DeprecationWarning
+PyExc_GeneratorExit = GeneratorExit
+PyExc_RuntimeError = RuntimeError
+PyExc_RuntimeWarning = RuntimeWarning
+PyExc_StopAsyncIteration = StopAsyncIteration
+PyExc_StopIteration = StopIteration
+PyExc_TypeError = TypeError
+PyExc_ValueError = ValueError
+
+PyTraceBack_Type = TracebackType
+PyType_Type = type
+PyUnicode_Type = str

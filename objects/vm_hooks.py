@@ -1,0 +1,17 @@
+"""What `objects` needs from `vm`.
+
+As in Go, the import may only run the other way. `vm/eval_gen.py` fills these in when it is loaded.
+"""
+
+from collections.abc import Callable
+
+from objects.genobject import PyGenObject
+from objects.runtime import Error
+from objects.typeobject import SendResult
+
+# ours: a hook for `vm.GenSendEx`
+GenSendEx: Callable[[PyGenObject, object, Error, bool], SendResult]
+# ours: a hook for `vm.GenClose`
+GenClose: Callable[[object], Error]
+# ours: a hook for `vm.SetException`
+SetException: Callable[[object, object], BaseException]

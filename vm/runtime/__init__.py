@@ -1,0 +1,84 @@
+"""The rest of the runtime: what the mirror's half of the eval loop calls.
+
+See `objects/runtime/`. Here the eval loop itself is `vm/interpreter/`.
+"""
+
+from typing import TYPE_CHECKING
+
+from internal.host.thread import LIMIT, handle_pending
+
+import vm
+from internal.host.exceptions import add_traceback
+from objects.runtime import Error, PyErr_SetString, Result
+
+if TYPE_CHECKING:
+    from objects.frame import Frame
+    from objects.pystate import ThreadState
+
+
+def _PyEval_EvalFrame(tstate: ThreadState, frame: Frame, throwflag: Error) -> Result:
+    """Run a frame until it yields, returns or fails, and give the value or the error.
+
+    The eval loop starts with `_PyEval_EvalFrameDefault`, and ends with `INTERPRETER_EXIT`.
+    """
+    return vm.interpreter.loop.run(tstate, frame, throwflag)
+
+
+def _PyFrame_StackPush(frame: Frame, value: object) -> None:
+    """Push a value on a frame's stack."""
+    frame.stack.append(value)
+
+
+def _PyFrame_StackPop(frame: Frame) -> object:
+    """Take the value on top of a frame's stack."""
+    # Not `pop()`: the host looks for signals, and switches threads, after a call to C.
+    value = frame.stack[-1]
+    del frame.stack[-1]
+    return value
+
+
+def STACK_LEVEL(frame: Frame) -> int:
+    """How many values are on a frame's stack."""
+    return len(frame.stack)
+
+
+def get_exception_handler(frame: Frame, offset: int) -> tuple[bool, int, int, bool]:
+    """Look up a code unit in the exception table.
+
+    Gives whether it has a handler, how many values stay on the stack, where the handler starts, and
+    whether it also wants the place of the error.
+    """
+    found: tuple[bool, int, int, bool] = frame.program.instructions[offset].catch
+    return found
+
+
+def PyTraceBack_Here(frame: Frame, err: BaseException) -> None:
+    """Add the frame, at `frame.instr_ptr`, to the front of an error's traceback."""
+    instruction = frame.program.instructions[frame.instr_ptr]
+    add_traceback(err, frame.frame_obj, 2 * frame.instr_ptr, instruction.line)
+
+
+def do_monitor_exc(frame: Frame, instr: int, event: int, err: BaseException) -> BaseException:
+    """Tell the tools that watch this event (PEP 669). Gives `err`, or the error of one that fails.
+
+    A port with no such tools gives `err`.
+    """
+    return vm.interpreter.events.fire_exception(frame, instr, event, err)
+
+
+def _Py_EnterRecursivePy(tstate: ThreadState) -> Error:
+    """Count one more frame, and give a RecursionError if that is too many."""
+    tstate.depth += 1
+    if tstate.depth > tstate.counts[LIMIT]:
+        return PyErr_SetString(RecursionError, "maximum recursion depth exceeded")
+    return None
+
+
+def _Py_LeaveRecursiveCallPy(tstate: ThreadState) -> None:
+    """Count one frame less."""
+    tstate.depth -= 1
+
+
+def _Py_HandlePending(tstate: ThreadState) -> Error:
+    """Run signal handlers and whatever else is waiting, and give the error if one fails."""
+    return handle_pending() if tstate.pending[0] else None
