@@ -1,25 +1,43 @@
 """The object half of CPython's `Objects/genobject.c`.
 
+The modules here are the mirror. `runtime/` is what they call, and `binding/` makes their types into
+Python classes.
+
 `__all__` is the public API. Each function in it returns `(value, err)`, as Go does; the methods of
 the objects raise. Objects come from `vm.Mirror` and `vm.RunSource`.
 """
 
-from internal.host.hiding import hide_package
+from typing import TYPE_CHECKING
+
+from internal.host.hiding import hide_mirror
 from objects import awaitable, creation  # noqa: F401  # loaded so that they are hidden too
-from objects.async_gen import AsyncGenerator
-from objects.async_gen_asend import AsyncGenASend
-from objects.async_gen_athrow import AsyncGenAThrow
+from objects.abstract import PyIter_Send
 from objects.async_gen_value import AsyncGenWrappedValue, AwaitableState
-from objects.close import GeneratorClose
-from objects.coro_wrapper import CoroWrapper
-from objects.coroutine import Coroutine
-from objects.errors import NULL, GeneratorExit, Result
+from objects.binding import frame_objects  # noqa: F401  # likewise
+from objects.close import GeneratorClose, GeneratorExit
 from objects.frame import FrameState
-from objects.generator import Generator, IterableCoroutine
 from objects.genobject import PyGenObject
+from objects.runtime import NULL, Result
 from objects.send import GeneratorSend, PyGen_am_send
 from objects.throw import GeneratorThrow
-from objects.vm_protocol import PySendResult
+from objects.typeobject import PySendResult
+
+if TYPE_CHECKING:
+    from objects.binding.static import (
+        AsyncGenASend,
+        AsyncGenAThrow,
+        AsyncGenerator,
+        Coroutine,
+        CoroWrapper,
+        Generator,
+        IterableCoroutine,
+    )
+else:
+    from objects.async_gen_asend import AsyncGenASend
+    from objects.async_gen_athrow import AsyncGenAThrow
+    from objects.binding import IterableCoroutine
+    from objects.coro_wrapper import CoroWrapper
+    from objects.genobject import AsyncGenerator, Coroutine, Generator
 
 __all__ = [
     "NULL",
@@ -39,8 +57,9 @@ __all__ = [
     "IterableCoroutine",
     "PyGenObject",
     "PyGen_am_send",
+    "PyIter_Send",
     "PySendResult",
     "Result",
 ]
 
-hide_package(__name__)
+hide_mirror(__name__)

@@ -1,22 +1,17 @@
-"""The bytecode VM that runs every frame that can suspend, and the eval half of genobject.c.
+"""The eval half of `genobject.c`, and the bytecode VM that runs every frame that can suspend.
+
+The modules here are the mirror, and `runtime/` is what they call. `interpreter/` is the eval loop
+with all the other opcodes, and `binding/` is how a program's calls reach it.
 
 `__all__` is the public API. Importing this package changes nothing in the host.
 """
 
-import sys
-
-from objects.errors import NULL
-
-from internal.host import routing
-from internal.host.hiding import hide_package
-from objects import vm_protocol
-from vm.eval import EvalFrame as EvalFrame
+from internal.host.hiding import hide_mirror
+from vm import interpreter as interpreter
+from vm.binding import calls  # noqa: F401  # connects routed code to the VM
+from vm.binding.mirror import Mirror, RunSource
 from vm.eval_gen import GenClose, GenSendEx, SetException
-from vm.linking import CallLinked as CallLinked
-from vm.mirror import Mirror, RunSource, start
 
 __all__ = ["GenClose", "GenSendEx", "Mirror", "RunSource", "SetException"]
 
-vm_protocol.connect(sys.modules[__name__])
-routing.connect(start, unbound=NULL)
-hide_package(__name__)
+hide_mirror(__name__)

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from internal.host.tracebacks import TracebackFrame
 from objects.frame_object import _PyFrame_ClearExceptCode
 
-from internal.host.tracebacks import TracebackFrame
 from objects.code import ERROR, Catch, Label
 from objects.frame import FRAME_CLEARED, Frame, _PyGen_GetGeneratorFromFrame
 from vm.linking import call_from

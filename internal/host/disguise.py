@@ -6,7 +6,7 @@ tells them apart.
 
 import ctypes
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import FunctionType
 from typing import NoReturn
 
@@ -31,31 +31,32 @@ def _is_static(cls: type) -> bool:
     return not cls.__flags__ & 1 << 9
 
 
-def passes_for[C: type](name: str, **attributes: object) -> Callable[[C], C]:
-    """Decorate a class as the built-in type called `name`.
-
-    `attributes` are for `__name__` and `__qualname__`, which in a class body would be the class's.
-    """
+def pass_for(cls: type, name: str, attributes: Mapping[str, object]) -> None:
+    """Give a class these attributes, and the name and `__class__` of a built-in type."""
     native = native_type(name)
 
     def refuse_pickling(self: object, protocol: object = None) -> NoReturn:
         raise TypeError(f"cannot pickle '{name}' object")
 
-    def decorate(cls: C) -> C:
-        cls.__name__ = cls.__qualname__ = name
-        cls.__module__, cls.__doc__ = "builtins", native.__doc__
-        for key, method in vars(cls).items():
-            if type(method) is FunctionType and hasattr(native, key):
-                method.__name__, method.__qualname__ = key, f"{name}.{key}"
-                method.__doc__ = getattr(native, key).__doc__
-        (namespace,) = gc.get_referents(vars(cls))
-        namespace.update(attributes, __class__=property(lambda _: native))
-        namespace.update(__reduce__=refuse_pickling, __reduce_ex__=refuse_pickling)
-        _type_modified(cls)
-        hide_members(namespace.values())
-        return cls
+    (namespace,) = gc.get_referents(vars(cls))
+    for key, member in attributes.items():
+        if type(member) is FunctionType and hasattr(native, key):
+            member.__name__, member.__qualname__ = key, f"{name}.{key}"
+            member.__doc__ = getattr(native, key).__doc__
+        if key in ("__name__", "__qualname__"):  # which `setattr` would take for the class's own
+            namespace[key] = member
+        else:
+            setattr(cls, key, member)
+    cls.__name__ = cls.__qualname__ = name
+    cls.__module__, cls.__doc__ = "builtins", native.__doc__
+    namespace.update(__class__=property(lambda _: native))
+    namespace.update(__reduce__=refuse_pickling, __reduce_ex__=refuse_pickling)
+    _type_modified(cls)
+    hide_members(namespace.values())
 
-    return decorate
+
+set_class: Callable[[object, type], None] = vars(object)["__class__"].__set__
+"""Change an object's real class."""
 
 
 def awaitable_as_itself[C: type](cls: C) -> C:

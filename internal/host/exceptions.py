@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from sys import exception
 from types import TracebackType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from internal.host.borrowed import borrow
 from internal.host.hiding import hide_module
+from internal.host.memory import uninterrupted
+from internal.host.null import NULL
+from internal.host.typeslots import is_instance, type_name
 
 # PyErr_SetHandledException would do for the next two, but it cannot read the slot that it writes,
 # and the host's own generators each have one.
@@ -20,12 +23,46 @@ pop_handled: Callable[[BaseException | None], None] = borrow(1, "POP_EXCEPT", "L
 reraise: Callable[[BaseException], NoReturn] = borrow(1, "RERAISE")
 """Raise an exception as it is. A `raise` statement would overwrite its `__context__`."""
 
-_fields = vars(BaseException)
-get_traceback: Callable[[BaseException], TracebackType | None] = _fields["__traceback__"].__get__
-set_traceback: Callable[[BaseException, TracebackType | None], None] = _fields[
-    "__traceback__"
-].__set__
-stop_iteration_value: Callable[[BaseException], object] = vars(StopIteration)["value"].__get__
+_TRACEBACK = vars(BaseException)["__traceback__"]
+_TRACEBACK_OF = uninterrupted(_TRACEBACK.__get__)
+_VALUE_OF = uninterrupted(vars(StopIteration)["value"].__get__)
+
+set_traceback: Callable[[BaseException, TracebackType | None], None] = _TRACEBACK.__set__
+
+
+def get_traceback(error: BaseException) -> TracebackType | None:
+    traceback: TracebackType | None = _TRACEBACK_OF[error]
+    return traceback
+
+
+def add_traceback(error: BaseException, frame: Any, offset: int, line: int | None) -> None:
+    """Record that an error passed through a frame object, at an offset in bytes."""
+    entry = TracebackType(get_traceback(error), frame, offset, -1 if line is None else line)
+    set_traceback(error, entry)
+
+
+def stop_iteration_value(error: BaseException) -> object:
+    return _VALUE_OF[error]
+
+
+def normalize(typ: type[BaseException], val: Any) -> BaseException:
+    """The exception that `throw(typ, val)` stands for."""
+    if is_instance(val, BaseException) and issubclass(type(val), typ):
+        return val  # type: ignore[no-any-return]  # just checked
+    made = _create(typ, val)
+    # The C's `PyErr_Restore` takes an instance of another class for a value still to normalize.
+    return made if type(made) is typ else _create(typ, made)
+
+
+def _create(typ: type[BaseException], val: Any) -> BaseException:
+    if val is NULL or val is None:
+        made = typ()
+    else:
+        made = typ(*tuple.__iter__(val)) if is_instance(val, tuple) else typ(val)
+    if not is_instance(made, BaseException):
+        message = f"calling {typ!r} should have returned an instance of BaseException"
+        raise TypeError(f"{message}, not {type_name(made)}")
+    return made
 
 
 def chain(raised: BaseException, handled: BaseException) -> None:

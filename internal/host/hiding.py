@@ -3,46 +3,67 @@
 The host treats a frame that has not yet passed a RESUME as incomplete, and leaves it out of
 tracebacks, `f_back`, warnings and `globals()`. Code with no RESUME stays that way, at no cost.
 
-Hidden code cannot be monitored. Set GENMIRROR_UNHIDE=1 to measure the mirror's coverage or to
-step through it in a debugger; programs that look at their own stack then see it.
+Debuggers and coverage tools get no events from hidden code. Set GENMIRROR_UNHIDE=1 to leave the
+mirror's own files visible to them. Programs that look at their own stack then see those too.
 """
 
 import builtins
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
 from opcode import opmap
-from types import CodeType, FrameType, FunctionType
+from types import CodeType, FrameType, FunctionType, ModuleType
 
 from internal.host import memory
 
-ENABLED = not os.environ.get("GENMIRROR_UNHIDE")
+HIDES_MIRROR = not os.environ.get("GENMIRROR_UNHIDE")
 
-_SUSPENDS = 0x20 | 0x80 | 0x200
+CO_SUSPENDS = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
+CO_NO_MONITORING_EVENTS = 0x2000000
+
 _BUILTINS = dict(vars(builtins))
-_NOP, _RESUME, _LOOP, _QUIET_LOOP = (
-    opmap[name] for name in ("NOP", "RESUME", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT")
-)
+_NOP, _RESUME, _CALL = opmap["NOP"], opmap["RESUME"], opmap["CALL"]
+_LOOP, _QUIET_LOOP = opmap["JUMP_BACKWARD"], opmap["JUMP_BACKWARD_NO_INTERRUPT"]
 
 
 def hide_code(code: CodeType) -> CodeType:
     """A copy of some code, and of the code nested in it, whose frames are never shown.
 
-    Its loops stop checking for signals too, so that Ctrl-C lands in the guest's code.
+    It is also interrupted only where it calls C, so that Ctrl-C lands in the guest's code and a
+    resume is atomic. Its loops no longer check for signals, and nor do `type`, `len` and `append`.
     """
-    if not ENABLED or code.co_flags & _SUSPENDS:
+    if code.co_flags & CO_SUSPENDS:
         return code
     units = bytearray(code.co_code)
     opcodes = bytes(units[::2])
-    if _RESUME in opcodes:
-        units[2 * opcodes.index(_RESUME)] = _NOP
-    at = -1
-    while (at := opcodes.find(_LOOP, at + 1)) >= 0:
+    for at in _find(opcodes, _RESUME):
+        units[2 * at] = _NOP
+    for at in _find(opcodes, _LOOP):
         # The quiet jump has no cache entry, so it ends one unit earlier.
         if units[2 * at + 1]:
             units[2 * at : 2 * at + 4] = _QUIET_LOOP, units[2 * at + 1] - 1, _NOP, 0
-    consts = [hide_code(c) if type(c) is CodeType else c for c in code.co_consts]
-    return code.replace(co_code=bytes(units), co_consts=tuple(consts))
+    hidden = code.replace(
+        co_code=bytes(units),
+        co_consts=tuple([hide_code(c) if type(c) is CodeType else c for c in code.co_consts]),
+        co_flags=code.co_flags | CO_NO_MONITORING_EVENTS,
+    )
+    # Those three calls stop checking once they are specialized. A zero counter does that at once.
+    start = memory.instruction_address(hidden, 0)
+    for at in _find(opcodes, _CALL):
+        memory.BYTES[start + 2 * at + 2] = 0
+    return hidden
+
+
+def _find(opcodes: bytes, opcode: int) -> list[int]:
+    found, at = [], -1
+    while (at := opcodes.find(opcode, at + 1)) >= 0:
+        found.append(at)
+    return found
+
+
+def is_hidden(code: CodeType) -> bool:
+    return code.co_flags & (CO_NO_MONITORING_EVENTS | CO_SUSPENDS) == CO_NO_MONITORING_EVENTS
 
 
 def hide[F](member: F) -> F:
@@ -78,20 +99,28 @@ def hide_package(name: str) -> None:
         hide_module(module)
 
 
-def call_from_module(name: str, call: Callable[[], object]) -> object:
-    """Make a call from a function of that module. `TypeVar` asks even a hidden frame for it."""
-    return FunctionType(_call.__code__, {"__name__": name})(call)
+def hide_mirror(name: str) -> None:
+    """Hide `objects` or `vm`. Its top-level modules are the mirror."""
+    for module in [module for module in sys.modules if module.startswith(f"{name}.")]:
+        if HIDES_MIRROR or module.count(".") > 1 or hasattr(sys.modules[module], "__path__"):
+            hide_module(module)
 
 
-def _call(call: Callable[[], object]) -> object:
-    return call()
+def private_copy(module: ModuleType) -> ModuleType:
+    """A module's functions, out of reach of a guest's patches, of routing, and of the exit."""
+    copy = ModuleType(module.__name__)
+    namespace = vars(copy)
+    namespace.update(vars(module), __builtins__=_BUILTINS)
+    for name, member in vars(module).items():
+        if type(member) is FunctionType and member.__globals__ is vars(module):
+            namespace[name] = FunctionType(
+                member.__code__, namespace, name, member.__defaults__, None, member.__kwdefaults__
+            )
+    return copy
 
 
-def hide_running_frames() -> int:
-    """Hide every frame now on the stack, so that a program started from here is at the bottom.
-
-    Returns how many there were.
-    """
+def hide_running_frames() -> None:
+    """Hide every frame now on the stack, so that a program started from here is at the bottom."""
     frames: list[FrameType] = []
     frame: FrameType | None = sys._getframe(1)
     while frame is not None:
@@ -99,8 +128,8 @@ def hide_running_frames() -> int:
         frame = frame.f_back
     for frame in frames:
         memory.first_traceable(frame.f_code)[0] = len(frame.f_code.co_code)
-    return len(frames)
+        memory.code_flags(frame.f_code)[0] |= CO_NO_MONITORING_EVENTS
 
 
-hide(call_from_module)
-hide(_call)
+hide_module(memory.__name__)
+hide_module(__name__)

@@ -4,30 +4,34 @@
 code is never cached.
 """
 
+import __future__
+
 import builtins
 import gc
 from collections.abc import Callable, Mapping
-from functools import update_wrapper
+from functools import reduce, update_wrapper
+from inspect import CO_NESTED
+from operator import or_
 from types import CodeType, FunctionType
 
 from internal.host.hiding import hide_module
-from internal.host.recursion import SLACK, uncounted
 from internal.host.reporting import current_frame
 from internal.host.routing import route
-from internal.host.stand_in import FUTURE_FLAGS
+from internal.host.thread import unobserved
+
+_FUTURE_FLAGS = (
+    reduce(or_, [getattr(__future__, name).compiler_flag for name in __future__.all_feature_names])
+    & ~CO_NESTED
+)
 
 type Covers = Callable[[Mapping[str, object]], bool]
 type Builtin = Callable[..., object]
 
 
-def intercept(covers: Covers) -> list[tuple[Builtin, Builtin]]:
-    """Replace `exec` and `eval`. Returns each replacement with its original."""
-    pairs: list[tuple[Builtin, Builtin]] = [
-        (_Routing(builtin, covers), builtin) for builtin in (exec, eval)
-    ]
-    for replacement, builtin in pairs:
-        setattr(builtins, builtin.__name__, replacement)
-    return pairs
+def intercept(covers: Covers) -> None:
+    """Replace `exec` and `eval`."""
+    for builtin in exec, eval:
+        setattr(builtins, builtin.__name__, _Routing(builtin, covers))
 
 
 class _Routing:
@@ -38,11 +42,11 @@ class _Routing:
         self._builtin, self._covers = builtin, covers
 
     def __call__(self, /, *args: object, **keywords: object) -> object:
-        args = with_source_compiled(self._builtin.__name__, args, keywords)
+        args = _with_source_compiled(self._builtin.__name__, args, keywords)
         if args and type(args[0]) is CodeType:
             namespace = args[1] if args[1:] else keywords.get("globals")
-            if not isinstance(namespace, dict) or uncounted(SLACK, self._covers, namespace):
-                args = uncounted(SLACK, route, args[0]), *args[1:]
+            if not isinstance(namespace, dict) or unobserved(self._covers, namespace):
+                args = unobserved(route, args[0]), *args[1:]
         return self._builtin(*args, **keywords)
 
     def __reduce__(self) -> str:
@@ -52,7 +56,7 @@ class _Routing:
         return repr(self._builtin)
 
 
-def with_source_compiled(
+def _with_source_compiled(
     mode: str, args: tuple[object, ...], keywords: Mapping[str, object]
 ) -> tuple[object, ...]:
     """The arguments of `exec` or `eval`, with text compiled as it would be for the guest.
@@ -66,7 +70,7 @@ def with_source_compiled(
     if mode == "eval":
         text = text.lstrip(" \t") if isinstance(text, str) else text.lstrip(b" \t")
     caller = current_frame()
-    flags = 0 if caller is None else caller.f_code.co_flags & FUTURE_FLAGS
+    flags = 0 if caller is None else caller.f_code.co_flags & _FUTURE_FLAGS
     return compile(text, "<string>", mode, flags, dont_inherit=True), *args[1:]
 
 

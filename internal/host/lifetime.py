@@ -3,31 +3,26 @@
 from _weakref import ReferenceType, getweakrefcount, getweakrefs
 from collections.abc import Callable
 from ctypes import PYFUNCTYPE, py_object, pythonapi
-from gc import get_referents, is_finalized
+from gc import get_referents
 from sys import getrefcount
 
-from internal.host.hiding import hide_module
+from internal.host.hiding import hide, hide_module
+from internal.host.memory import uninterrupted
 from internal.host.reporting import write_unraisable
 
 _clear_ref = PYFUNCTYPE(None, py_object)(("_PyWeakref_ClearRef", pythonapi))
 
 _callback = vars(ReferenceType)["__callback__"].__get__
 
-in_cycle: Callable[[object], bool] = is_finalized
-"""Inside `__del__`: whether the collector called it, so other garbage still holds the object."""
-
-
-class Pointer[T](ReferenceType[T]):
-    """C's borrowed pointer: a weak reference that holds for as long as a finalizer can run."""
-
-    __slots__ = ()
+_WEAKREF_COUNT = uninterrupted(getweakrefcount)
+REFCOUNT = uninterrupted(getrefcount)
 
 
 def clear_weakrefs(dying: object) -> None:
     """Clear the weak references to an object and run their callbacks, ahead of its finalizer."""
-    if not getweakrefcount(dying):
+    if not _WEAKREF_COUNT[dying]:
         return
-    references = [ref for ref in getweakrefs(dying) if type(ref) is not Pointer]
+    references = getweakrefs(dying)
     for reference in references:
         _clear_ref(py_object(reference))
     for reference in references:
@@ -38,14 +33,33 @@ def clear_weakrefs(dying: object) -> None:
                 if callback is not None:
                     callback(reference)
             except BaseException as error:
-                write_unraisable(error, "while calling weakref callback", callback)
+                message = f"Exception ignored while calling weakref callback {callback!r}"
+                write_unraisable(error, message)
 
 
 def resurrects[T](finalizer: Callable[[T], None], dying: T) -> bool:
     """Run a finalizer, and say whether it stored a new reference to the object."""
-    before = getrefcount(dying)
+    before = REFCOUNT[dying]
     finalizer(dying)
-    return getrefcount(dying) > before
+    return REFCOUNT[dying] > before
 
+
+def _count_in_del() -> int:
+    counts = []
+
+    class Dying:
+        @hide
+        def __del__(self) -> None:
+            counts.append(REFCOUNT[self])
+
+    Dying()
+    return counts[0]
+
+
+LAST_REFERENCE = _count_in_del()
+"""`REFCOUNT[self]` in a `__del__` that runs because the last reference has gone.
+
+It is more if the collector found the object in a cycle, or if the program called `__del__` itself.
+"""
 
 hide_module(__name__)

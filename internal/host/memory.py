@@ -1,91 +1,108 @@
 """The few fields of the host's C structs that no API exposes.
 
 Each layout is compared with values known by other means, on import, before anything is written.
+A "word" is an index into `WORDS`: an address divided by the size of a pointer.
 """
 
 import sys
 from _ctypes import PyObj_FromPtr
 from collections.abc import Callable
-from ctypes import PYFUNCTYPE, Structure, c_char, c_int, c_void_p, py_object, pythonapi, sizeof
+from ctypes import PYFUNCTYPE, c_int, c_ssize_t, c_void_p, py_object, pythonapi
 from gc import get_referents
+from inspect import BufferFlags
 from operator import attrgetter
-from types import CodeType, FrameType, FunctionType
+from types import CodeType, FunctionType
+from typing import Any, Protocol
 
 from internal.host.support import UnsupportedHostError
 
-WORD = sizeof(c_void_p)
-_REF_TAG = 1  # set in a frame's reference when it is borrowed or immortal
-_HEADER = object.__basicsize__
+WORD = 8
+SHIFT = 3
+"""`word << SHIFT` is its address. Multiplying so large an int would make the host look for signals."""
 
-_memory = memoryview((c_char * (sys.maxsize // WORD * WORD)).from_address(0)).cast("B")
-WORDS = _memory.cast("P")
-"""The address space, indexed by address // WORD. Far quicker than a ctypes struct."""
-
-
-def _pointers(names: str) -> list[tuple[str, type[c_void_p]]]:
-    return [(name, c_void_p) for name in names.split()]
+incref: Callable[[object], None] = PYFUNCTYPE(None, py_object)(("Py_IncRef", pythonapi))
+decref: Callable[[int], None] = PYFUNCTYPE(None, c_void_p)(("Py_DecRef", pythonapi))
+_untrack = PYFUNCTYPE(None, py_object)(("PyObject_GC_UnTrack", pythonapi))
+_view = PYFUNCTYPE(py_object, c_void_p, c_ssize_t, c_int)(("PyMemoryView_FromMemory", pythonapi))
 
 
-def _ints(names: str) -> list[tuple[str, type[c_int]]]:
-    return [(name, c_int) for name in names.split()]
+def conceal[T](o: T) -> T:
+    """Take an object that is in no cycle out of `gc.get_objects()`, and keep it for ever."""
+    incref(o)
+    _untrack(o)
+    return o
 
 
-class ThreadState(Structure):
-    _fields_ = (
-        *_pointers("prev next interp eval_breaker"),
-        *_ints("status holds_gil whence state py_recursion_remaining py_recursion_limit"),
-    )
+# Concealed, because a program that came upon these could read address 0.
+BYTES: memoryview = conceal(_view(0, sys.maxsize // WORD * WORD, BufferFlags.WRITE))
+WORDS = conceal(BYTES.cast("P"))
 
+# In a `PyThreadState`, in bytes.
+THREAD_INTERPRETER, THREAD_EVAL_BREAKER, THREAD_COUNTS, THREAD_CURRENT_FRAME = 16, 24, 48, 72
 
-class InterpreterFrame(Structure):
-    _fields_ = _pointers(
-        "f_executable previous f_funcobj f_globals f_builtins f_locals frame_obj instr_ptr "
-        "stackpointer"
-    )
+# In a frame object, in words.
+F_BACK, F_FRAME, F_DATA = 2, 3, 9
+# In a `_PyInterpreterFrame`, in words.
+EXECUTABLE, PREVIOUS, FUNCOBJ, GLOBALS, BUILTINS, LOCALS, FRAME_OBJ = range(7)
+INSTR_PTR, STACKPOINTER, OWNER, LOCALSPLUS = range(7, 11)
+OWNER_SHIFT = 16  # the owner is the third byte of its word
+REF_TAG = 1  # set in a frame's reference when it is borrowed or immortal
 
-
-_F_BACK, _F_FRAME = _HEADER // WORD, _HEADER // WORD + 1  # in a frame object
-_F_FUNCOBJ = InterpreterFrame.f_funcobj.offset // WORD
-_FUNC_BUILTINS = _HEADER // WORD + 1  # in a function, after func_globals
-_FUNC_VERSION = FunctionType.__basicsize__ - WORD  # its last field
+_FUNC_BUILTINS = 3  # in words
+_FUNC_VERSION = FunctionType.__basicsize__ - WORD
+_CO_FLAGS = 6 * WORD
+CO_MONITORING = CodeType.__weakrefoffset__ + 4 * WORD
 _CO_FIRSTTRACEABLE = CodeType.__weakrefoffset__ + 6 * WORD
 _CO_CODE = CodeType.__basicsize__
 
 _current_thread = PYFUNCTYPE(c_void_p)(("PyThreadState_Get", pythonapi))
-_incref = PYFUNCTYPE(None, py_object)(("Py_IncRef", pythonapi))
-_decref = PYFUNCTYPE(None, c_void_p)(("Py_DecRef", pythonapi))
-
-untrack: Callable[[object], None] = PYFUNCTYPE(None, py_object)(("PyObject_GC_UnTrack", pythonapi))
-"""Take an object that is in no cycle out of `gc.get_objects()`."""
 
 
-def int_at(address: int) -> memoryview:
-    """A writable view of the C int at an address, as its item 0."""
-    return _memory[address : address + sizeof(c_int)].cast("i")
+class Subscript[A, R](Protocol):
+    def __getitem__(self, argument: A, /) -> R: ...
+
+
+def uninterrupted[A, R](function: Callable[[A], R]) -> Subscript[A, R]:
+    """A C function of one argument, to be called with brackets.
+
+    After a call to C, the host runs signal handlers and the collector, and may switch threads.
+    After a subscript it does none of these.
+    """
+    namespace = {"__slots__": (), "__getitem__": staticmethod(function)}
+    subscript: Subscript[A, R] = type("Uninterrupted", (), namespace)()
+    return subscript
+
+
+ADDRESS_OF = uninterrupted(id)
+# Any: whoever reads an address knows what is there.
+OBJECT_AT: Subscript[int, Any] = uninterrupted(PyObj_FromPtr)
+
+
+def ints_at(address: int, count: int = 1) -> memoryview:
+    """A writable view of some C ints. It must not outlive what it points into."""
+    return BYTES[address : address + 4 * count].cast("i")
 
 
 def thread_state_address() -> int:
     return int(_current_thread())
 
 
-def interpreter_frame(frame: FrameType) -> InterpreterFrame:
-    return InterpreterFrame.from_address(WORDS[id(frame) // WORD + _F_FRAME])
-
-
-def function_of(frame: FrameType) -> FunctionType:
-    """The function whose call made a frame."""
-    fields = WORDS[id(frame) // WORD + _F_FRAME] // WORD
-    function: FunctionType = PyObj_FromPtr(WORDS[fields + _F_FUNCOBJ] & ~_REF_TAG)
-    return function
-
-
-def instruction_address(code: CodeType, offset: int) -> int:
-    return id(code) + _CO_CODE + offset
+def instruction_address(code: CodeType, index: int) -> int:
+    """Where the host keeps a code unit."""
+    return id(code) + _CO_CODE + 2 * index
 
 
 def first_traceable(code: CodeType) -> memoryview:
     """The index of a code object's first RESUME. A frame that is short of it is not shown."""
-    return int_at(id(code) + _CO_FIRSTTRACEABLE)
+    return ints_at(id(code) + _CO_FIRSTTRACEABLE)
+
+
+def code_flags(code: CodeType) -> memoryview:
+    return ints_at(id(code) + _CO_FLAGS)
+
+
+def code_flags_at(reference: int) -> int:
+    return WORDS[(reference + _CO_FLAGS) // WORD] & 0xFFFFFFFF
 
 
 get_builtins: Callable[[FunctionType], object] = attrgetter("__builtins__")  # not in typeshed
@@ -93,7 +110,10 @@ get_builtins: Callable[[FunctionType], object] = attrgetter("__builtins__")  # n
 
 def set_builtins(function: FunctionType, namespace: dict[str, object]) -> None:
     """Assign a function's read-only `__builtins__`."""
-    _replace(id(function) // WORD + _FUNC_BUILTINS, namespace)
+    word = id(function) // WORD + _FUNC_BUILTINS
+    incref(namespace)
+    replaced, WORDS[word] = WORDS[word], id(namespace)
+    decref(replaced)
 
 
 def set_equivalent_code(function: FunctionType, code: CodeType) -> None:
@@ -105,56 +125,52 @@ def set_equivalent_code(function: FunctionType, code: CodeType) -> None:
 
 
 def _version_of(function: object) -> memoryview:
-    return int_at(id(function) + _FUNC_VERSION)
-
-
-def set_back(frame: FrameType, back: FrameType) -> None:
-    """Assign the read-only `f_back` of a frame that has finished. A running one has none stored."""
-    if WORDS[id(frame) // WORD + _F_BACK]:
-        _replace(id(frame) // WORD + _F_BACK, back)
-
-
-def push(frame: InterpreterFrame, value: object) -> None:
-    """Push onto the value stack of a frame that is not running."""
-    _incref(value)
-    WORDS[frame.stackpointer // WORD] = id(value)
-    frame.stackpointer += WORD
+    return ints_at(id(function) + _FUNC_VERSION)
 
 
 def replace_in_type(cls: type, name: str, value: object) -> None:
     """Replace an attribute of a built-in type, for good."""
-    _incref(value)  # the type outlasts everything that freeing the value would need
+    incref(value)  # the type outlasts everything that freeing the value would need
     (namespace,) = get_referents(vars(cls))
     namespace[name] = value
     sys._clear_internal_caches()
 
 
-def _replace(field: int, value: object) -> None:
-    _incref(value)
-    replaced, WORDS[field] = WORDS[field], id(value)
-    _decref(replaced)
-
-
 def _layouts_match() -> bool:
     versioned, changed = lambda: None, lambda: None
     changed.__code__ = changed.__code__.replace()
-    frame = sys._getframe()
+    frame, thread = sys._getframe(), thread_state_address()
     code = frame.f_code
-    fields = interpreter_frame(frame)
+    at = WORDS[id(frame) // WORD + F_FRAME] // WORD
     return (
-        ThreadState.from_address(thread_state_address()).py_recursion_limit
-        == sys.getrecursionlimit()
-        and fields.f_executable & ~_REF_TAG == id(code)
-        and fields.f_funcobj & ~_REF_TAG == id(_layouts_match)
-        and fields.frame_obj == id(frame)
-        and 0 < fields.instr_ptr - instruction_address(code, 0) < len(code.co_code)
+        sys.byteorder == "little"
+        and type(frame).__basicsize__ == (F_DATA + LOCALSPLUS) * WORD
+        and ints_at(thread + THREAD_COUNTS, 2)[1] == sys.getrecursionlimit()
+        and WORDS[(thread + THREAD_CURRENT_FRAME) // WORD] == at * WORD
+        and WORDS[at + EXECUTABLE] & ~REF_TAG == id(code)
+        and WORDS[at + FUNCOBJ] & ~REF_TAG == id(_layouts_match)
+        and WORDS[at + FRAME_OBJ] == id(frame)
+        and 0 < WORDS[at + INSTR_PTR] - instruction_address(code, 0) < len(code.co_code)
         and WORDS[id(_layouts_match) // WORD + _FUNC_BUILTINS] == id(frame.f_builtins)
         # The cell for `code` puts RESUME second, both here and in the lambda.
         and (first_traceable(code)[0], first_traceable((lambda: code).__code__)[0]) == (1, 1)
+        and code_flags(code)[0] == code.co_flags
         and _version_of(changed)[0] == 1 != _version_of(versioned)[0]
-        and first_traceable(int_at.__code__)[0] == 0
+        and first_traceable(ints_at.__code__)[0] == 0
     )
+
+
+def _find_origin_depth() -> int:
+    """Where a thread keeps its origin tracking depth. That depends on the size of a C long."""
+    depth, marker = sys.get_coroutine_origin_tracking_depth(), 0x5EEDED
+    sys.set_coroutine_origin_tracking_depth(marker)
+    fields = ints_at(thread_state_address(), 64).tolist()
+    sys.set_coroutine_origin_tracking_depth(depth)
+    return 4 * fields.index(marker)
 
 
 if not _layouts_match():
     raise UnsupportedHostError("a build whose internal structs are laid out differently")
+
+THREAD_ORIGIN_DEPTH = _find_origin_depth()
+THREAD_FIRSTITER, THREAD_FINALIZER = THREAD_ORIGIN_DEPTH + WORD, THREAD_ORIGIN_DEPTH + 2 * WORD

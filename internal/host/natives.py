@@ -1,28 +1,79 @@
-"""The host's own generators and coroutines, which a guest meets in code that is not mirrored."""
+"""The host's own generators and coroutines, which a guest meets in code that is not mirrored.
 
-from types import CoroutineType, GeneratorType
+The mirror knows a coroutine only if it is one of its own. Here are the same rules for the host's.
+"""
 
+from inspect import CO_COROUTINE, CO_ITERABLE_COROUTINE
+from types import BuiltinMethodType, CoroutineType, GeneratorType, TracebackType
+from typing import Any, NoReturn
+
+from internal.host.borrowed import exception_matches
+from internal.host.exceptions import normalize, set_traceback
 from internal.host.hiding import hide_module
-from internal.host.slots import NULL
+from internal.host.memory import ADDRESS_OF, WORD, WORDS, code_flags_at
+from internal.host.typeslots import is_instance
 
-_CO_ITERABLE_COROUTINE = 0x100
+_GI_CODE = 9  # the word of a generator where its frame, and so its code, starts
 
 
 def is_native(o: object) -> bool:
     return type(o) is GeneratorType or type(o) is CoroutineType
 
 
-def is_native_coroutine(o: object) -> bool:
+def is_awaitable(o: object) -> bool:
+    """Whether this is a host coroutine, or a host generator that `types.coroutine` has marked."""
+    if type(o) is GeneratorType:  # reading `gi_code` would be audited
+        code = WORDS[ADDRESS_OF[o] // WORD + _GI_CODE]
+        return code_flags_at(code) & CO_ITERABLE_COROUTINE != 0
     return type(o) is CoroutineType
 
 
-def is_native_iterable_coroutine(o: object) -> bool:
-    return type(o) is GeneratorType and bool(o.gi_code.co_flags & _CO_ITERABLE_COROUTINE)
+def start_awaiting(o: object) -> object:
+    if type(o) is CoroutineType and o.cr_await is not None:
+        raise RuntimeError("coroutine is being awaited already")
+    return o
 
 
-def native_yf(o: object) -> object:
-    """What a host coroutine is awaiting, or NULL."""
-    return o.cr_await if type(o) is CoroutineType and o.cr_await is not None else NULL
+def delegate_to(o: object, co_flags: int) -> object:
+    """The iterator for `yield from o`, in code with these flags."""
+    if type(o) is CoroutineType and not co_flags & (CO_COROUTINE | CO_ITERABLE_COROUTINE):
+        raise TypeError("cannot 'yield from' a coroutine object in a non-coroutine generator")
+    return o
+
+
+def refuse_as_iterator() -> NoReturn:
+    raise TypeError("__await__() returned a coroutine")
+
+
+def send(o: Any, value: object) -> object:  # Any: a generator or a coroutine
+    return o.send(value)
+
+
+def call_without_warning(function: Any, typ: Any, val: object, *rest: object) -> object:
+    """Pass a deprecated form of throw() on to a delegate.
+
+    The C enters a host generator directly. We must call its method, which would repeat the warning,
+    so for it valid arguments are made into one exception.
+    """
+    is_native_throw = type(function) is BuiltinMethodType and is_native(function.__self__)
+    if not is_native_throw or (rest and rest[0] is not None and type(rest[0]) is not TracebackType):
+        return function(typ, val, *rest)
+    if is_instance(typ, type) and exception_matches(typ, BaseException):
+        error = _raised_by(typ, val)
+    elif is_instance(typ, BaseException) and val is None:
+        error = typ
+    else:
+        return function(typ, val, *rest)
+    if rest and type(rest[0]) is TracebackType:
+        set_traceback(error, rest[0])
+    return function(error)
+
+
+def _raised_by(typ: type[BaseException], val: object) -> BaseException:
+    try:
+        return normalize(typ, val)
+    except BaseException as failure:
+        return failure
 
 
 hide_module(__name__)

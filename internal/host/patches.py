@@ -1,37 +1,50 @@
-"""Two questions that the host would answer wrongly for a stand-in. Both are about its function."""
+"""Patches `f_generator`, `clear` and the setter of `f_lineno`, which must know a frame's owner.
 
-import sys
-from functools import wraps
+The host takes the frame object of one of our generators for that of a running function.
+"""
+
+from collections.abc import Callable
+from functools import update_wrapper
 from types import FrameType
 
+from internal.host import memory
+from internal.host.frames import is_borrowing
 from internal.host.hiding import hide_module
-from internal.host.memory import replace_in_type
-from internal.host.reporting import visible_frame
-from internal.host.stand_in import stands_in_for
+from internal.host.thread import WHAT_EVENT
 
-_F_GENERATOR = vars(FrameType)["f_generator"]
-_getframemodulename = sys._getframemodulename
+_F_GENERATOR, _F_LINENO = vars(FrameType)["f_generator"], vars(FrameType)["f_lineno"]
+_CLEAR = vars(FrameType)["clear"]
 
 
-def patch_host() -> None:
-    replace_in_type(FrameType, "f_generator", property(_f_generator, _F_GENERATOR.__set__))
-    sys._getframemodulename = wraps(_getframemodulename)(_module_name)
+def patch_frames(
+    generator_of: Callable[[FrameType], object], clear_ours: Callable[[FrameType], None]
+) -> None:
+    """The two functions answer for the frame object of a generator that has not finished."""
+
+    def f_generator(frame: FrameType) -> object:
+        return generator_of(frame) if is_borrowing(frame) else _F_GENERATOR.__get__(frame)
+
+    def clear(frame: FrameType, /, *args: object, **keywords: object) -> None:
+        if type(frame) is FrameType and is_borrowing(frame) and not args and not keywords:
+            clear_ours(frame)
+        else:
+            _CLEAR(frame, *args, **keywords)
+
+    replacements = {
+        "f_generator": property(f_generator, _F_GENERATOR.__set__, _F_GENERATOR.__delete__),
+        "f_lineno": property(_F_LINENO.__get__, _jump, _F_LINENO.__delete__),
+        "clear": update_wrapper(clear, _CLEAR),
+    }
+    for name, replacement in replacements.items():
+        memory.replace_in_type(FrameType, name, replacement)
 
 
-def _f_generator(host: FrameType) -> object:
-    """asyncio's call graphs tell a task's frames from the loop's by this."""
-    guest = stands_in_for(host)
-    return _F_GENERATOR.__get__(host) if guest is None else guest.owner
-
-
-def _module_name(depth: int = 0) -> str | None:
-    """`namedtuple`, `Enum` and the like give what they make their caller's module."""
-    name = _getframemodulename(depth)
-    try:
-        guest = None if name is not None else stands_in_for(visible_frame(depth))
-    except ValueError:  # the stack is not that deep
-        return None
-    return name if guest is None else guest.f_funcobj.__module__
+def _jump(frame: FrameType, line: object) -> None:
+    """The host's own jump would pop a value stack that is not there."""
+    counts = memory.ints_at(memory.thread_state_address() + memory.THREAD_COUNTS, 5)
+    if is_borrowing(frame) and type(line) is int and counts[WHAT_EVENT] >= 0:
+        raise ValueError("can't jump in a generator or coroutine that runs on genmirror")
+    _F_LINENO.__set__(frame, line)
 
 
 hide_module(__name__)

@@ -1,20 +1,19 @@
-"""Warnings and errors that have nobody to be raised to.
+"""Finding the guest's frame, and reporting an error that has nobody to be raised to.
 
-The host's C functions for these want an exception already set, which no Python caller can arrange.
+The host's C function for that wants an exception already set, which no Python caller can arrange.
 """
 
 import sys
-from _warnings import warn
 from operator import index
-from types import FrameType, TracebackType
+from types import FrameType
 from typing import Any
 
 from internal.host.disguise import native_type
-from internal.host.exceptions import get_traceback, set_traceback
+from internal.host.exceptions import add_traceback, get_traceback
 from internal.host.hiding import hide_module
 
 _HookArgs = native_type("UnraisableHookArgs")
-_default_hook = sys.__unraisablehook__
+_default_hook, _modules = sys.__unraisablehook__, sys.modules
 _audit, _getframe, _is_finalizing = sys.audit, sys._getframe, sys.is_finalizing
 
 
@@ -31,15 +30,11 @@ def current_frame() -> FrameType | None:
         return None
 
 
-def write_unraisable(error: BaseException, during: str, culprit: object) -> None:
-    """Give an error to `sys.unraisablehook`, as "Exception ignored {during} {culprit!r}"."""
+def write_unraisable(error: BaseException, message: str | None) -> None:
+    """Give an error to `sys.unraisablehook`."""
     frame = current_frame()
     if get_traceback(error) is None and frame is not None:
-        set_traceback(error, TracebackType(None, frame, frame.f_lasti, frame.f_lineno or -1))
-    try:
-        message = f"Exception ignored {during} {culprit!r}"
-    except BaseException:
-        message = None
+        add_traceback(error, frame, frame.f_lasti, frame.f_lineno)
     hook = getattr(sys, "unraisablehook", None)
     report = _HookArgs((type(error), error, get_traceback(error), message, None))
     try:
@@ -50,33 +45,13 @@ def write_unraisable(error: BaseException, during: str, culprit: object) -> None
         _default_hook(_HookArgs((type(failure), failure, get_traceback(failure), message, hook)))
 
 
-def warn_unawaited_coroutine(coroutine: object, qualname: str) -> None:
-    """Warn through the `warnings` module, which adds the origin, or else directly."""
-    failure: BaseException | None = None
+def warnings_attribute(name: str, missing: object) -> object:
+    """An attribute of the `warnings` module, which is not imported once the exit has begun."""
     try:
-        module: Any = sys.modules.get("warnings") if _is_finalizing() else __import__("warnings")
-        if hasattr(module, "_warn_unawaited_coroutine"):
-            module._warn_unawaited_coroutine(coroutine)
-            return
-    except BaseException as error:
-        failure = error
-    if failure is not None:
-        write_unraisable(failure, "while finalizing coroutine", coroutine)
-    if not isinstance(failure, RuntimeWarning):
-        _warn_unawaited(f"coroutine '{qualname}'", "coroutine", coroutine)
-
-
-def warn_unawaited_method(agen: object, qualname: str, method: str) -> None:
-    _warn_unawaited(f"coroutine method {method!r} of {qualname!r}", "async generator", agen)
-
-
-def _warn_unawaited(what: str, kind: str, source: object) -> None:
-    try:
-        warn(f"{what} was never awaited", RuntimeWarning, 1, source)
-        return
-    except BaseException as error:
-        failure = error
-    write_unraisable(failure, f"while finalizing {kind}", source)
+        module = _modules.get("warnings") if _is_finalizing() else __import__("warnings")
+    except ImportError:
+        return missing
+    return getattr(module, name, missing)
 
 
 hide_module(__name__)

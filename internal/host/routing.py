@@ -1,39 +1,32 @@
 """Makes the host hand every frame that could suspend to the VM.
 
 A routed code object keeps its bytecode, except that `RETURN_GENERATOR; POP_TOP` becomes a jump to
-a tail appended to it. The host still binds the arguments and makes the cells, so the function stays
-a real one; the tail gives them to the VM and returns the object that the VM makes.
+a tail appended to it. The host still binds the arguments, so the function stays a real one. The
+tail puts each variable in a cell, gives those to the VM, and returns the object that the VM makes.
+
+The code declares every variable a cell, which is how its frame object shares them with the VM. It
+is also marked as giving tools no events: the tail must give none, and the VM fires the body's.
 """
 
 import atexit
 import sys
 from collections.abc import Callable, MutableMapping
 from functools import cache
-from opcode import opmap
+from inspect import CO_OPTIMIZED
 from operator import is_not
-from sys import _getframe
-from types import CodeType, FrameType, ModuleType
-from typing import Any
+from types import CellType, CodeType, ModuleType
 
-from internal.host.assembler import Assembler, Label, encode
-from internal.host.hiding import hide_module
+from internal.host.bytecode import decode, encode, encode_handler, encode_lines
+from internal.host.hiding import CO_NO_MONITORING_EVENTS, CO_SUSPENDS, hide, hide_module
 from internal.host.imports import withdraw_our_own
-from internal.host.memory import function_of
-from internal.host.patches import patch_host
-from internal.host.recursion import SLACK, depth
 
 type Namespace = MutableMapping[str, object]
-# Any: the function, which the VM knows by a Protocol that this package cannot import.
-type Factory = Callable[[Any, CodeType, list[object], Namespace | None], object]
 
-TAIL_STACK = 6
+_TAIL_STACK = 4
 """What routing adds to `co_stacksize`."""
 
-_CO_OPTIMIZED, _CO_VARARGS, _CO_VARKEYWORDS = 0x1, 0x4, 0x8
-_SUSPENDS = 0x20 | 0x80 | 0x200
 _HOOK_MODULE = "genmirror.hook"
 _HEAD = encode("RETURN_GENERATOR") + encode("POP_TOP") + encode("RESUME")
-_PROLOGUE = {opmap[name] for name in ("COPY_FREE_VARS", "MAKE_CELL", "EXTENDED_ARG")}
 
 
 class _Hook:
@@ -43,10 +36,11 @@ class _Hook:
     instead. It does not always import, because a guest may run with no `__import__`.
     """
 
-    __slots__ = ("enter", "factory", "unbound")
-    enter: Callable[[list[object], Namespace | None], object]
-    factory: Factory
-    unbound: object
+    __slots__ = ("prepare", "start")
+    start: Callable[[list[CellType], Namespace | None], object]
+    """Takes the variables, and the namespace of top-level code. It must be a Python function."""
+    prepare: Callable[[], None]
+    """Changes the host as the VM needs."""
 
     def __buffer__(self, flags: int) -> memoryview:
         return memoryview(b"")
@@ -61,31 +55,8 @@ class _Hook:
 hook = _Hook()
 
 
-def _enter(localsplus: list[object], f_locals: Namespace | None) -> object:
-    frame = _getframe(1)
-    remaining = depth.remaining
-    remaining[0] += SLACK
-    try:
-        return hook.factory(function_of(frame), frame.f_code, localsplus, f_locals)
-    finally:
-        remaining[0] -= SLACK
-
-
-def creating_frame() -> FrameType | None:
-    """While a generator is being made: the frame that called its function."""
-    frame = _getframe(1)
-    while not is_routed(frame.f_code) and frame.f_back is not None:  # only when not hidden
-        frame = frame.f_back
-    return frame.f_back
-
-
-def connect(factory: Factory, unbound: object) -> None:
-    """Name the function that makes generators, and the value of a variable that is not set."""
-    hook.enter, hook.factory, hook.unbound = _enter, factory, unbound
-
-
 def can_suspend(code: CodeType) -> bool:
-    return bool(code.co_flags & _SUSPENDS)
+    return bool(code.co_flags & CO_SUSPENDS)
 
 
 def is_routed(code: CodeType) -> bool:
@@ -94,8 +65,14 @@ def is_routed(code: CodeType) -> bool:
 
 def local_names(code: CodeType) -> tuple[str, ...]:
     """The name of each of a frame's variable slots."""
-    cells = [name for name in code.co_cellvars if name not in code.co_varnames]
+    variables = set(code.co_varnames)
+    cells = [name for name in code.co_cellvars if name not in variables]
     return (*code.co_varnames, *cells, *code.co_freevars)
+
+
+def slot_count(code: CodeType) -> int:
+    """The size of a frame for the code as it was compiled, in variables and stack entries."""
+    return len(local_names(code)) + code.co_stacksize - _TAIL_STACK
 
 
 def route(code: CodeType) -> CodeType:
@@ -106,110 +83,88 @@ def route(code: CodeType) -> CodeType:
     if not can_suspend(code) or is_routed(code):
         return code
     prepare_host()
-    asm = _tail(code)
+    body, names = bytearray(code.co_code), local_names(code)
+    tail, handler = _tail(code, len(names))
+    start = _head(code)[0]
+    jump = _jump(len(body) // 2 - start)
+    body[2 * start : 2 * start + len(jump)] = jump
     last_line = [line for _, _, line in code.co_lines() if line is not None][-1]
-    tail, locations = asm.assemble(last_line)
-    body = bytearray(code.co_code)
-    start = _head_offset(body)
-    jump = _jump(len(body) - start)
-    body[start : start + len(jump)] = jump
     return code.replace(
         co_code=bytes(body) + tail,
-        co_linetable=code.co_linetable + locations,
-        co_consts=tuple(asm.consts),
-        co_names=tuple(asm.names),
-        co_stacksize=code.co_stacksize + TAIL_STACK,
+        co_linetable=code.co_linetable
+        + encode_lines(len(tail) // 2, code.co_firstlineno - last_line),
+        co_exceptiontable=code.co_exceptiontable + handler,
+        co_consts=(*code.co_consts, hook, ("hook",), None),
+        co_names=(*code.co_names, "start", _HOOK_MODULE, "hook"),
+        co_stacksize=code.co_stacksize + _TAIL_STACK,
+        co_cellvars=names[: len(names) - len(code.co_freevars)],
+        co_flags=code.co_flags | CO_NO_MONITORING_EVENTS,
     )
 
 
 def original_bytecode(code: CodeType) -> bytes:
     """What the compiler emitted for a routed code object."""
     body = bytearray(code.co_code)
-    end = start = _head_offset(body)
-    distance = 0
-    while True:
-        distance = distance << 8 | body[end + 1]
-        end += 2
-        if body[end - 2] == opmap["JUMP_FORWARD"]:
-            body[start:end] = _HEAD[: end - start]
-            return bytes(body[: end + 2 * distance])
+    start, end, distance = _head(code)
+    body[2 * start : 2 * end] = _HEAD[: 2 * (end - start)]
+    return bytes(body[: 2 * (end + distance)])
 
 
-def _head_offset(body: bytearray) -> int:
-    """Where RETURN_GENERATOR is, or the jump that replaced it, with that jump's prefixes."""
-    offset = 0
-    while body[offset] in _PROLOGUE:
-        offset += 2
-    while offset and body[offset - 2] == opmap["EXTENDED_ARG"]:
-        offset -= 2
-    return offset
+def _head(code: CodeType) -> tuple[int, int, int]:
+    """The start, end and argument of RETURN_GENERATOR, or of the jump that has replaced it."""
+    start = 0
+    for index, opname, oparg in decode(code.co_code[: 8 * len(local_names(code)) + 16]):
+        if opname in ("RETURN_GENERATOR", "JUMP_FORWARD"):
+            return start, index + 1, oparg
+        if opname != "EXTENDED_ARG":
+            start = index + 1
+    raise ValueError(f"the code of {code.co_qualname} does not start with RETURN_GENERATOR")
 
 
 def _jump(span: int) -> bytes:
-    """A jump to `span` bytes past its own start: two units, or three for a huge function."""
-    size = 2 if span // 2 - 2 <= 0xFFFF else 3
-    *prefixes, last = (span // 2 - size).to_bytes(size)
+    """A jump to `span` units past its own start: two units long, or three for a huge function."""
+    size = 2 if span - 2 <= 0xFFFF else 3
+    *prefixes, last = (span - size).to_bytes(size)
     return b"".join([encode("EXTENDED_ARG", n) for n in prefixes]) + encode("JUMP_FORWARD", last)
 
 
-def _tail(code: CodeType) -> Assembler:
-    asm, found = Assembler(code.co_consts, code.co_names), Label()
-    asm.position = (code.co_firstlineno, code.co_firstlineno, None, None)
-    asm.load_const(hook)
-    asm.op("COPY", 1)
-    asm.op("TO_BOOL")
-    asm.op("POP_JUMP_IF_TRUE", found)
-    asm.op("POP_TOP")
-    asm.op("LOAD_SMALL_INT", 0)
-    asm.load_const(("hook",))
-    asm.op("IMPORT_NAME", asm.name(_HOOK_MODULE))
-    asm.load_attr("hook")
-    asm.place(found)
+def _tail(code: CodeType, variables: int) -> tuple[bytes, bytes]:
+    """The tail's bytecode, and its entry in the exception table."""
+    the_hook, fromlist, none = range(len(code.co_consts), len(code.co_consts) + 3)
+    start, module, hook_name = range(len(code.co_names), len(code.co_names) + 3)
 
-    asm.op("COPY", 1)
-    asm.load_attr("enter")
-    asm.op("PUSH_NULL")
-    asm.op("BUILD_LIST", 0)
-    arguments = code.co_argcount + code.co_kwonlyargcount
-    arguments += (code.co_flags & (_CO_VARARGS | _CO_VARKEYWORDS)).bit_count()
-    cells = _made_cells(code)
-    for slot in range(len(local_names(code))):
-        if slot < arguments or slot in cells:
-            asm.op("LOAD_FAST_AND_CLEAR", slot)
-        else:
-            asm.op("COPY", 4)
-            asm.load_attr("unbound")
-        asm.op("LIST_APPEND", 1)
-    if code.co_flags & _CO_OPTIMIZED:
-        asm.load_const(None)
-    else:
-        asm.op("LOAD_LOCALS")
-    asm.op("CALL", 2)
-    asm.op("SWAP", 2)
-    asm.op("POP_TOP")
-    asm.op("RETURN_VALUE")
-    return asm
+    find = encode("LOAD_CONST", the_hook) + encode("LOAD_ATTR", start << 1)
 
+    call = encode("PUSH_NULL") + encode("BUILD_LIST")
+    for slot in range(variables):
+        call += encode("MAKE_CELL", slot) + encode("LOAD_FAST", slot) + encode("LIST_APPEND", 1)
+    call += encode("LOAD_CONST", none) if code.co_flags & CO_OPTIMIZED else encode("LOAD_LOCALS")
+    call += encode("CALL", 2) + encode("RETURN_VALUE")
 
-def _made_cells(code: CodeType) -> set[int]:
-    """The slots that hold a cell once the host has run the code's prologue."""
-    slots = len(local_names(code))
-    cells = set(range(slots - len(code.co_freevars), slots))
-    body, arg = code.co_code, 0
-    for offset in range(0, _head_offset(bytearray(body)), 2):
-        arg |= body[offset + 1]
-        if body[offset] == opmap["MAKE_CELL"]:
-            cells.add(arg)
-        arg = arg << 8 if body[offset] == opmap["EXTENDED_ARG"] else 0
-    return cells
+    find_by_import = (
+        encode("POP_TOP")
+        + encode("LOAD_SMALL_INT", 0)
+        + encode("LOAD_CONST", fromlist)
+        + encode("IMPORT_NAME", module)
+        + encode("LOAD_ATTR", hook_name << 1)
+        + encode("LOAD_ATTR", start << 1)
+    )
+    # Back to the call. The jump is padded to four units, so that its own length is known.
+    back = encode("JUMP_BACKWARD_NO_INTERRUPT", (len(call) + len(find_by_import)) // 2 + 4)
+    find_by_import += encode("NOP") * (4 - len(back) // 2) + back
+
+    first = len(code.co_code) // 2
+    found = first + len(find) // 2
+    return find + call + find_by_import, encode_handler(first, found, found + len(call) // 2)
 
 
 @cache
+@hide
 def prepare_host() -> None:
     """Done when code is first routed, because an import alone must change nothing."""
     # The real module would import `vm`, which by now may be the program's.
     vars(sys.modules.setdefault(_HOOK_MODULE, ModuleType(_HOOK_MODULE)))["hook"] = hook
-    patch_host()
+    hook.prepare()
     # At exit the host empties the modules in `sys.modules`, with generators still to finalize.
     atexit.register(withdraw_our_own)
 

@@ -1,34 +1,44 @@
-"""What C reads from a type object: its slots and its name."""
+"""What C reads from a type object: its slots, its bases and its name.
 
-from collections.abc import Callable, Mapping
+A metaclass can override the attributes of the same names. The C never asks it, and nor do these.
+"""
+
+from collections.abc import Mapping
 from ctypes import c_char_p
+from typing import Any
 
 from internal.host.hiding import hide_module
-from internal.host.memory import WORD, WORDS
-from internal.host.slots import NULL, Value
+from internal.host.memory import WORD, WORDS, Subscript, uninterrupted
+from internal.host.null import NULL
 
-# A metaclass can override the attributes of the same names; the C never asks it.
-_mro: Callable[[type], tuple[type, ...]] = vars(type)["__mro__"].__get__
-_namespace: Callable[[type], Mapping[str, object]] = vars(type)["__dict__"].__get__
+_MRO: Subscript[type, tuple[type, ...]] = uninterrupted(vars(type)["__mro__"].__get__)
+_NAMESPACE: Subscript[type, Mapping[str, object]] = uninterrupted(vars(type)["__dict__"].__get__)
 _TP_NAME = object.__basicsize__ // WORD + 1
 
 
 def lookup(cls: type, name: str) -> object:
     """A special method as a type holds it, or NULL."""
-    for base in _mro(cls):
-        namespace = _namespace(base)
+    for base in _MRO[cls]:
+        namespace = _NAMESPACE[base]
         if name in namespace:
             return namespace[name]
     return NULL
 
 
-def bind(method: object, instance: object) -> Value:
+def bind(method: object, instance: object) -> Any:  # Any: whatever the guest's descriptor gives
     """Bind what `lookup` found to an instance."""
     get = getattr(type(method), "__get__", None)
     return method if get is None else get(method, instance, type(instance))
 
 
-def tp_name(instance: object, limit: int | None = None) -> str:
+def is_instance(o: object, cls: object) -> bool:
+    for base in _MRO[type(o)]:
+        if base is cls:
+            return True
+    return False
+
+
+def type_name(instance: object, limit: int | None = None) -> str:
     """The name of an object's type as error messages give it: `collections.deque`, but `int`."""
     address = WORDS[id(type(instance)) // WORD + _TP_NAME]
     return (c_char_p(address).value or b"")[:limit].decode(errors="replace")

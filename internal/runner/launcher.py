@@ -5,15 +5,15 @@ import sys
 from importlib.machinery import SourceFileLoader, SourcelessFileLoader
 from types import CodeType
 
+import vm  # noqa: F401  # routed code runs on it
 from internal.host.hiding import hide_running_frames
 from internal.host.imports import make_way
 from internal.host.interception import intercept, route_loaded
 from internal.host.main_module import empty_main, remember_source, run_module_as_main
-from internal.host.recursion import uncounted
+from internal.host.thread import from_the_bottom
 from internal.runner.scope import Scope
 from internal.runner.stats import Stats
 from internal.runner.target import Target
-from vm.introspection import treat_as
 
 
 def launch(target: Target, stats: bool = False) -> BaseException:
@@ -29,21 +29,20 @@ def launch(target: Target, stats: bool = False) -> BaseException:
     make_way(target.path_entry())
     named = [module for module in loaded if module.get("__spec__") and scope.covers(module)]
     route_loaded([module for module in named if module["__name__"] != "__main__"])
-    for replacement, builtin in intercept(scope.covers):
-        treat_as(replacement, builtin)
+    intercept(scope.covers)
     if stats:
         Stats(scope).collect()
 
     sys.argv[:] = target.argv()
     namespace = empty_main()
-    own_frames = hide_running_frames() + 4
+    hide_running_frames()
     try:
         if target.kind == "module":
-            uncounted(own_frames, run_module_as_main, target.name, True)
+            from_the_bottom(run_module_as_main, target.name, True)
         elif by_runpy:
-            uncounted(own_frames, run_module_as_main, "__main__", False)
+            from_the_bottom(run_module_as_main, "__main__", False)
         else:
-            uncounted(own_frames, _run_source, target, source, namespace)
+            from_the_bottom(_run_source, target, source, namespace)
     except BaseException as ending:
         return ending
     return SystemExit()

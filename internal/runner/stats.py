@@ -4,13 +4,13 @@ import atexit
 import sys
 from collections import Counter
 from types import CodeType
-from typing import Any
 
 from internal.host import routing
 from internal.host.reporting import visible_frame
 from internal.runner.scope import Scope
 from internal.wording import count
 from objects.code import CO_ASYNC_GENERATOR, CO_COROUTINE
+from vm.binding import calls
 
 _TOOL = 4  # one of the ids that sys.monitoring leaves unassigned
 _KINDS = {0: "generator", CO_COROUTINE: "coroutine", CO_ASYNC_GENERATOR: "async generator"}
@@ -19,25 +19,23 @@ _KINDS = {0: "generator", CO_COROUTINE: "coroutine", CO_ASYNC_GENERATOR: "async 
 class Stats:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._start = routing.hook.factory
         self._frames = Counter[int]()
         self._escaped: dict[str, None] = {}
 
     def collect(self) -> None:
         """Watch from now on, and report when the program has ended."""
-        routing.hook.factory = self._count
+        calls.observer = self._count
         sys.monitoring.use_tool_id(_TOOL, "genmirror")
         sys.monitoring.register_callback(_TOOL, sys.monitoring.events.PY_START, self._started)
         sys.monitoring.set_events(_TOOL, sys.monitoring.events.PY_START)
         atexit.register(self._report)
 
-    def _count(self, function: Any, code: CodeType, *rest: Any) -> object:  # Any: passed along
+    def _count(self, code: CodeType) -> None:
         self._frames[code.co_flags & (CO_COROUTINE | CO_ASYNC_GENERATOR)] += 1
-        return self._start(function, code, *rest)
 
     def _started(self, code: CodeType, offset: int) -> object:
-        # Routed code leaves the host before its first RESUME, so it never gets here.
-        if routing.can_suspend(code) and self._scope.covers(visible_frame().f_globals):
+        is_native = routing.can_suspend(code) and not routing.is_routed(code)
+        if is_native and self._scope.covers(visible_frame().f_globals):
             self._escaped[f"{code.co_qualname} ({code.co_filename}:{code.co_firstlineno})"] = None
         return sys.monitoring.DISABLE
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from sys import audit
-from types import FunctionType
+from types import CoroutineType, FunctionType
 from typing import Any
 
 from internal.host import natives
 from internal.host.typeslots import bind, is_instance, lookup, type_name
 from objects.runtime.thread import call_out, threads
-from objects.runtime.values import NO_FRAME, NULL, Error, Result
+from objects.runtime.values import NULL, Error, Result
 
 _SPECIAL_METHODS = {
     "am_await": "__await__",
@@ -33,8 +33,6 @@ def PyObject_CallFunctionObjArgs(function: object, *args: object) -> Result:
 
 def PyObject_CallMethodOneArg(o: object, name: str, arg: object) -> Result:
     """`o.name(arg)`."""
-    if natives.is_awaitable(o):  # with no lookup that could run the guest's code
-        return call_out(natives.send, o, arg)
     method, err = call_out(getattr, o, name)
     return (None, err) if err is not None else PyObject_CallFunctionObjArgs(method, arg)
 
@@ -59,15 +57,15 @@ def call_slot(o: object, slot: str) -> Result:
 
     `tp_iternext` may end with NULL and no error, in place of a StopIteration with no value.
     """
+    if slot == "tp_iternext":
+        return iternext(o)
     cls = type(o)
     if type(cls) is type and cls in OWN_SLOTS and slot in OWN_SLOTS[cls]:
-        return call_own(OWN_SLOTS[cls][slot], o)
+        return OWN_SLOTS[cls][slot](o)
     if natives.is_awaitable(o):
-        return _call_native(o, slot)
+        return _start_native(o, slot)
     if slot == "tp_iter":
         return call_out(iter, o)
-    if slot == "tp_iternext":
-        return _ended(call_out(next, o))
     method = lookup(cls, _SPECIAL_METHODS[slot])
     res, err = call_out(method, o) if type(method) is FunctionType else call_out(_call, method, o)
     if slot == "am_await" and natives.is_awaitable(res):
@@ -75,29 +73,27 @@ def call_slot(o: object, slot: str) -> Result:
     return res, err
 
 
-def call_own(function: Callable[[Any], Result], o: object) -> Result:
-    return function(o)
-
-
 def _call(method: object, o: object) -> object:
     return bind(method, o)()
 
 
-def _ended(outcome: Result) -> Result:
-    """`next` makes up a StopIteration where the slot had none. That one has passed no frame."""
-    err = outcome[1]
-    is_made_up = type(err) is StopIteration and not err.args and err.__traceback__ is None
-    return (NULL, None) if is_made_up else outcome
+def iternext(o: object) -> Result:
+    cls = type(o)
+    if type(cls) is type and cls in OWN_SLOTS and "tp_iternext" in OWN_SLOTS[cls]:
+        return OWN_SLOTS[cls]["tp_iternext"](o)
+    value, err = call_out(natives.send, o, None) if cls is CoroutineType else call_out(next, o)
+    # `next` makes up a StopIteration where the slot had none. That one has passed no frame.
+    if type(err) is StopIteration and not err.args and err.__traceback__ is None:
+        return NULL, None
+    return value, err
 
 
-def _call_native(o: object, slot: str) -> Result:
+def _start_native(o: object, slot: str) -> Result:
     """The C tests for a coroutine by its type. To the mirror, the host's is its own iterator."""
-    if slot == "tp_iternext":
-        return _ended(call_out(natives.send, o, None))
     frame = threads.current.tstate.current_frame
     if slot == "tp_iter":
         return call_out(natives.delegate_to, o, frame.f_executable.co_flags)
-    is_await = frame is not NO_FRAME and frame.code_unit(frame.instr_ptr)[0] == "GET_AWAITABLE"
+    is_await = frame.code_unit(frame.instr_ptr)[0] == "GET_AWAITABLE"
     return call_out(natives.start_awaiting, o) if is_await else (o, None)
 
 

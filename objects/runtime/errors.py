@@ -5,8 +5,13 @@ from types import TracebackType
 from typing import Any
 
 from internal.host.borrowed import exception_matches
-from internal.host.exceptions import chain, get_traceback, set_traceback, stop_iteration_value
-from internal.host.typeslots import is_instance, type_name
+from internal.host.exceptions import (
+    chain,
+    get_traceback,
+    normalize,
+    set_traceback,
+    stop_iteration_value,
+)
 from objects.runtime.thread import call_out
 from objects.runtime.values import NULL
 
@@ -72,29 +77,10 @@ def PyErr_NormalizeException(typ: object, val: object, tb: object) -> tuple[obje
     `val` is an instance already, or NULL, None, a tuple of arguments or a single one. If the class
     cannot be called, this gives that failure instead, with its own traceback if it has one.
     """
-    made, err = call_out(_normalize, typ, val)
+    made, err = call_out(normalize, typ, val)
     if err is None:
         return made, tb
     return err, get_traceback(err) or tb
-
-
-def _normalize(typ: Checked, val: object) -> object:
-    if is_instance(val, BaseException) and issubclass(type(val), typ):
-        return val
-    made = _create(typ, val)
-    # The C's `PyErr_Restore` takes an instance of another class for a value still to normalize.
-    return made if type(made) is typ else _create(typ, made)
-
-
-def _create(typ: Checked, val: Checked) -> object:
-    if val is NULL or val is None:
-        made = typ()
-    else:
-        made = typ(*tuple.__iter__(val)) if is_instance(val, tuple) else typ(val)
-    if not is_instance(made, BaseException):
-        message = f"calling {typ!r} should have returned an instance of BaseException"
-        raise TypeError(f"{message}, not {type_name(made)}")
-    return made
 
 
 def PyException_GetTraceback(exc: object) -> object:

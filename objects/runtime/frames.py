@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import define
-from internal.host.frames import HostFrame, Layout
 
 from internal.host import frames
+from internal.host.frames import HostFrame, Layout
 from internal.host.reporting import visible_frame
 from internal.host.routing import slot_count
 from objects.runtime.values import NO_FRAME, NULL, PyCodeObject
@@ -53,6 +53,10 @@ def _PyFrame_NumSlotsForCodeObject(code: PyCodeObject) -> int:
 
 def _PyFrame_GetFrameObject(frame: Frame) -> object:
     """`frame.frame_obj`, which this makes and sets if it is NULL."""
+    return frame_object(frame)
+
+
+def frame_object(frame: Frame) -> object:
     if frame.frame_obj is NULL:
         if not frame.fast:  # a throw() is passing through a generator that has finished
             return None
@@ -70,8 +74,8 @@ def take_ownership(frame: Frame) -> bool:
     if not frames.is_shared(frame):
         return False
     frames.hand_over(frame, frame.program.layout, frame.instr_ptr, (*frame.stack,))
-    _PyFrame_ClearLocals(frame)
-    del frame.f_funcobj
+    del frame.stack[:], frame.f_funcobj
+    frame.fast = ()
     return True
 
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from attrs import define, field
-from internal.host.frames import unlink
-from internal.host.thread import LIMIT, REMAINING, ROOM, HostThread
 
 import objects
 from internal.host import monitoring
+from internal.host.frames import unlink
 from internal.host.memory import WORDS
+from internal.host.thread import LIMIT, REMAINING, ROOM, HostThread
 from objects.runtime.frames import link_waiting
 from objects.runtime.values import NO_FRAME, Result
 

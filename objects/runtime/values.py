@@ -31,10 +31,8 @@ class PyCodeObject(Protocol):
 class PyFunctionObject(Protocol):
     """What the mirror reads from a function."""
 
-    @property
-    def __name__(self) -> object: ...
-    @property
-    def __qualname__(self) -> object: ...
+    __name__: str
+    __qualname__: str
 
 
 PyExc_BaseException = BaseException

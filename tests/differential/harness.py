@@ -186,7 +186,7 @@ def observe(source, steps, mirrored):
 
 def difference(source, steps):
     """How the mirror differs from the host on a program, or "" if it does not."""
-    if not hiding.ENABLED:
+    if not hiding.HIDES_MIRROR:
         # Coverage is being measured. The mirror's own frames are then in every traceback.
         observe(source, steps, mirrored=True)
         return ""

@@ -7,7 +7,7 @@ from objects import finalize, send
 from tests.differential.harness import difference
 from vm import eval_gen
 
-pytestmark = pytest.mark.skipif(not hiding.ENABLED, reason="nothing is compared while unhidden")
+pytestmark = pytest.mark.skipif(not hiding.HIDES_MIRROR, reason="nothing is compared while unhidden")
 
 SOURCE = """
 def f():

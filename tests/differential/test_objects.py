@@ -6,7 +6,7 @@ import objects
 import vm
 from tests.differential.harness import assert_same
 from tests.differential.kinds import KINDS, advance, define
-from vm import decode
+
 
 PREFIX = {"generator": "gi", "coroutine": "cr", "async_generator": "ag"}
 

@@ -1,30 +1,36 @@
-"""The ways onto the VM: a function, a source string, and the call of a routed function."""
+"""The ways onto the VM: a function, or a source string."""
 
 from collections import abc
 from collections.abc import Callable
 from functools import update_wrapper
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any, overload
-
-from vm.decode import decode, program_of
 
 import objects
 from internal.host import routing
-from objects.code import Function
-from objects.frame import Frame
 
 
-# Any: the mirror's objects take no type arguments, so those of the function are not carried over.
+# Any: an iterator's annotation does not say what can be sent to it, or what it returns.
 @overload
-def Mirror[**P](function: Callable[P, abc.Iterator[Any]]) -> Callable[P, objects.Generator]: ...
+def Mirror[**P, Y, S, R](
+    function: Callable[P, abc.Generator[Y, S, R]],
+) -> Callable[P, objects.Generator[Y, S, R]]: ...
 @overload
-def Mirror[**P](
-    function: Callable[P, abc.Coroutine[Any, Any, Any]],
-) -> Callable[P, objects.Coroutine]: ...
+def Mirror[**P, Y, S, R](
+    function: Callable[P, abc.Coroutine[Y, S, R]],
+) -> Callable[P, objects.Coroutine[Y, S, R]]: ...
 @overload
-def Mirror[**P](
-    function: Callable[P, abc.AsyncIterator[Any]],
-) -> Callable[P, objects.AsyncGenerator]: ...
+def Mirror[**P, Y, S](
+    function: Callable[P, abc.AsyncGenerator[Y, S]],
+) -> Callable[P, objects.AsyncGenerator[Y, S]]: ...
+@overload
+def Mirror[**P, Y](
+    function: Callable[P, abc.Iterator[Y]],
+) -> Callable[P, objects.Generator[Y, Any, Any]]: ...
+@overload
+def Mirror[**P, Y](
+    function: Callable[P, abc.AsyncIterator[Y]],
+) -> Callable[P, objects.AsyncGenerator[Y, Any]]: ...
 @overload
 def Mirror[**P](function: Callable[P, object]) -> Callable[P, Any]: ...
 def Mirror(function: Callable[..., object]) -> Callable[..., object]:
@@ -63,17 +69,3 @@ def RunSource(
     namespace = {"__name__": "__main__"} if namespace is None else namespace
     exec(routing.route(compile(source, filename, "exec", dont_inherit=True)), namespace)
     return namespace
-
-
-def start(
-    function: Function,
-    code: CodeType,
-    localsplus: list[object],
-    f_locals: routing.Namespace | None,
-) -> object:
-    """Take over a call once the host has bound its arguments and made its cells."""
-    program = program_of(code) or decode(code)
-    frame = Frame(program, code, function, f_locals, localsplus, program.start)
-    return_generator = program.instructions[program.start].terminator
-    assert return_generator is not None
-    return return_generator(frame, 0)[1]

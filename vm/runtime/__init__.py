@@ -5,10 +5,9 @@ See `objects/runtime/`. Here the eval loop itself is `vm/interpreter/`.
 
 from typing import TYPE_CHECKING
 
-from internal.host.thread import LIMIT, handle_pending
-
 import vm
 from internal.host.exceptions import add_traceback
+from internal.host.thread import LIMIT, handle_pending
 from objects.runtime import Error, PyErr_SetString, Result
 
 if TYPE_CHECKING:

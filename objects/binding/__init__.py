@@ -1,0 +1,95 @@
+"""Binds the mirror's types to the host, so that Python code can use them. A port needs none of it.
+
+Each class gets the methods and attributes that its type object lists, and passes for the built-in
+type of the same name.
+"""
+
+from types import GenericAlias
+from typing import Any
+
+from internal.host.disguise import awaitable_as_itself, pass_for
+from internal.host.hiding import hide_package
+from internal.host.thread import HostThread
+from objects.async_gen import PyAsyncGen_Type
+from objects.async_gen_asend import AsyncGenASend, _PyAsyncGenASend_Type
+from objects.async_gen_athrow import AsyncGenAThrow, _PyAsyncGenAThrow_Type
+from objects.async_gen_value import AsyncGenWrappedValue, _PyAsyncGenWrappedValue_Type
+from objects.binding import slots
+from objects.coro_wrapper import CoroWrapper, _PyCoroWrapper_Type
+from objects.coroutine import PyCoro_Type
+from objects.finalize import Finalize
+from objects.generator import PyGen_Type
+from objects.genobject import AsyncGenerator, Coroutine, Generator, PyGenObject
+from objects.pystate import ThreadState
+from objects.runtime.abstract import OWN_SLOTS
+from objects.runtime.lifetime import FINALIZERS
+from objects.runtime.thread import start_threads
+from objects.typeobject import PyAsyncMethods, PyMethodDef, PyTypeObject
+
+
+class IterableCoroutine(Generator):
+    """A generator marked by `types.coroutine`.
+
+    The C has no such type, only a flag on the code. The host's own `await` does not look for that
+    flag on our objects, so they need a type that it accepts.
+    """
+
+    __slots__ = ()
+
+
+def bind[T](cls: type[T], type_object: PyTypeObject[T]) -> None:
+    as_async = type_object.tp_as_async or PyAsyncMethods()
+    unary = {
+        ("am_await", "__await__"): as_async.am_await,
+        ("am_aiter", "__aiter__"): as_async.am_aiter,
+        ("am_anext", "__anext__"): as_async.am_anext,
+        ("tp_repr", "__repr__"): type_object.tp_repr,
+        ("tp_iter", "__iter__"): type_object.tp_iter,
+        ("tp_iternext", "__next__"): type_object.tp_iternext,
+    }
+    OWN_SLOTS[cls] = {slot: function for (slot, _), function in unary.items() if function}
+    attributes: dict[str, object] = {
+        **{name: slots.unary(function) for (_, name), function in unary.items() if function},
+        **{row.ml_name: _method(row) for row in type_object.tp_methods},
+        **{row.name: slots.GetSet(row) for row in type_object.tp_getset},
+        **{row.name: slots.Member(row) for row in type_object.tp_members},
+    }
+    if type_object.tp_dealloc and type_object.tp_finalize:
+        FINALIZERS[cls] = type_object.tp_finalize
+        attributes["__del__"] = slots.destructor(type_object)
+    pass_for(cls, type_object.tp_name, attributes)
+
+
+def _method(row: PyMethodDef[Any]) -> object:
+    if row.meth_noargs:
+        return slots.meth_noargs(row.meth_noargs)
+    if row.meth_o:
+        return slots.meth_o(row.meth_o)
+    if row.meth_varargs:
+        return slots.meth_varargs(row.meth_varargs)
+    return classmethod(GenericAlias)  # type: ignore[arg-type]  # a class will do for a function
+
+
+hide_package(__name__)
+
+bind(Generator, PyGen_Type)
+bind(Coroutine, PyCoro_Type)
+bind(AsyncGenerator, PyAsyncGen_Type)
+bind(CoroWrapper, _PyCoroWrapper_Type)
+bind(AsyncGenASend, _PyAsyncGenASend_Type)
+bind(AsyncGenAThrow, _PyAsyncGenAThrow_Type)
+bind(AsyncGenWrappedValue, _PyAsyncGenWrappedValue_Type)
+
+pass_for(awaitable_as_itself(IterableCoroutine), "generator", {})
+setattr(PyGenObject, "Finalize", Finalize)  # noqa: B010  # a method, as gopy documents it
+OWN_SLOTS[IterableCoroutine] = OWN_SLOTS[Generator]
+FINALIZERS[IterableCoroutine] = FINALIZERS[Generator]
+
+# `sys` keeps these settings in the host's own thread state.
+for _field, _read in {
+    "coroutine_origin_tracking_depth": HostThread.origin_tracking_depth,
+    "async_gen_firstiter": HostThread.asyncgen_firstiter,
+    "async_gen_finalizer": HostThread.asyncgen_finalizer,
+}.items():
+    setattr(ThreadState, _field, property(_read))
+start_threads()

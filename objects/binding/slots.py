@@ -1,0 +1,133 @@
+"""Python-facing slots for mirrored functions.
+
+A mirrored function returns `(value, err)`, as Go does. A slot checks its arguments with the host's
+wording, notes the guest's depth, calls the function, and raises the error.
+"""
+
+from collections.abc import Callable
+from typing import Self
+
+from internal.host.exceptions import reraise
+from internal.host.lifetime import LAST_REFERENCE, REFCOUNT
+from internal.host.thread import REMAINING
+from objects.runtime import NULL, Result
+from objects.runtime.thread import threads
+from objects.typeobject import PyGetSetDef, PyMemberDef, PyTypeObject
+
+type Method = Callable[..., object]
+
+
+def _refuse(method: Method, expected: str, given: int, keywords: bool) -> TypeError:
+    problem = "no keyword arguments" if keywords else f"{expected} ({given} given)"
+    return TypeError(f"{method.__qualname__}() takes {problem}")
+
+
+def unary[T](function: Callable[[T], Result]) -> Method:
+    """A special method. `__next__` may end the iteration with NULL and no error."""
+
+    def method(self: T, /) -> object:
+        tstate = threads.current.tstate
+        entry = tstate.enter()
+        try:
+            value, err = function(self)
+        finally:
+            tstate.leave(entry)
+        if err is not None:
+            reraise(err)
+        if value is NULL:
+            raise StopIteration
+        return value
+
+    return method
+
+
+def _with_arguments(function: Callable[..., Result], count: int | None, expected: str) -> Method:
+    def method(self: object, /, *args: object, **keywords: object) -> object:
+        if keywords or (count is not None and len(args) != count):
+            raise _refuse(method, expected, len(args), bool(keywords))
+        tstate = threads.current.tstate
+        entry = tstate.enter()
+        try:
+            value, err = function(self, args[0]) if len(args) == 1 else function(self, *args)
+        finally:
+            tstate.leave(entry)
+        return value if err is None else reraise(err)
+
+    return method
+
+
+def meth_o(function: Callable[..., Result]) -> Method:
+    return _with_arguments(function, 1, "exactly one argument")
+
+
+def meth_noargs(function: Callable[..., Result]) -> Method:
+    return _with_arguments(function, 0, "no arguments")
+
+
+def meth_varargs(function: Callable[..., Result]) -> Method:
+    """A method that counts its own positional arguments."""
+    return _with_arguments(function, None, "")
+
+
+def destructor[T](type_object: PyTypeObject[T]) -> Method:
+    """`__del__`, which is all that the host tells a class of either event.
+
+    It is `tp_dealloc` if the last reference has gone, and otherwise `tp_finalize`.
+    """
+    dealloc, finalize = type_object.tp_dealloc, type_object.tp_finalize
+    assert dealloc is not None and finalize is not None
+
+    def method(self: T, /) -> None:
+        function = dealloc if REFCOUNT[self] <= LAST_REFERENCE else finalize
+        tstate = threads.current.tstate
+        tstate.counts[REMAINING] += 1  # in C this takes no depth, so it works at the very limit
+        entry = tstate.enter()
+        try:
+            function(self)
+        except AttributeError as error:
+            # It was interrupted before it had all its fields, or has been released already.
+            if error.obj is not self and error.obj is not getattr(self, "gi_iframe", self):
+                raise
+        finally:
+            tstate.leave(entry)
+            tstate.counts[REMAINING] -= 1
+
+    return method
+
+
+class GetSet[T]:
+    """An attribute with a getter, and perhaps a setter that is given NULL to delete it."""
+
+    def __init__(self, row: PyGetSetDef[T]) -> None:
+        self._row = row
+
+    def __get__(self, instance: T | None, owner: type | None = None) -> object:
+        if instance is None:
+            return self
+        value, err = self._row.get(instance)
+        return value if err is None else reraise(err)
+
+    def __set__(self, instance: T, value: object) -> None:
+        if self._row.set is None:
+            name, kind = self._row.name, type(instance).__name__
+            raise AttributeError(f"attribute '{name}' of '{kind}' objects is not writable")
+        if (err := self._row.set(instance, value)) is not None:
+            reraise(err)
+
+    def __delete__(self, instance: T) -> None:
+        self.__set__(instance, NULL)
+
+
+class Member[T]:
+    """A field that can only be read."""
+
+    def __init__(self, row: PyMemberDef[T]) -> None:
+        self._row = row
+
+    def __get__(self, instance: T | None, owner: type | None = None) -> Self | object:
+        return self if instance is None else self._row.get(instance)
+
+    def __set__(self, instance: T, value: object = NULL) -> None:
+        raise AttributeError("readonly attribute")
+
+    __delete__ = __set__

@@ -1,0 +1,1 @@
+"""How a program gets onto the VM. A port needs none of it."""

@@ -1,0 +1,89 @@
+"""The call of a routed function, from where the host has bound its arguments."""
+
+from collections.abc import Callable
+from types import CellType, CodeType, FunctionType
+from typing import Any
+
+from internal.host import monitoring, routing
+from internal.host.disguise import set_class
+from internal.host.frames import ReplaceableSlot, calling_function
+from internal.host.patches import patch_frames
+from internal.host.thread import LIMIT, REMAINING, ROOM
+from objects.binding import IterableCoroutine, frame_objects
+from objects.code import CO_GENERATOR, CO_ITERABLE_COROUTINE
+from objects.frame import FRAME_OWNED_BY_THREAD, Frame
+from objects.pystate import ThreadState
+from objects.runtime import NO_FRAME, NULL
+from objects.runtime.thread import threads
+from vm.bytecodes import INTERPRETER_EXIT, RETURN_GENERATOR
+from vm.interpreter.loop import new_entry_frame
+from vm.interpreter.program import program_of
+
+observer: Callable[[CodeType], None] | None = None
+"""Is told of the code of each generator, coroutine and async generator that is made."""
+
+_MARKED_GENERATOR = CO_GENERATOR | CO_ITERABLE_COROUTINE
+
+
+def start(variables: list[CellType], namespace: routing.Namespace | None) -> object:
+    """Run the rest of the call, which is its RETURN_GENERATOR."""
+    tstate = threads.current.tstate
+    function = calling_function(tstate.top)
+    if tstate.counts[REMAINING] > ROOM:
+        return _return_generator(tstate, function, variables, namespace)
+    entry = tstate.enter()
+    try:
+        if tstate.depth > tstate.counts[LIMIT]:
+            raise RecursionError("maximum recursion depth exceeded")
+        return _return_generator(tstate, function, variables, namespace)
+    finally:
+        tstate.leave(entry)
+
+
+def _return_generator(
+    tstate: ThreadState,
+    function: FunctionType,
+    variables: list[Any],  # Any: a cell, or what stands for one
+    namespace: routing.Namespace | None,
+) -> object:
+    code = function.__code__
+    program = program_of(code)
+    for slot in program.layout.replaceable_slots:
+        variables[slot] = ReplaceableSlot(variables[slot])
+    if observer is not None:
+        observer(code)
+
+    entry = tstate.spare_entry or new_entry_frame()
+    tstate.spare_entry = NO_FRAME
+    entry.previous = tstate.current_frame
+    frame = Frame()
+    frame.fast = (*variables, namespace, function, code)
+    frame.stack = []
+    frame.program = program
+    frame.f_executable = code
+    frame.f_funcobj = function
+    frame.frame_obj = frame.covered = NULL
+    frame.instr_ptr = frame.next_instr = program.start
+    frame.link = frame.return_offset = 0
+    frame.owner = FRAME_OWNED_BY_THREAD
+    frame.generator = None
+    frame.previous = entry
+
+    depth = tstate.depth
+    try:
+        RETURN_GENERATOR(tstate, frame, 0)
+    finally:
+        tstate.depth = depth
+    gen = INTERPRETER_EXIT(tstate, entry)
+    entry.previous, tstate.spare_entry = NO_FRAME, entry
+    if code.co_flags & _MARKED_GENERATOR == _MARKED_GENERATOR:
+        set_class(gen, IterableCoroutine)
+    return gen
+
+
+def _prepare_host() -> None:
+    patch_frames(frame_objects.generator_of, frame_objects.clear)
+    monitoring.prepare()
+
+
+routing.hook.start, routing.hook.prepare = start, _prepare_host

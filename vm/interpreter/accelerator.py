@@ -1,0 +1,6 @@
+def first_heat():
+    return -1
+
+
+def accelerate(frame, instruction):
+    pass

@@ -1,0 +1,309 @@
+"""Runs an instruction while a tool is watching, and fires its events (PEP 669).
+
+That serves `sys.monitoring`, `sys.settrace` and `sys.setprofile` alike. CPython rewrites the
+bytecode to do this. Here the eval loop calls `step` in place of the handler.
+"""
+
+from collections.abc import Callable
+from types import CoroutineType, FunctionType, GeneratorType, MethodType
+from typing import TYPE_CHECKING, Any
+
+from attrs import define, field
+
+from internal.host import monitoring
+from internal.host.exceptions import reraise
+from internal.host.frames import POSITIONS, show_handled
+from internal.host.monitoring import (
+    BRANCH_LEFT,
+    BRANCH_RIGHT,
+    C_RAISE,
+    C_RETURN,
+    CALL,
+    DISABLE,
+    INSTRUCTION,
+    JUMP,
+    LINE,
+    LOCAL_EVENTS,
+    MISSING,
+    PY_RESUME,
+    PY_RETURN,
+    PY_START,
+    PY_YIELD,
+    RAISE,
+    SETTRACE,
+    STOP_ITERATION,
+)
+from internal.host.thread import REMAINING, TRACING
+from internal.host.typeslots import is_instance, lookup
+from objects.frame import Frame
+from objects.genobject import Coroutine, Generator
+from objects.pystate import ThreadState
+from objects.runtime import NULL
+from objects.runtime.abstract import iternext
+from objects.runtime.frames import frame_object
+from objects.runtime.thread import call_out, threads
+
+if TYPE_CHECKING:
+    from vm.frames import Exit
+    from vm.interpreter.program import Instruction, Program
+
+type Observer = Callable[[Frame, Instruction], object]
+
+observer: Observer | None = None
+"""Is called before each instruction. `vm.interpreter.program.watch` sets it."""
+
+_NEVER_START_A_LINE = {"END_ASYNC_FOR", "END_FOR", "END_SEND", "RESUME", "POP_ITER"}
+_CALLS = {"CALL": 0, "CALL_KW": 1}
+"""Each call, and how many values it has above its arguments."""
+
+
+@define(eq=False, repr=False)
+class Watch:
+    """Which tools watch one code object. A set of tools is an int with a bit for each."""
+
+    line_starts: set[int]
+    """The instructions at which CPython looks whether the line has changed."""
+    tools: bytes = bytes(C_RETURN)
+    """By event."""
+    disabled: dict[tuple[int, int], int] = field(factory=dict)
+    """By instruction and event, the tools that have returned DISABLE there."""
+    settings: object = None
+    """What `tools` was worked out from."""
+    restarts: int = 0
+
+    def tools_at(self, index: int, event: int) -> int:
+        if event >= C_RETURN:
+            event = CALL
+        return self.tools[event] and self.tools[event] & ~self.disabled.get((index, event), 0)
+
+
+def _line_starts(program: Program) -> set[int]:
+    """The first instruction of each line, and whatever a jump or an exception can lead to."""
+    starts, line = set(), None
+    instructions = program.instructions
+    for instruction in dict.fromkeys(instructions[program.start + 2 :]):
+        if instruction.opname not in _NEVER_START_A_LINE:
+            if instruction.line != line:
+                starts.add(instruction.index)
+            line = instruction.line
+        if instruction.opname in ("FOR_ITER", "SEND"):
+            starts.add(instruction.next + instruction.oparg + 1)
+        elif "JUMP" in instruction.opname:
+            starts.add(instruction.arg)
+        if instruction.catch[0] and instructions[instruction.catch[2]].opname != "END_ASYNC_FOR":
+            starts.add(instruction.catch[2])
+    return {
+        index
+        for index in starts
+        if instructions[index].line is not None and instructions[index].opname != "POP_ITER"
+    }
+
+
+def _watch(tstate: ThreadState, program: Program) -> Watch:
+    """A program's Watch, brought up to date."""
+    watch: Watch = program.watch or Watch(_line_starts(program))
+    program.watch = watch
+    version, data = tstate.monitoring_version[0], program.local_tools[0]
+    settings = version, data and monitoring.local_settings(data)
+    if settings != watch.settings:
+        tools = bytearray(monitoring.global_tools())
+        for event, local in enumerate(monitoring.local_tools(data) if data else b""):
+            tools[event] |= local
+        restarts = monitoring.restart_count()
+        for index, event in list(watch.disabled):
+            watch.disabled[index, event] &= tools[event] if restarts == watch.restarts else 0
+        watch.tools, watch.settings, watch.restarts = bytes(tools), settings, restarts
+    return watch
+
+
+def _fire(frame: Frame, index: int, event: int, *args: object) -> None:
+    """Call each tool that watches an event at an instruction, with the code and these arguments."""
+    tstate = threads.current.tstate
+    watch = _watch(tstate, frame.program)
+    tools = watch.tools_at(index, event)
+    while tools:
+        tool = tools.bit_length() - 1
+        tools ^= 1 << tool
+        if tool == SETTRACE and event == JUMP:
+            outcome = _trace_loop(tstate, frame, index, args[1])
+        else:
+            outcome = monitoring.call_tool(tstate.counts, tool, event, frame.f_executable, *args)
+        if outcome is DISABLE and event < LOCAL_EVENTS:
+            watch.disabled[index, event] = watch.disabled.get((index, event), 0) | 1 << tool
+        elif outcome is DISABLE:
+            monitoring.remove_callback(tool, event)
+            name = monitoring.EVENT_NAMES[event]
+            raise ValueError(f"Cannot disable {name} events. Callback removed.")
+
+
+def _trace_loop(tstate: ThreadState, frame: Frame, source: int, offset: Any) -> object:
+    """`sys.settrace` reports a line each time round a loop, even one that is all on that line."""
+    instructions, target = frame.program.instructions, offset // 2
+    line = instructions[target].line
+    if target > source or line is None or line != instructions[source].line:
+        return DISABLE
+    return monitoring.call_tool(tstate.counts, SETTRACE, JUMP, frame.f_executable, line, slot=LINE)
+
+
+def fire_exception(frame: Frame, index: int, event: int, err: BaseException) -> BaseException:
+    """Fire an event that has an exception. Gives that, or the error of a tool that fails."""
+    tstate = threads.current.tstate
+    if not tstate.monitoring_version[0] or tstate.counts[TRACING]:
+        return err
+    _, failure = call_out(_fire_exception, tstate, frame, index, event, err)
+    return err if failure is None else failure
+
+
+def _fire_exception(
+    tstate: ThreadState, frame: Frame, index: int, event: int, err: BaseException
+) -> None:
+    if not _watch(tstate, frame.program).tools[event]:
+        return
+    if frame.link:
+        _fire(frame, index, event, 2 * index, err)
+        return
+    # It is being thrown into, and the eval loop has yet to put it on the stack.
+    frame_object(frame)
+    POSITIONS[frame.at] = frame.program.instructions[frame.instr_ptr].position
+    _, failure = call_out(_fire_thrown, frame, index, event, err)
+    if failure is not None:
+        reraise(failure)
+
+
+def _fire_thrown(frame: Frame, index: int, event: int, err: BaseException) -> None:
+    show_handled(frame, frame.generator and frame.generator.gi_exc_state.exc_value)
+    _fire(frame, index, event, 2 * index, err)
+
+
+def step(tstate: ThreadState, frame: Frame, instruction: Instruction) -> Exit | None:
+    """Run one instruction, with the events that come before and after it."""
+    program, index, opname = frame.program, instruction.index, instruction.opname
+    previous = program.instructions[frame.instr_ptr]
+    frame.next_instr = instruction.next
+    if opname != "END_FOR":  # so that POP_ITER finds the FOR_ITER as the instruction before it
+        frame.instr_ptr = index
+        POSITIONS[frame.at] = instruction.position
+    tstate.counts[REMAINING] += 1  # this frame is not the guest's
+    try:
+        if observer is not None:
+            observer(frame, instruction)
+        is_watched = tstate.monitoring_version[0] or program.local_tools[0]
+        if not is_watched or tstate.counts[TRACING] or index < program.start + 2:
+            if not is_watched and observer is None:
+                program.unwatched_version = 0
+            return instruction.handler(tstate, frame, instruction.arg)  # type: ignore[no-any-return]
+
+        watch = _watch(tstate, program)
+        if not any(watch.tools[PY_RESUME:LOCAL_EVENTS]) and observer is None:
+            if not watch.tools_at(program.start + 2, PY_START):
+                program.unwatched_version = tstate.monitoring_version[0]
+        is_line_start = index in watch.line_starts
+        if is_line_start and (previous.line != instruction.line or previous.opname == "RESUME"):
+            _fire(frame, index, LINE, instruction.line)
+        if opname not in ("RESUME", "END_FOR"):
+            _fire(frame, index, INSTRUCTION, 2 * index)
+
+        call = _before(frame, instruction, previous)
+        if opname == "FOR_ITER" and _stays_general(watch, index, is_line_start):
+            return _for_iter(frame, instruction)
+        try:
+            exit: Exit | None = instruction.handler(tstate, frame, instruction.arg)
+        except BaseException:
+            if call is not None:
+                _fire(frame, index, C_RAISE, 2 * index, *call)
+            raise
+        if call is not None:
+            _fire(frame, index, C_RETURN, 2 * index, *call)
+        if exit is None or exit == (frame, None):
+            _after(frame, instruction, has_jumped=exit is not None)
+        return exit
+    finally:
+        tstate.counts[REMAINING] -= 1
+
+
+def _before(
+    frame: Frame, instruction: Instruction, previous: Instruction
+) -> tuple[object, object] | None:
+    """Fire the event that comes before an opcode. For a call to C, give the event's arguments."""
+    index, opname, stack = instruction.index, instruction.opname, frame.stack
+    if opname in ("YIELD_VALUE", "RETURN_VALUE"):
+        _fire(
+            frame, index, PY_YIELD if opname == "YIELD_VALUE" else PY_RETURN, 2 * index, stack[-1]
+        )
+    elif opname in ("NOT_TAKEN", "POP_ITER"):
+        event = BRANCH_LEFT if opname == "NOT_TAKEN" else BRANCH_RIGHT
+        _fire(frame, index, event, 2 * previous.index, 2 * instruction.next)
+    elif opname == "END_ASYNC_FOR":
+        source = instruction.next - instruction.oparg
+        _fire(frame, index, BRANCH_RIGHT, 2 * source, 2 * instruction.next)
+    elif opname in ("END_FOR", "END_SEND") and _has_returned(stack[-2], stack[-1]):
+        if frame.program.watch.tools_at(index, STOP_ITERATION):
+            _fire(frame, index, STOP_ITERATION, 2 * index, _stop_iteration(stack[-1]))
+    elif (call := _call(instruction, stack)) is not None:
+        _fire(frame, index, CALL, 2 * index, *call)
+        return None if type(call[0]) in (FunctionType, MethodType) else call
+    return None
+
+
+def _after(frame: Frame, instruction: Instruction, has_jumped: bool) -> None:
+    index, opname = instruction.index, instruction.opname
+    if opname == "RESUME":
+        _fire(frame, index, PY_RESUME if instruction.oparg else PY_START, 2 * index)
+    elif opname in ("JUMP_FORWARD", "JUMP_BACKWARD"):
+        _fire(frame, index, JUMP, 2 * index, 2 * frame.next_instr)
+    elif opname.startswith("POP_JUMP") and has_jumped:
+        _fire(frame, index, BRANCH_RIGHT, 2 * index, 2 * frame.next_instr)
+
+
+def _has_returned(receiver: object, value: object) -> bool:
+    """Whether a delegate ended with no StopIteration for tools to see, so that one is made up."""
+    if type(receiver) is GeneratorType or type(receiver) is CoroutineType:
+        return value is None  # for any other value, SEND has reported a real one
+    return is_instance(receiver, Generator) or is_instance(receiver, Coroutine)
+
+
+def _stop_iteration(value: Any) -> BaseException:
+    """As `PyErr_SetObject` makes it, which spreads a tuple and keeps a StopIteration."""
+    if is_instance(value, StopIteration):
+        return value  # type: ignore[no-any-return]
+    args = () if value is None else value if is_instance(value, tuple) else (value,)
+    return StopIteration(*args)
+
+
+def _call(instruction: Instruction, stack: list[Any]) -> tuple[object, object] | None:
+    """The callable and the first argument, if this instruction is a call."""
+    if instruction.opname in _CALLS:
+        end = len(stack) - _CALLS[instruction.opname]
+        function, *args = stack[end - instruction.oparg - 2 : end]
+        if type(function) is MethodType and args[0] is NULL:
+            return function.__func__, function.__self__
+        return function, ([arg for arg in args if arg is not NULL] or [MISSING])[0]
+    if instruction.opname == "CALL_FUNCTION_EX":
+        if lookup(type(stack[-2]), "__iter__") is not NULL:  # otherwise the call will refuse it
+            stack[-2] = tuple(stack[-2])
+        return stack[-4], stack[-2][0] if type(stack[-2]) is tuple and stack[-2] else MISSING
+    if instruction.opname == "LOAD_SUPER_ATTR":
+        return stack[-3], stack[-2] if instruction.oparg & 2 else MISSING
+    return None
+
+
+def _stays_general(watch: Watch, index: int, is_line_start: bool) -> bool:
+    """CPython does not specialize an instruction that has an event."""
+    events = (BRANCH_LEFT, INSTRUCTION, LINE) if is_line_start else (BRANCH_LEFT, INSTRUCTION)
+    return any([watch.tools_at(index, event) for event in events])
+
+
+def _for_iter(frame: Frame, instruction: Instruction) -> Exit:
+    """FOR_ITER, which tells tools of the StopIteration that ends the loop, if there is one."""
+    value, err = iternext(frame.stack[-1])
+    index = instruction.index
+    if err is None and value is not NULL:
+        frame.stack.append(value)
+        _fire(frame, index, BRANCH_LEFT, 2 * index, 2 * instruction.next)
+        return frame, None
+    if err is not None:
+        if not is_instance(err, StopIteration):
+            return frame, err
+        fire_exception(frame, index, RAISE, err)
+    frame.next_instr += instruction.oparg + 1
+    return frame, None

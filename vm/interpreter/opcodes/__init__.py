@@ -1,0 +1,38 @@
+"""One definition for each opcode: a function of the same name.
+
+Those that make, suspend and resume a frame are the mirror's, in `vm/bytecodes.py`. The rest are
+here, by family. Each takes the thread, the frame and the instruction's argument. It raises its
+errors, and returns None to go on, or an `Exit` as the mirror's do.
+"""
+
+from collections.abc import Callable
+from opcode import opmap
+from typing import Any
+
+from objects.frame import Frame
+from objects.pystate import ThreadState
+from vm import bytecodes
+from vm.frames import Exit
+from vm.interpreter.opcodes import (
+    calls,
+    containers,
+    control,
+    exceptions,
+    loops,
+    names,
+    operators,
+    variables,
+)
+
+# Any: each opcode has its own kind of argument.
+type Handler = Callable[[ThreadState, Frame, Any], Exit | None]
+
+# `loops` comes after `bytecodes`: its SEND chooses between the mirror's SEND and SEND_GEN.
+_FAMILIES = bytecodes, calls, containers, control, exceptions, loops, names, operators, variables
+
+HANDLERS: dict[str, Handler] = {
+    name: handler for family in _FAMILIES for name, handler in vars(family).items() if name in opmap
+}
+
+SITES = {"FOR_ITER": loops.for_iter_site, "SEND": loops.send_site}
+"""The opcodes that specialize, and what makes the argument of each from its `oparg`."""

@@ -1,0 +1,101 @@
+"""`for` loops, and when FOR_ITER and SEND turn into their forms for generators (PEP 659)."""
+
+from collections.abc import Callable
+
+from attrs import define
+
+from internal.host.borrowed import host_opcode
+from objects.binding import IterableCoroutine
+from objects.frame import Frame
+from objects.genobject import Coroutine, Generator
+from objects.pystate import ThreadState
+from objects.runtime import NULL
+from vm import bytecodes
+from vm.frames import Exit
+from vm.interpreter.opcodes.control import jump
+from vm.interpreter.stack import peek, pop, push
+
+# CPython's own numbers, so that an instruction specializes in the same round as there.
+_WARMUP, _COOLDOWN, _MOST_BACKOFF = 1, 52, 12
+_LONGEST_LOOP = 0x7FFF
+
+_SEQUENCE_ITERATORS = type(iter([])), type(iter(())), type(iter(range(0)))
+
+
+@define(eq=False, repr=False)
+class Site:
+    """One FOR_ITER or SEND, with what it has learned about its operand."""
+
+    oparg: int
+    general: Callable[[ThreadState, Frame, int], Exit | None]
+    """Its form for any operand."""
+    generators: tuple[type, ...]
+    """The types that its form for generators accepts."""
+    others: tuple[type, ...] = ()
+    """The types that CPython has some other form for."""
+    kind: type | None = None
+    """The type that it is specialized for."""
+    is_for_generators: bool = False
+    counter: int = _WARMUP
+    """How many operands that it is not specialized for must come before it tries again."""
+    backoff: int = 1
+
+    def miss(self, kind: type) -> None:
+        is_generator = _is_among(kind, self.generators)
+        if is_generator and self.is_for_generators:
+            self.kind = kind
+        elif self.counter > 0:
+            self.counter -= 1
+        elif is_generator or _is_among(kind, self.others):
+            self.kind, self.is_for_generators = kind, is_generator
+            self.counter, self.backoff = _COOLDOWN, 0
+        else:
+            self.kind, self.is_for_generators = None, False
+            self.backoff += self.backoff < _MOST_BACKOFF
+            self.counter = (1 << self.backoff) - 1
+
+
+def _is_among(kind: type, kinds: tuple[type, ...]) -> bool:
+    return type(kind) is type and kind in kinds  # a metaclass could define `==`
+
+
+def for_iter_site(oparg: int) -> Site:
+    generators = (Generator, IterableCoroutine) if oparg <= _LONGEST_LOOP else ()
+    return Site(oparg, for_iter, generators, _SEQUENCE_ITERATORS)
+
+
+def send_site(oparg: int) -> Site:
+    return Site(oparg, bytecodes.SEND, (Generator, IterableCoroutine, Coroutine))
+
+
+def SEND(tstate: ThreadState, frame: Frame, site: Site) -> Exit:
+    if type(peek(frame, 2)) is not site.kind:
+        site.miss(type(peek(frame, 2)))
+    if site.is_for_generators:
+        return bytecodes.SEND_GEN(tstate, frame, site.oparg)
+    return bytecodes.SEND(tstate, frame, site.oparg)
+
+
+def FOR_ITER(tstate: ThreadState, frame: Frame, site: Site) -> Exit | None:
+    if type(peek(frame)) is not site.kind:
+        site.miss(type(peek(frame)))
+    if site.is_for_generators:
+        return bytecodes.FOR_ITER_GEN(tstate, frame, site.oparg)
+    return for_iter(tstate, frame, site.oparg)
+
+
+def for_iter(tstate: ThreadState, frame: Frame, oparg: int) -> Exit | None:
+    """`iter -- iter, value`. At the end there is no value, so the jump goes past END_FOR."""
+    value = next(peek(frame), NULL)
+    if value is NULL:
+        return jump(frame, frame.next_instr + oparg + 1)
+    push(frame, value)
+    return None
+
+
+def GET_ITER(tstate: ThreadState, frame: Frame, oparg: int) -> None:
+    push(frame, host_opcode("GET_ITER", 0, 1)(pop(frame)))
+
+
+def POP_ITER(tstate: ThreadState, frame: Frame, oparg: int) -> None:
+    pop(frame)

@@ -1,0 +1,154 @@
+"""Globals, attributes and imports, and the namespace of top-level code that has an `await`."""
+
+from collections.abc import Mapping, MutableMapping
+from typing import Any, NamedTuple
+
+from internal.host.borrowed import host_opcode
+from internal.host.frames import FUNCTION, NAMESPACE
+from objects.frame import Frame
+from objects.pystate import ThreadState
+from objects.runtime import NULL
+from vm.interpreter.stack import Value, peek, pop, push
+
+# Any: typeshed's functions have no `__builtins__`.
+type Function = Any
+
+
+class Name(NamedTuple):
+    """The argument of an opcode that has a name."""
+
+    text: str
+    flags: int
+    """Bit 0 asks for a second value, to be a call's first argument. Here that is always NULL."""
+
+
+def optional_item(namespace: Mapping[str, object], name: str) -> Value:
+    try:
+        return namespace[name]
+    except KeyError:
+        return NULL
+
+
+def _undefined(name: str) -> NameError:
+    return NameError(f"name '{name:.200}' is not defined", name=name)
+
+
+def _global(function: Function, name: str) -> Value:
+    globals = function.__globals__
+    if type(globals) is dict:
+        if name in globals:
+            return globals[name]
+    elif (value := optional_item(globals, name)) is not NULL:
+        return value
+    return _builtin(function, name)
+
+
+def _builtin(function: Function, name: str) -> Value:
+    try:
+        return function.__builtins__[name]
+    except KeyError:
+        pass
+    raise _undefined(name)
+
+
+def LOAD_GLOBAL(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    push(frame, _global(frame.f_funcobj, name.text))
+    if name.flags:
+        push(frame, NULL)
+
+
+def STORE_GLOBAL(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    dict.__setitem__(frame.fast[FUNCTION].__globals__, name.text, pop(frame))
+
+
+def DELETE_GLOBAL(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    if dict.pop(frame.fast[FUNCTION].__globals__, name.text, NULL) is NULL:
+        raise _undefined(name.text)
+
+
+def LOAD_FROM_DICT_OR_GLOBALS(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    value = optional_item(pop(frame), name.text)
+    push(frame, _global(frame.f_funcobj, name.text) if value is NULL else value)
+
+
+def LOAD_BUILD_CLASS(tstate: ThreadState, frame: Frame, oparg: int) -> None:
+    value = optional_item(frame.fast[FUNCTION].__builtins__, "__build_class__")
+    if value is NULL:
+        raise NameError("__build_class__ not found")
+    push(frame, value)
+
+
+def LOAD_ATTR(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    push(frame, getattr(pop(frame), name.text))
+    if name.flags:
+        push(frame, NULL)
+
+
+def STORE_ATTR(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    """`value, owner --`"""
+    host_opcode("STORE_ATTR", 0, 3, name.text)(None, pop(frame, 2), pop(frame))
+
+
+def DELETE_ATTR(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    delattr(pop(frame), name.text)
+
+
+def LOAD_SUPER_ATTR(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    """`super, class, self -- attribute`. Bit 1 says that the call had its two arguments."""
+    self, cls, function = pop(frame), pop(frame), pop(frame)
+    proxy = function(cls, self) if name.flags & 2 or function is super else function()
+    push(frame, getattr(proxy, name.text))
+    if name.flags & 1:
+        push(frame, NULL)
+
+
+def IMPORT_NAME(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    """`level, fromlist -- module`"""
+    fromlist, level, function = pop(frame), pop(frame), frame.fast[FUNCTION]
+    importer = optional_item(function.__builtins__, "__import__")
+    if importer is NULL:
+        raise ImportError("__import__ not found")
+    push(frame, importer(name.text, function.__globals__, frame.fast[NAMESPACE], fromlist, level))
+
+
+def IMPORT_FROM(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    push(frame, host_opcode("IMPORT_FROM", 0, 1, name.text)(peek(frame)))
+
+
+def _namespace(namespace: MutableMapping[str, object] | None) -> MutableMapping[str, object]:
+    if namespace is None:
+        raise SystemError("no locals found")
+    return namespace
+
+
+def LOAD_LOCALS(tstate: ThreadState, frame: Frame, oparg: int) -> None:
+    push(frame, _namespace(frame.fast[NAMESPACE]))
+
+
+def LOAD_NAME(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    value = optional_item(_namespace(frame.fast[NAMESPACE]), name.text)
+    if value is NULL:
+        value = dict.get(frame.fast[FUNCTION].__globals__, name.text, NULL)
+    push(frame, _builtin(frame.f_funcobj, name.text) if value is NULL else value)
+
+
+def STORE_NAME(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    _namespace(frame.fast[NAMESPACE])[name.text] = pop(frame)
+
+
+def DELETE_NAME(tstate: ThreadState, frame: Frame, name: Name) -> None:
+    if not _deleted(_namespace(frame.fast[NAMESPACE]), name.text):
+        raise _undefined(name.text)
+
+
+def _deleted(namespace: MutableMapping[str, object], name: str) -> bool:
+    try:
+        del namespace[name]
+    except Exception:
+        return False
+    return True
+
+
+def SETUP_ANNOTATIONS(tstate: ThreadState, frame: Frame, oparg: int) -> None:
+    if optional_item(_namespace(frame.fast[NAMESPACE]), "__annotations__") is NULL:
+        frame.fast[NAMESPACE]["__annotations__"] = {}

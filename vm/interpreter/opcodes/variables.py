@@ -1,0 +1,119 @@
+"""A function's variables.
+
+`frame.fast[slot]` is a cell that the frame object shares. It holds what CPython's slot would: a
+value, or for a closure's variable the cell that holds the value.
+"""
+
+from types import CellType
+from typing import Any
+
+from internal.host.frames import CODE
+from internal.host.routing import local_names
+from objects.frame import Frame
+from objects.pystate import ThreadState
+from objects.runtime import NULL
+from vm.interpreter.opcodes.names import optional_item
+from vm.interpreter.stack import Value, pop, push
+
+
+def LOAD_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    push(frame, frame.fast[slot].cell_contents)
+
+
+def LOAD_FAST_BORROW(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    LOAD_FAST(tstate, frame, slot)
+
+
+def LOAD_FAST_CHECK(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    push(frame, _bound(frame.fast[slot], frame.fast, slot))
+
+
+def LOAD_FAST_AND_CLEAR(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    """A comprehension saves a variable of the same name as its own. That may be unset."""
+    push(frame, _contents(frame.fast[slot]))
+    del frame.fast[slot].cell_contents
+
+
+def STORE_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    value = pop(frame)
+    if value is NULL:
+        del frame.fast[slot].cell_contents
+    else:
+        frame.fast[slot].cell_contents = value
+
+
+def DELETE_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    _bound(frame.fast[slot], frame.fast, slot)
+    del frame.fast[slot].cell_contents
+
+
+# These have a slot in each half of their argument.
+
+
+def LOAD_FAST_LOAD_FAST(tstate: ThreadState, frame: Frame, slots: int) -> None:
+    LOAD_FAST(tstate, frame, slots >> 4)
+    LOAD_FAST(tstate, frame, slots & 15)
+
+
+def LOAD_FAST_BORROW_LOAD_FAST_BORROW(tstate: ThreadState, frame: Frame, slots: int) -> None:
+    LOAD_FAST_LOAD_FAST(tstate, frame, slots)
+
+
+def STORE_FAST_LOAD_FAST(tstate: ThreadState, frame: Frame, slots: int) -> None:
+    STORE_FAST(tstate, frame, slots >> 4)
+    LOAD_FAST(tstate, frame, slots & 15)
+
+
+def STORE_FAST_STORE_FAST(tstate: ThreadState, frame: Frame, slots: int) -> None:
+    STORE_FAST(tstate, frame, slots >> 4)
+    STORE_FAST(tstate, frame, slots & 15)
+
+
+def MAKE_CELL(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    value = _contents(frame.fast[slot])
+    frame.fast[slot].cell_contents = CellType() if value is NULL else CellType(value)
+
+
+def COPY_FREE_VARS(tstate: ThreadState, frame: Frame, count: int) -> None:
+    """Never reached: it comes before RETURN_GENERATOR, where the host is still running the call."""
+    raise SystemError("COPY_FREE_VARS after RETURN_GENERATOR")
+
+
+def LOAD_DEREF(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    push(frame, _bound(frame.fast[slot].cell_contents, frame.fast, slot))
+
+
+def STORE_DEREF(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    frame.fast[slot].cell_contents.cell_contents = pop(frame)
+
+
+def DELETE_DEREF(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    _bound(frame.fast[slot].cell_contents, frame.fast, slot)
+    del frame.fast[slot].cell_contents.cell_contents
+
+
+def LOAD_FROM_DICT_OR_DEREF(tstate: ThreadState, frame: Frame, slot: int) -> None:
+    value = optional_item(pop(frame), frame.program.local_names[slot])
+    if value is NULL:
+        value = _bound(frame.fast[slot].cell_contents, frame.fast, slot)
+    push(frame, value)
+
+
+def _contents(cell: CellType) -> Value:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return NULL
+
+
+def _bound(cell: CellType, fast: tuple[Any, ...], slot: int) -> Value:
+    """What a variable's cell holds. It is an error if that is nothing."""
+    try:
+        return cell.cell_contents
+    except ValueError:
+        pass
+    names = local_names(fast[CODE])
+    name, where = names[slot], "where it is not associated with a value"
+    if slot < len(names) - len(fast[CODE].co_freevars):
+        raise UnboundLocalError(f"cannot access local variable '{name}' {where}")
+    raise NameError(f"cannot access free variable '{name}' {where} in enclosing scope", name=name)

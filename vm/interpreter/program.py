@@ -1,0 +1,150 @@
+"""A code object as the VM runs it. Each is decoded once."""
+
+from collections.abc import Callable
+from functools import partial
+from opcode import hasconst, hasjump, hasname, opmap
+from types import CodeType
+from typing import TYPE_CHECKING, Any
+from weakref import ref
+
+from attrs import define, field
+
+from internal.host import bytecode, monitoring
+from internal.host.frames import Layout
+from internal.host.routing import local_names, original_bytecode
+from internal.host.thread import unobserved
+from vm.frames import Exit
+from vm.interpreter import accelerator, events
+from vm.interpreter.opcodes import HANDLERS, SITES, Handler
+from vm.interpreter.opcodes.names import Name
+
+if TYPE_CHECKING:
+    from objects.frame import Frame
+    from objects.pystate import ThreadState
+
+type Catch = tuple[bool, int, int, bool]
+"""As `get_exception_handler` gives it."""
+
+_NO_CATCH: Catch = (False, 0, 0, False)
+_FLAG_BITS = {"LOAD_GLOBAL": 1, "LOAD_ATTR": 1, "LOAD_SUPER_ATTR": 2}
+"""These keep flags in the low bits of their argument, beneath the name's index."""
+
+
+@define(eq=False, repr=False)
+class Instruction:
+    opname: str
+    oparg: int
+    index: int
+    """Its place in `co_code`, in code units. `f_lasti` and tracebacks give twice this."""
+    next: int
+    # Any: a constant, a `Name`, a jump's target, a `Site`, or just `oparg`, as the handler expects.
+    arg: Any
+    handler: Handler
+    line: int | None
+    catch: Catch
+    position: int
+    """What makes a frame object show that it is at this instruction."""
+    heat: int
+    """Counts down as it runs. At zero the accelerator makes its block."""
+    block: Callable[[ThreadState, Frame], Exit | None] | None = None
+    """Runs this instruction and those that follow it."""
+
+
+@define(eq=False, repr=False)
+class Program:
+    """Shared by every frame of one code object. It holds neither the code nor any globals."""
+
+    instructions: list[Instruction]
+    """One for each code unit. An inline cache has the instruction that it belongs to."""
+    local_names: tuple[str, ...]
+    start: int
+    """The index of RETURN_GENERATOR."""
+    layout: Layout
+    local_tools: memoryview
+    """Item 0 is not zero once a tool has asked for events in this code alone."""
+    unwatched_version: int = -1
+    """The thread's `monitoring_version` when no tool was last found to watch this code."""
+    # Any: `events.Watch`, which imports this module.
+    watch: Any = field(default=None)
+
+    def code_unit(self, index: int) -> tuple[str, int]:
+        return self.instructions[index].opname, self.instructions[index].oparg
+
+
+# By identity, because equal code objects can differ in their file name.
+_programs: dict[int, tuple[Program, ref[CodeType]]] = {}
+
+
+def program_of(code: CodeType) -> Program:
+    """The Program of a routed code object, which is kept for as long as the code lives."""
+    key = id(code)
+    if key not in _programs:
+        _programs[key] = unobserved(decode, code), ref(code, partial(_programs.pop, key))
+    return _programs[key][0]
+
+
+def watch(observer: events.Observer | None) -> None:
+    """Have a function called before each instruction, or with None, stop that.
+
+    Until then every instruction runs through its handler, and none through the accelerator.
+    """
+    events.observer = observer
+    for program, _ in list(_programs.values()):
+        program.unwatched_version = -1
+
+
+def decode(code: CodeType) -> Program:
+    units = bytecode.decode(original_bytecode(code))
+    start = [index for index, opname, _ in units if opname == "RETURN_GENERATOR"][0]
+    names = local_names(code)
+    layout = _layout(code, units, start, len(names))
+    lines: list[int | None] = []
+    for begin, end, line in code.co_lines():
+        lines += [line] * ((end - begin) // 2)
+    catches = [_NO_CATCH] * len(lines)
+    for entry in bytecode.handlers(code):
+        catch = True, entry.depth, entry.target, entry.lasti
+        catches[entry.start : entry.end] = [catch] * (entry.end - entry.start)
+
+    instructions: list[Instruction] = []
+    for index, opname, oparg in units:
+        size = bytecode.size_of(opname)
+        instructions += size * [
+            Instruction(
+                opname,
+                oparg,
+                index,
+                next=index + size,
+                arg=_argument(code, opname, oparg, index + size),
+                handler=HANDLERS[opname],
+                line=lines[index],
+                catch=catches[index],
+                position=layout.address(index),
+                heat=accelerator.first_heat(),
+            )
+        ]
+    return Program(instructions, names, start, layout, monitoring.local_data(code))
+
+
+def _argument(code: CodeType, opname: str, oparg: int, next: int) -> object:
+    if opname in SITES:
+        return SITES[opname](oparg)
+    if opmap[opname] in hasconst:
+        return code.co_consts[oparg]
+    if opmap[opname] in hasname:
+        bits = _FLAG_BITS.get(opname, 0)
+        return Name(code.co_names[oparg >> bits], oparg & (1 << bits) - 1)
+    if opmap[opname] in hasjump and opname != "END_ASYNC_FOR":  # which only tells tools a source
+        return next - oparg if "BACKWARD" in opname else next + oparg
+    return oparg
+
+
+def _layout(code: CodeType, units: list[tuple[int, str, int]], start: int, count: int) -> Layout:
+    """The slots of a closure's variables are those that the prologue gives a cell."""
+    closure, replaced = set(range(count - len(code.co_freevars), count)), set()
+    for index, opname, oparg in units:
+        if opname == "MAKE_CELL" and index < start:
+            closure.add(oparg)
+        elif opname in ("MAKE_CELL", "LOAD_FAST_AND_CLEAR"):
+            replaced.add(oparg)
+    return Layout(code, count, start + 2, closure, closure & replaced)

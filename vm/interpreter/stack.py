@@ -1,0 +1,45 @@
+"""A frame's value stack. Depth 1 is the top.
+
+The accelerator knows these functions, and keeps their values in variables instead.
+None of them calls C, after which the host would look for signals.
+"""
+
+from typing import Any
+
+from objects.frame import Frame
+
+# Any: the compiler guarantees what each opcode finds here, which no annotation can state.
+type Value = Any
+
+
+def push(frame: Frame, value: object) -> None:
+    frame.stack.append(value)
+
+
+def push_many(frame: Frame, values: tuple[object, ...], count: int) -> None:
+    """Push `count` values, the last of them on top."""
+    frame.stack += values
+
+
+def peek(frame: Frame, depth: int = 1) -> Value:
+    return frame.stack[-depth]
+
+
+def pop(frame: Frame, depth: int = 1) -> Value:
+    """Take one value out, and leave those above it."""
+    value = frame.stack[-depth]
+    del frame.stack[-depth]
+    return value
+
+
+def pop_many(frame: Frame, count: int) -> list[Value]:
+    """Take the top values, the deepest first."""
+    start = len(frame.stack) - count
+    values = frame.stack[start:]
+    del frame.stack[start:]
+    return values
+
+
+def swap(frame: Frame, depth: int) -> None:
+    """Exchange the top value with another."""
+    frame.stack[-1], frame.stack[-depth] = frame.stack[-depth], frame.stack[-1]
