@@ -49,6 +49,7 @@ from internal.host.memory import (
     uninterrupted,
 )
 from internal.host.null import NULL
+from internal.host.thread import HostThread
 
 _F_KEEPER = 8  # `f_overwritten_fast_locals`: a tuple that the object holds, and shows to no one
 _BORROWING = F_DATA + 1
@@ -70,7 +71,7 @@ class HostFrame:
 
     # Any: a cell holds whatever the guest puts there.
     fast: tuple[Any, ...]
-    """A cell for each variable, and then the namespace of top-level code, the function and the code.
+    """A cell for each variable, then the namespace of top-level code, the function and the code.
 
     Each cell holds what CPython's slot would. For a closure's variable that is another cell.
     """
@@ -257,7 +258,7 @@ def calling_function(top: int) -> FunctionType:
 _eval, _exec, _compile = eval, exec, compile
 
 
-def callee(function: Any, top: int, at: int) -> Any:  # Any: whatever the guest is calling
+def callee(function: Any, thread: HostThread, at: int) -> Any:  # Any: whatever the guest is calling
     """What to call for a function, from the frame whose position is at the word `at`.
 
     A few built-ins look at the top frame even if it is hidden. For those it must be the guest's.
@@ -272,7 +273,7 @@ def callee(function: Any, top: int, at: int) -> Any:  # Any: whatever the guest 
         or function is ParamSpec
         or function is TypeAliasType
     ):
-        return partial(_call_on_top, function, top, (at << SHIFT) - _DATA_BYTES)
+        return partial(_call_on_top, function, thread.top, (at << SHIFT) - _DATA_BYTES)
     return function
 
 

@@ -18,7 +18,7 @@ from internal.host.support import UnsupportedHostError
 
 WORD = 8
 SHIFT = 3
-"""`word << SHIFT` is its address. Multiplying so large an int would make the host look for signals."""
+"""`word << SHIFT` is its address. Multiplying would make the host look for signals."""
 
 incref: Callable[[object], None] = PYFUNCTYPE(None, py_object)(("Py_IncRef", pythonapi))
 decref: Callable[[int], None] = PYFUNCTYPE(None, c_void_p)(("Py_DecRef", pythonapi))

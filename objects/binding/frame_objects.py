@@ -23,7 +23,7 @@ def generator_of(frame_object: FrameType) -> PyGenObject | None:
             return frame.generator
         frame = frame.previous
     for frame in get_referrers(frame_object):
-        if type(frame) is Frame and frame.frame_obj is frame_object:
+        if is_instance(frame, Frame) and frame.frame_obj is frame_object:
             for gen in get_referrers(frame):
                 if is_instance(gen, PyGenObject) and gen.gi_iframe is frame:
                     return gen  # type: ignore[no-any-return]  # just checked

@@ -53,8 +53,9 @@ def has_slot(o: object, slot: str) -> bool:
 
 
 def call_slot(o: object, slot: str) -> Result:
-    """Call a slot that `has_slot` found, or `iter(o)` for `tp_iter`.
+    """Call a slot that `has_slot` found, or for `tp_iter` do all that `iter(o)` does.
 
+    That includes falling back on `__getitem__`, and refusing a result that is no iterator.
     `tp_iternext` may end with NULL and no error, in place of a StopIteration with no value.
     """
     if slot == "tp_iternext":

@@ -290,7 +290,7 @@ def _call(instruction: Instruction, stack: list[Any]) -> tuple[object, object] |
 def _stays_general(watch: Watch, index: int, is_line_start: bool) -> bool:
     """CPython does not specialize an instruction that has an event."""
     events = (BRANCH_LEFT, INSTRUCTION, LINE) if is_line_start else (BRANCH_LEFT, INSTRUCTION)
-    return any([watch.tools_at(index, event) for event in events])
+    return bool([event for event in events if watch.tools_at(index, event)])
 
 
 def _for_iter(frame: Frame, instruction: Instruction) -> Exit:

@@ -95,7 +95,7 @@ def watch(observer: events.Observer | None) -> None:
 
 def decode(code: CodeType) -> Program:
     units = bytecode.decode(original_bytecode(code))
-    start = [index for index, opname, _ in units if opname == "RETURN_GENERATOR"][0]
+    start = min([index for index, opname, _ in units if opname == "RETURN_GENERATOR"])
     names = local_names(code)
     layout = _layout(code, units, start, len(names))
     lines: list[int | None] = []

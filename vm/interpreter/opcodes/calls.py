@@ -1,11 +1,12 @@
 """Calling and making functions.
 
 For a call, the stack holds the callable, then a first argument or NULL, then the other arguments.
-Methods are loaded already bound. The callee can free an argument with `del`, so no variable here
+LOAD_ATTR gives a method already bound. The callee can free an argument with `del`, so no variable here
 holds one.
 """
 
 from dis import _intrinsic_1_descs, _special_method_names  # type: ignore[attr-defined]  # not in typeshed
+from types import MethodType
 
 from internal.host.borrowed import host_opcode, import_star, make_function, missing_special
 from internal.host.frames import FUNCTION, NAMESPACE, callee
@@ -14,7 +15,7 @@ from objects.async_gen_value import _PyAsyncGenValueWrapperNew
 from objects.frame import Frame
 from objects.pystate import ThreadState
 from objects.runtime import NULL
-from vm.interpreter.stack import Value, peek, pop, pop_many, push
+from vm.interpreter.stack import Value, peek, pop, pop_many, push, unbind
 from vm.intrinsics import stopiteration_error
 
 _ASYNC_GEN_WRAP = _intrinsic_1_descs.index("INTRINSIC_ASYNC_GEN_WRAP")
@@ -24,21 +25,22 @@ _SPECIAL_METHODS: tuple[str, ...] = tuple(_special_method_names)
 
 
 def CALL(tstate: ThreadState, frame: Frame, count: int) -> None:
-    function = callee(pop(frame, count + 2), tstate.top, frame.at)
+    unbind(frame, count + 2)
     if peek(frame, count + 1) is NULL:
         pop(frame, count + 1)
-        push(frame, function(*pop_many(frame, count)))
+        push(frame, callee(pop(frame, count + 1), tstate, frame.at)(*pop_many(frame, count)))
     else:
-        push(frame, function(*pop_many(frame, count + 1)))
+        push(frame, callee(pop(frame, count + 2), tstate, frame.at)(*pop_many(frame, count + 1)))
 
 
 def CALL_KW(tstate: ThreadState, frame: Frame, count: int) -> None:
     """The last arguments are keywords. Their names are on top, in a tuple."""
     names = pop(frame)
-    function = callee(pop(frame, count + 2), tstate.top, frame.at)
-    args = pop_many(frame, count + 1)
+    function, args = pop(frame, count + 2), pop_many(frame, count + 1)
+    if type(function) is MethodType and args[0] is NULL:
+        function, args[0] = function.__func__, function.__self__
     keywords = _take_keywords(args, names)
-    push(frame, function(*_take_all(args), **keywords.pop()))
+    push(frame, callee(function, tstate, frame.at)(*_take_all(args), **keywords.pop()))
 
 
 def _take_keywords(args: list[Value], names: tuple[str, ...]) -> list[dict[str, Value]]:
@@ -58,7 +60,7 @@ def _take_all(args: list[Value]) -> list[Value]:
 
 def CALL_FUNCTION_EX(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     """`function, NULL, args, keywords or NULL -- result`"""
-    function = callee(pop(frame, 4), tstate.top, frame.at)
+    function = callee(pop(frame, 4), tstate, frame.at)
     pop(frame, 3)
     if peek(frame) is NULL:
         pop(frame)

@@ -63,6 +63,6 @@ def UNPACK_SEQUENCE(tstate: ThreadState, frame: Frame, count: int) -> None:
 
 
 def UNPACK_EX(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    """`a, *rest, z = value`. The low byte counts the names before the star, the rest those after."""
+    """`a, *rest, z = value`. The low byte counts the names before the star, the rest after."""
     count = (oparg & 0xFF) + 1 + (oparg >> 8)
     push_many(frame, unpacker("UNPACK_EX", oparg, count)(pop(frame)), count)
