@@ -49,8 +49,8 @@ def Finalize(gen: PyGenObject) -> None:
         _PyErr_WarnUnawaitedCoroutine(gen)  # C:126
     else:
         _, err = GeneratorClose(gen)  # C:129
-        if err is not None:  # C:130-131
-            msg = "Exception ignored while closing generator %R"  # C:132-133
+        if err is not None:  # C:130
+            msg = "Exception ignored while closing generator %R"  # C:131-133
             PyErr_FormatUnraisable(err, msg, gen)  # C:132-133
 
 

@@ -209,6 +209,91 @@ OPERATIONS = {
     },
 }
 
+# Each of these runs in a generator or coroutine, long enough for its opcodes to be specialized.
+LOOPS = {
+    "for": "for _ in source: yield",
+    "for_break": "for _ in source: break\nyield",
+    "yield_from": "yield from source",
+    "genexpr": "yield from (item for item in source)",
+    "await": "await Gives(iter(source))",
+}
+LOOP_SOURCES = {
+    "empty": ["count(0)"] * 3,
+    "one": ["count(1)"],
+    "two": ["count(2)"],
+    "many": ["count(5)"] * 2,
+    "returns": ["count(3, 7)"] * 2,
+    "raises": ["failing_gen()"] * 3,
+    "finished": ["(used := count(3))", "used", "used"],
+    "running": ["count(3)", "g"],
+    "list_then_generators": ["[1, 2, 3]", "count(70)"],
+    "generator_then_lists": ["count(3)", "[0] * 70", "count(70)"],
+}
+LOOP = """
+def count(n, result=None):
+    for i in range(n): yield i
+    return result
+{define} subject():
+    for source in {sources}:
+{body}
+g = subject()
+for _ in range(200): attempt(g.send, None)
+del g
+"""
+# What only a statement outside genobject.c tells apart.
+OTHERS = {
+    "coro-clear_frames": """
+async def subject(): g.cr_frame.clear()
+g = subject(); attempt(g.send, None)
+g = inner_coro(); g.cr_frame.clear(); g.send(None); attempt(g.cr_frame.clear)
+""",
+    "coro-bad_async_for": """
+class NoNext:
+    def __aiter__(self): return 1
+class BadNext:
+    def __aiter__(self): return self
+    def __anext__(self): return 1
+class FailingNext(BadNext): __anext__ = fail
+class FailingIter: __aiter__ = fail
+class Vanishing(BadNext):
+    def __aiter__(self): return self
+    async def __anext__(self): Vanishing.__bases__ = (Pause,); del Vanishing.__anext__
+async def subject(source):
+    async for _ in source: pass
+for source in 1, NoNext(), BadNext(), FailingNext(), FailingIter(), Vanishing():
+    drive(subject(source))
+""",
+    "coro-bad_async_with": """
+class BadEnter:
+    def __aenter__(self): return 1
+    def __aexit__(self, *args): return 1
+class BadExit(BadEnter):
+    async def __aenter__(self): pass
+async def subject(manager):
+    async with manager: pass
+drive(subject(BadEnter())); drive(subject(BadExit()))
+""",
+    "coro-awaited_twice": """
+async def subject(): await shared
+shared = inner_coro(); shared.send(None); drive(subject())
+""",
+    "gen-bad_delegates": """
+def subject(delegate): yield from delegate
+drive(subject(1)); drive(subject(inner_coro()))
+subject.__code__ = subject.__code__.replace(co_flags=subject.__code__.co_flags | 0x100)
+drive(subject(inner_coro()))
+""",
+    "agen-raises_stop_async": """
+async def subject():
+    raise StopAsyncIteration
+    yield
+drive(subject().asend(None))
+""",
+    "coro-warning_fails": """
+warnings.simplefilter("error"); inner_coro(); inner_agen().aclose()
+""",
+}
+
 
 def programs():
     """Each program's source, by name."""
@@ -223,4 +308,11 @@ def programs():
             for word, text in words.items():
                 source = source.replace(word, text)
             found[f"{kind}-{body}-{state}-{operation}"] = PRELUDE + source
-    return found
+    for loop, sources in product(LOOPS, LOOP_SOURCES):
+        kind = "coro" if loop == "await" else "gen"
+        found[f"{kind}-{loop}-{sources}"] = PRELUDE + LOOP.format(
+            define=KINDS[kind]["DEF"],
+            sources=f"[{', '.join(LOOP_SOURCES[sources])}]",
+            body=indent(LOOPS[loop], " " * 8),
+        )
+    return found | {name: PRELUDE + source for name, source in OTHERS.items()}

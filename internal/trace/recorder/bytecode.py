@@ -4,7 +4,9 @@ import _opcode  # type: ignore[import-not-found]  # not in typeshed
 from opcode import cmp_op, hasconst, hasfree, hasjump, haslocal, hasname, opmap
 
 from internal.trace.recorder.describe import Labeller, describe
-from objects.code import RESUME_OPARG_DEPTH1_MASK, RESUME_OPARG_LOCATION_MASK, Instruction, Program
+from internal.trace.text import operand
+from objects.code import RESUME_OPARG_DEPTH1_MASK, RESUME_OPARG_LOCATION_MASK
+from vm.interpreter.program import Instruction, Program
 
 RESUME_PLACES = ("at function start", "after yield", "after yield from", "after await")
 CHOICES: dict[str, list[str]] = {
@@ -33,10 +35,18 @@ def meaning(program: Program, instruction: Instruction, label: Labeller) -> str:
     if op in hasconst:
         return describe(instruction.arg, label)
     if op in hasname:
-        return str(instruction.arg)
+        return str(instruction.arg.text)
     if op in hasjump and opname != "END_ASYNC_FOR":
-        return f"to {program.instructions[instruction.arg].offset}"
+        return f"to {2 * (instruction.next + (-oparg if 'BACKWARD' in opname else oparg))}"
     if op in haslocal or op in hasfree:
         slots = divmod(oparg, 16) if opname.count("_FAST") == 2 else (oparg,)
         return ", ".join([program.local_names[slot] for slot in slots])
     return ""
+
+
+def listing(program: Program, label: Labeller) -> list[tuple[int, str, str]]:
+    """The offset, name and argument of each instruction."""
+    return [
+        (2 * i.index, i.opname, operand(i.opname, i.oparg, meaning(program, i, label)))
+        for i in dict.fromkeys(program.instructions)  # Each is there again for each of its caches.
+    ]

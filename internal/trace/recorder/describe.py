@@ -16,21 +16,18 @@ from types import (
     MethodType,
     ModuleType,
 )
+from typing import Any
 
-from objects import (
-    NULL,
-    AsyncGenASend,
-    AsyncGenAThrow,
-    AsyncGenWrappedValue,
-    CoroWrapper,
-    PyGenObject,
-)
-from objects.frame_locals import cell_value
+from objects import NULL, AsyncGenWrappedValue, PyGenObject
+from objects.async_gen_asend import AsyncGenASend
+from objects.async_gen_athrow import AsyncGenAThrow
+from objects.coro_wrapper import CoroWrapper
 
 MOST_CHARACTERS = 60
 MOST_ITEMS = 6
 MOST_NESTING = 2
 MOST_BITS = 192
+DRIVERS = (AsyncGenASend, "ags_gen"), (AsyncGenAThrow, "agt_gen"), (CoroWrapper, "cw_coroutine")
 
 type Labeller = Callable[[PyGenObject], str]
 """Gives a generator's name and number, such as `outer#1`."""
@@ -38,7 +35,7 @@ type Labeller = Callable[[PyGenObject], str]
 _class_name: Callable[[object], str] = vars(type)["__name__"].__get__
 _arguments: Callable[[object], tuple[object, ...]] = vars(BaseException)["args"].__get__
 
-plain_text: Callable[[str], str] = str.__str__
+plain_text: Callable[[Any], str] = str.__str__
 """A string as an exact `str`. A name may be of a subclass, with methods of its own."""
 
 
@@ -130,18 +127,23 @@ def describe_named(value: object) -> str | None:
     return None
 
 
+def cell_value(cell: CellType) -> object:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return NULL
+
+
 def as_generator(value: object) -> PyGenObject | None:
-    """The value, if it is one of the mirror's three kinds. `isinstance` would ask `__class__`."""
-    # The checker does not narrow a value by its type's being a subclass.
-    return value if issubclass(type(value), PyGenObject) else None  # type: ignore[return-value]
+    """The value, if it is one of the mirror's three kinds, and has been given its frame."""
+    # `isinstance` would ask the value for its `__class__`.
+    is_whole = issubclass(type(value), PyGenObject) and hasattr(value, "gi_iframe")
+    return value if is_whole else None  # type: ignore[return-value]  # as `issubclass` has shown
 
 
 def generator_behind(value: object) -> PyGenObject | None:
     """The generator that a value is, or that it drives."""
-    if type(value) is AsyncGenASend:
-        return value.ags_gen
-    if type(value) is AsyncGenAThrow:
-        return value.agt_gen
-    if type(value) is CoroWrapper:
-        return value.cw_coroutine
+    for kind, field in DRIVERS:
+        if type(value) is kind:
+            return as_generator(getattr(value, field, None))
     return as_generator(value)

@@ -26,9 +26,8 @@ from types import CodeType, FunctionType
 
 from attrs import evolve, frozen
 
-import vm
 from internal.host.hiding import hide_code
-from internal.xref.anchors import Anchor, Definition, MirrorFunction, definitions, load_mirror
+from internal.xref.anchors import Definition, MirrorFunction, definitions, load_mirror
 
 
 @frozen(eq=False)
@@ -36,13 +35,17 @@ class Site:
     """A place in the mirror: an anchored statement, or a function's `def`."""
 
     function: FunctionType
-    is_method: bool
-    """Whether the function acts on its first argument. One that takes any `object` does not."""
+    acts_on: int | None
+    """Which of the function's arguments is the generator, awaitable or frame that it acts on."""
     line: int
-    path: str = ""
-    c_file: str = ""
-    c_symbol: str = ""
+    path: str
+    c_file: str
+    c_symbol: str
     c_lines: tuple[int, ...] = ()
+
+    @property
+    def is_finalizer(self) -> bool:
+        return self.c_symbol.lower().endswith(("_finalize", "_dealloc"))
 
 
 class Hooks:
@@ -72,10 +75,11 @@ class Probe:
 
 @cache
 def probes() -> tuple[Probe, ...]:
-    """One for each function that cites the C, and one for the eval loop, where frames run."""
-    functions: dict[tuple[str, str], MirrorFunction | None] = {
-        (vm.EvalFrame.__module__, vm.EvalFrame.__name__): None,
-        **{(cited.module, cited.name): cited for cited in load_mirror().functions},
+    """One for each function that cites the C. A header's one-line macros are not stepped into."""
+    functions = {
+        (cited.module, cited.name): cited
+        for cited in load_mirror().functions
+        if not cited.c_file.endswith(".h")
     }
     found: list[Probe] = []
     for name in {module for module, _ in functions}:
@@ -89,7 +93,7 @@ def probes() -> tuple[Probe, ...]:
     return tuple(found)
 
 
-def probe(function: FunctionType, definition: Definition, cited: MirrorFunction | None) -> Probe:
+def probe(function: FunctionType, definition: Definition, cited: MirrorFunction) -> Probe:
     plain = function.__code__
     rewriter = Rewriter(function, definition, cited)
     module = ast.fix_missing_locations(ast.Module([rewriter.rewrite()], []))
@@ -104,23 +108,26 @@ def find_code(outer: CodeType, name: str) -> CodeType:
     return nested.get(name) or find_code(nested[f"<generic parameters of {name}>"], name)
 
 
+def acted_on(parameters: list[ast.arg]) -> int | None:
+    """The last parameter that is a frame, or else the first, unless that takes any object."""
+    types = [ast.unparse(parameter.annotation or ast.Name("object")) for parameter in parameters]
+    frames = [index for index, name in enumerate(types) if name == "Frame"]
+    if frames:
+        return frames[-1]
+    return 0 if types and types[0] != "object" else None
+
+
 class Rewriter(ast.NodeTransformer):
     """Adds the hooks to one function."""
 
     def __init__(
-        self, function: FunctionType, definition: Definition, cited: MirrorFunction | None
+        self, function: FunctionType, definition: Definition, cited: MirrorFunction
     ) -> None:
         self.definition = definition
         self.parameters = [*definition.args.posonlyargs, *definition.args.args]
-        first = self.parameters[0].annotation
-        is_method = first is not None and ast.unparse(first) != "object"
-        self.start = Site(function, is_method, definition.lineno)
-        self.anchors: dict[int, Anchor] = {}
-        if cited is not None:
-            self.start = evolve(
-                self.start, path=cited.path, c_file=cited.c_file, c_symbol=cited.c_symbol
-            )
-            self.anchors = {anchor.line: anchor for anchor in cited.anchors}
+        acts_on = acted_on(self.parameters)
+        self.start = Site(function, acts_on, cited.line, cited.path, cited.c_file, cited.c_symbol)
+        self.anchors = {anchor.line: anchor for anchor in cited.anchors}
         self.constants: dict[str, object] = {}
         """A syntax tree holds only literals, so a string stands in for each of these objects."""
 

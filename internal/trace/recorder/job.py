@@ -9,7 +9,6 @@ from attrs import asdict, frozen
 
 from internal.runner import Target
 from internal.trace.events import Level
-from internal.trace.recorder.describe import describe
 from internal.trace.recorder.destination import WRITE_BYTES, Destination
 from internal.trace.recorder.running import trace_program
 from internal.trace.recorder.session import Session
@@ -50,5 +49,5 @@ def run_job(folder_name: str) -> BaseException:
     session = Session(Writer(events), job.level, job.limit, job.only, views=True)
     ending = trace_program(job.target, session)
     if getpid() == process:  # A process that the program forked comes back here too.
-        exception.write(describe(ending, session.reporter.label))
+        exception.write(session.subjects.describe(ending))
     return ending

@@ -2,21 +2,21 @@
 
 The C holds the GIL from its check of a frame's state until it has changed that state, and again
 from a yield until the caller has its result. A hook that writes an event lets the GIL go. So over
-those stretches a traced function holds the generator's own lock instead.
+those stretches a traced call or operation holds the generator's own lock instead.
 """
 
-from internal.trace.recorder.state import Call, Subject
+from internal.trace.recorder.state import Call, Operation, Subject
 
-PATIENCE = 2.0
-"""Seconds. A finalizer that runs in such a stretch may wait for the thread that wants the lock."""
-
-
-def take_turn(call: Call, subject: Subject) -> None:
-    if call.turn is None and subject.lock.acquire(timeout=PATIENCE):
-        call.turn = subject.lock
+LOCK_TIMEOUT_SECONDS = 2.0
+"""A finalizer that runs in such a stretch may wait for the thread that wants the lock."""
 
 
-def end_turn(call: Call) -> None:
-    lock, call.turn = call.turn, None
-    if lock is not None:
-        lock.release()
+def lock(holder: Call | Operation, subject: Subject) -> None:
+    if holder.lock is None and subject.lock.acquire(timeout=LOCK_TIMEOUT_SECONDS):
+        holder.lock = subject.lock
+
+
+def unlock(holder: Call | Operation) -> None:
+    held, holder.lock = holder.lock, None
+    if held is not None:
+        held.release()

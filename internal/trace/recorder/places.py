@@ -2,10 +2,10 @@
 
 import os
 from os import sep
-from types import FrameType
+from types import CodeType
 
+from internal.host.reporting import current_frame
 from internal.host.routing import is_routed
-from internal.host.stand_in import stands_in_for
 from internal.trace.recorder.describe import plain_text
 from objects.frame import Frame
 
@@ -28,19 +28,23 @@ class Places:
         """With forward slashes, on Windows too."""
         return plain_text(filename).removeprefix(self._home).replace(sep, "/").removeprefix("./")
 
-    def of(self, frame: Frame) -> Place:
-        line = frame.program.instructions[frame.instr_ptr].position[0]
-        return self.file(frame.f_code.co_filename), line
+    def file_of(self, frame: Frame) -> str:
+        code: CodeType = frame.f_executable  # type: ignore[assignment]  # it is one of the host's
+        return self.file(code.co_filename)
 
-    def callers(self, frame: FrameType | None, base: int, most: int) -> list[Caller]:
-        """The program's ordinary frames, from `frame` out to the one whose `id` is `base`.
+    def of(self, frame: Frame) -> Place:
+        return self.file_of(frame), frame.program.instructions[frame.instr_ptr].line
+
+    def callers(self, base: int, most: int) -> list[Caller]:
+        """The program's ordinary frames, from the innermost out to the one whose `id` is `base`.
 
         The standard library's are left out: a task is resumed from `asyncio.run(main())`.
         """
         found: list[Caller] = []
+        frame = current_frame()
         while frame is not None and id(frame) != base and len(found) < most:
             code = frame.f_code
-            if not (stands_in_for(frame) or is_routed(code) or is_standard(code.co_filename)):
+            if not (is_routed(code) or is_standard(code.co_filename)):
                 name = plain_text(code.co_qualname)
                 found.append((name, self.file(code.co_filename), frame.f_lineno))
             frame = frame.f_back

@@ -3,33 +3,26 @@
 from _thread import _local
 from collections.abc import Callable
 from itertools import count
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
-from internal.host.reporting import current_frame
 from internal.trace.events import Details, Event, EventName
-from internal.trace.recorder.describe import describe, plain_text
 from internal.trace.recorder.places import NOWHERE, Place, Places
 from internal.trace.recorder.state import Operation, Subject, Thread
-from objects import PyGenObject
-
-if TYPE_CHECKING:
-    from internal.trace.recorder.views import Views
+from internal.trace.recorder.subjects import Subjects
+from internal.trace.recorder.views import Views
 
 type Sink = Callable[[Event], object]
 
 
 class Reporter:
-    """Numbers the objects and threads, keeps to the followed objects, and counts to the limit."""
+    """Numbers the threads, keeps to the followed objects, and counts to the limit."""
 
-    def __init__(self, sink: Sink, limit: int, only: str | None) -> None:
-        self.sink, self.limit, self.only = sink, limit, only
+    def __init__(self, sink: Sink, subjects: Subjects, limit: int, views: bool) -> None:
+        self.sink, self.subjects, self.limit = sink, subjects, limit
         self.places = Places()
         self.at_limit: Callable[[], None] | None = None
-        self.views: Views | None = None
-        self.has_followed = False
-        self.subjects: dict[int, Subject] = {}
-        """By the `id` of the object. A new object replaces the entry of a dead one."""
-        self._numbers, self._events = count(1), count(1)
+        self._views = Views(subjects, self.places) if views else None
+        self._events = count(1)
         self._threads: list[Thread] = []
         self._local = _local()
         self._unfinished_line: Event | None = None
@@ -44,42 +37,20 @@ class Reporter:
             self._threads.append(thread)
         return thread
 
-    def let_go(self) -> None:
-        """Forget the calls in progress, which will not be heard from again."""
+    def forget_calls(self) -> None:
+        """Drop the calls in progress, which will not be heard from again."""
         for thread in self._threads:
             thread.calls.clear()
             thread.operations.clear()
 
-    def new_subject(self, qualname: str) -> Subject:
-        number, name = next(self._numbers), plain_text(qualname)
-        wanted, _, wanted_number = (self.only or "").partition("#")
-        names = "", name, name.rpartition(".")[2]
-        is_followed = wanted in names and wanted_number in ("", str(number))
-        self.has_followed |= is_followed
-        return Subject(number, name, is_followed)
-
-    def subject(self, gen: PyGenObject) -> Subject:
-        if id(gen) not in self.subjects:  # it was made before the trace began
-            self.subjects[id(gen)] = self.new_subject(gen.gi_qualname)
-        return self.subjects[id(gen)]
-
-    def label(self, gen: PyGenObject) -> str:
-        return self.subject(gen).label
-
-    def describe(self, value: object) -> str:
-        return describe(value, self.label)
-
     def place(self) -> Place:
         """The innermost line of the guest's that is running."""
-        operations = self.thread().operations
-        base = operations[-1].base if operations else 0
-        if callers := self.places.callers(current_frame(), base, most=1):
+        operation = self.thread().operation
+        if callers := self.places.callers(operation.base if operation else 0, most=1):
             return callers[0][1:]
-        if not operations:
+        if operation is None:
             return NOWHERE
-        innermost = operations[-1]
-        frame = getattr(innermost.gen, "gi_iframe", None)
-        return self.places.of(frame) if innermost.is_running and frame else innermost.place
+        return self.places.of(operation.gen.gi_iframe) if operation.is_running else operation.place
 
     def emit(
         self,
@@ -89,24 +60,23 @@ class Reporter:
         /,
         **details: Unpack[Details],
     ) -> None:
-        if self.only is None or (subject is not None and subject.is_followed):
+        if self.subjects.only is None or (subject is not None and subject.is_followed):
             self.flush()
-            self._deliver(
-                self._with_view(self._event(name, subject, place or self.place(), details))
-            )
+            event = self._event(name, subject, place or self.place(), details)
+            self._deliver(self._with_view(event, subject))
 
     def begin(self, operation: Operation, details: Details) -> None:
-        """Report a send, throw, close or finalization, inside which later events then lie."""
-        subject = self.subject(operation.gen)
+        """Report a send, throw, close or finalization. Later events lie inside it."""
+        thread, subject = self.thread(), operation.subject
         try:
             self.flush()
             event = self._event(operation.method, subject, operation.place, details)
-            if self.views is not None:
-                operation.rows = self.views.rows_of(operation, event)
+            if self._views is not None:
+                operation.rows = self._views.rows_leading_to(operation, event, thread)
         finally:
-            self.thread().operations.append(operation)
+            thread.operations.append(operation)
         if subject.is_followed:
-            self._deliver(self._with_view(event))
+            self._deliver(self._with_view(event, subject))
 
     def output(self, stream: str, text: str) -> None:
         """Report text that the program wrote. `print` writes a line in pieces, which are joined."""
@@ -115,13 +85,10 @@ class Reporter:
             event["text"] += text
         else:
             self.flush()
-            operations = self.thread().operations
-            subject = self.subject(operations[-1].gen) if operations else None
-            subject = subject if subject is not None and subject.is_followed else None
-            details: Details = {"stream": stream, "text": text}
-            self._unfinished_line = self._with_view(
-                self._event("output", subject, self.place(), details)
-            )
+            operation = self.thread().operation
+            subject = operation.subject if operation and operation.subject.is_followed else None
+            event = self._event("output", subject, self.place(), {"stream": stream, "text": text})
+            self._unfinished_line = self._with_view(event, subject)
         if text.endswith("\n") or not self._joins_output:
             self.flush()
 
@@ -148,9 +115,9 @@ class Reporter:
         event.update(details)  # type: ignore[typeddict-item]  # an Event has every field of Details
         return event
 
-    def _with_view(self, event: Event) -> Event:
-        if self.views is not None:
-            event["view"] = self.views.view(event)
+    def _with_view(self, event: Event, subject: Subject | None) -> Event:
+        if self._views is not None:
+            event["view"] = self._views.view(event, subject, self.thread())
         return event
 
     def _deliver(self, event: Event) -> None:

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from internal.host.recursion import uncounted
 from internal.runner import Target, launch
 from internal.trace.events import Event, Level, LevelName
 from internal.trace.recorder.destination import notify
@@ -33,11 +32,11 @@ def trace_program(target: Target, session: Session) -> BaseException:
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=session.stop)
     session.start()
-    return uncounted(2, launch, target)  # `launch` allows only for the frames that it can see
+    return launch(target)
 
 
 def _at_exit(session: Session) -> None:
-    reporter = session.reporter
-    reporter.stop_joining_output()
-    if reporter.only is not None and not reporter.has_followed:
-        notify(f"--only {reporter.only}: the program made no generator or coroutine of that name")
+    session.reporter.stop_joining_output()
+    only = session.subjects.only
+    if only is not None and not session.subjects.has_followed:
+        notify(f"--only {only}: the program made no generator or coroutine of that name")

@@ -7,19 +7,24 @@ from typing import Any, TextIO
 
 from internal import pin
 from internal.host.hiding import hide
-from internal.host.recursion import SLACK, depth
+from internal.host.thread import REMAINING
 from internal.trace.events import SCHEMA, Level
 from internal.trace.recorder.describe import plain_text
 from internal.trace.recorder.instrument import hooks, probes
 from internal.trace.recorder.reporter import Reporter, Sink, bare_event
+from internal.trace.recorder.state import TracedFrame
+from internal.trace.recorder.subjects import Subjects
 from internal.trace.recorder.tracer import Tracer
-from internal.trace.recorder.views import Views
 from objects import FrameState, PyGenObject
-from objects.finalize import gen_dealloc
-from vm.decode import watch
+from objects.frame import Frame
+from objects.runtime import _PyThreadState_GET
+from vm.binding import calls
+from vm.interpreter.program import watch
 
 STATE_FIELD = "gi_frame_state"
 STATE_SLOT = vars(PyGenObject)[STATE_FIELD]
+HOOK_DEPTH = 100
+"""How many host frames a hook may use, even when the guest is at its recursion limit."""
 
 type Hook = Callable[..., bool | None]
 """Returns True if the guest could be interrupted at the place that called it."""
@@ -31,9 +36,9 @@ class Session:
     def __init__(
         self, sink: Sink, level: Level, limit: int = 0, only: str | None = None, views: bool = False
     ) -> None:
-        self.reporter = Reporter(sink, limit, only)
+        self.subjects = Subjects(only)
+        self.reporter = Reporter(sink, self.subjects, limit, views)
         self.reporter.at_limit = self.stop
-        self.reporter.views = Views(self.reporter) if views else None
         self._tracer = Tracer(self.reporter, level)
         self._probes = probes()
         self._tapped: list[TextIO] = []
@@ -53,8 +58,9 @@ class Session:
         for probe in self._probes:
             probe.switch(on=True)
         setattr(PyGenObject, STATE_FIELD, property(STATE_SLOT.__get__, guard(self._set_state)))
-        if tracer.level >= Level.opcodes:
-            watch(guard(tracer.instruction))
+        vars(calls)["Frame"] = TracedFrame
+        self.subjects.when_unreachable = guard(tracer.unreachable)
+        watch(guard(tracer.instruction))  # At every level, since it turns the accelerator off.
         self._tap("stdout", sys.stdout)
         self._tap("stderr", sys.stderr)
 
@@ -66,12 +72,12 @@ class Session:
         for probe in self._probes:
             probe.switch(on=False)
         setattr(PyGenObject, STATE_FIELD, STATE_SLOT)
-        if self._tracer.level >= Level.opcodes:
-            watch(None)
+        vars(calls)["Frame"] = Frame
+        watch(None)
         for stream in self._tapped:
             vars(stream).pop("write", None)
         self.reporter.flush()
-        self.reporter.let_go()
+        self.reporter.forget_calls()
 
     def _guard(self, hook: Hook, echo: bool = False) -> Callable[..., Any]:  # Any: as `echo` says
         """A hook that costs the guest no recursion depth, and raises only where that is safe.
@@ -81,13 +87,13 @@ class Session:
         """
 
         def guarded(*args: object) -> object:
-            remaining = depth.remaining
-            remaining[0] += SLACK
+            counts = _PyThreadState_GET().counts
+            counts[REMAINING] += HOOK_DEPTH
             try:
                 if self._is_on and self._call(hook, args):
                     self._raise_deferred()
             finally:
-                remaining[0] -= SLACK
+                counts[REMAINING] -= HOOK_DEPTH
             return args[0] if echo else None
 
         return hide(guarded)
@@ -103,7 +109,7 @@ class Session:
     def _raise_deferred(self) -> None:
         """Not inside a finalizer, which would swallow it."""
         thread = self.reporter.thread()
-        if thread.deferred and gen_dealloc not in [call.site.function for call in thread.calls]:
+        if thread.deferred and not [call for call in thread.calls if call.site.is_finalizer]:
             raise thread.deferred.pop()
 
     def _set_state(self, gen: PyGenObject, after: FrameState) -> None:

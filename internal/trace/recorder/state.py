@@ -1,13 +1,21 @@
 """What a tracer remembers. None of it holds a guest's object once the mirror has let it go."""
 
 from _thread import RLock
+from weakref import ReferenceType
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from internal.trace.events import EventName, Row, Snapshot
 from internal.trace.recorder.instrument import Site
-from internal.trace.recorder.places import NOWHERE, Place
+from internal.trace.recorder.places import Place
 from objects import PyGenObject
+from objects.frame import Frame
+
+
+class TracedFrame(Frame):
+    """What a call makes while a trace runs. An ordinary frame saves the room for this slot."""
+
+    __slots__ = ("__weakref__",)
 
 
 @define(eq=False)
@@ -17,18 +25,33 @@ class Subject:
     number: int
     name: str
     is_followed: bool
+    lock: RLock = Factory(RLock)
+    frame_ref: ReferenceType[Frame] | None = None
+    """The frame goes when the object does. The program could see a reference to the object."""
+
     delegating_via: str | None = None
     """Set from the opcode that finds a delegate until the first SEND to it."""
     send_loop: range = range(0)
     """The instructions of its latest `yield from` or `await`."""
     delegate_slot: int = 0
-    """Where in `localsplus` that loop keeps the delegate."""
+    """Where on the value stack that loop keeps the delegate."""
+
+    is_cleared: bool = False
+    is_garbage: bool = False
+    """Whether the collector has found it in a cycle."""
+    is_finalized: bool = False
+    is_freed: bool = False
+
     snapshot: Snapshot | None = None
-    lock: RLock = Factory(RLock)
+    """What the viewer was last told of its frame."""
 
     @property
     def label(self) -> str:
         return f"{self.name}#{self.number}"
+
+    @property
+    def frame(self) -> Frame | None:
+        return None if self.frame_ref is None else self.frame_ref()
 
 
 @define(eq=False)
@@ -36,14 +59,11 @@ class Call:
     """A mirrored function in progress."""
 
     site: Site
-    gen: PyGenObject | None
-    subject: Subject | None
+    subject: Subject | None = None
+    is_reported: bool = True
     awaiting: tuple[str, str] | None = None
-    """If it drives an async generator's awaitable: the method that made that, and how."""
-    last_callee: Site | None = None
-    """Where the last mirrored function that it called returned."""
-    turn: RLock | None = None
-    """The lock that it holds."""
+    """If it drives an async generator's awaitable: the method that made that, and how it drives."""
+    lock: RLock | None = None
 
 
 @define(eq=False)
@@ -51,26 +71,39 @@ class Operation:
     """A send, throw, close or finalization in progress."""
 
     method: EventName
-    call: Call
-    """The function that ends it by returning."""
     gen: PyGenObject
+    subject: Subject
+    call: Call | None
+    """The function that ends it by returning. A send by an opcode ends when the frame is left."""
     place: Place
     base: int
-    """The `id` of the host's frame that began it."""
+    """The `id` of the frame object that began it."""
+    has_run: bool = False
+    is_running: bool = False
+    lock: RLock | None = None
+
     rows: list[Row] = Factory(list)
     """For the viewer: the frames that led to it from the operation before, and then its own row."""
     rows_below: int | None = None
     """How many rows of the call stack lie under those, once the viewer has been sent them."""
-    has_run: bool = False
-    is_running: bool = False
-    left_at: Place = NOWHERE
-    """Where the frame stood when its state last changed. It may since have been released."""
 
 
-@frozen(eq=False)
+@define(eq=False)
 class Thread:
     number: int
     calls: list[Call] = Factory(list)
     operations: list[Operation] = Factory(list)
+    last_function: object = None
+    """The mirrored function that returned last."""
     deferred: list[BaseException] = Factory(list)
     """What was raised inside a hook, such as Ctrl-C. It waits for a safe place to be raised."""
+
+    @property
+    def operation(self) -> Operation | None:
+        """The innermost."""
+        return self.operations[-1] if self.operations else None
+
+    def operation_on(self, gen: PyGenObject | None) -> Operation | None:
+        """The innermost operation, if it is on this object."""
+        operation = self.operation
+        return operation if operation is not None and operation.gen is gen else None

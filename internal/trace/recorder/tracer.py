@@ -7,295 +7,269 @@ So it calls no library that is written in Python, and has no generator expressio
 from collections.abc import Callable
 from typing import Any, Unpack
 
-import vm
 from internal.host.reporting import current_frame
 from internal.trace.events import Details, EventName, Level
+from internal.trace.recorder import landmarks
 from internal.trace.recorder.bytecode import meaning
 from internal.trace.recorder.describe import as_generator, class_name, generator_behind, type_name
 from internal.trace.recorder.instrument import Site
-from internal.trace.recorder.locks import end_turn, take_turn
+from internal.trace.recorder.locks import lock, unlock
+from internal.trace.recorder.outcomes import Outcomes
 from internal.trace.recorder.reporter import Reporter
-from internal.trace.recorder.state import Call, Operation, Subject
-from objects import (
-    NULL,
-    AsyncGenWrappedValue,
-    FrameState,
-    PyGenObject,
-    async_gen,
-    async_gen_asend,
-    async_gen_athrow,
-)
+from internal.trace.recorder.state import Call, Operation, Subject, Thread, TracedFrame
+from objects import NULL, FrameState, PyGenObject
 from objects.close import GeneratorClose
-from objects.code import (
-    RESUME_AFTER_AWAIT,
-    RESUME_AFTER_YIELD_FROM,
-    RESUME_OPARG_LOCATION_MASK,
-    Instruction,
-)
-from objects.errors import Error, PyExceptionClass_Check
-from objects.finalize import Finalize, gen_dealloc
-from objects.frame import (
-    FRAME_CLEARED,
-    FRAME_CREATED,
-    FRAME_EXECUTING,
-    FRAME_STATE_SUSPENDED,
-    Frame,
-)
-from objects.send import GeneratorSend, PyGen_am_send, gen_iternext
+from objects.finalize import Finalize, frame_clear_impl
+from objects.frame import FRAME_CLEARED, FRAME_CREATED, FRAME_EXECUTING, Frame
+from objects.macros import PyExceptionClass_Check
+from objects.runtime import Error
 from objects.throw import _gen_throw
-from vm import eval_gen
+from vm import GenSendEx
+from vm.bytecodes import FOR_ITER_GEN, INTERPRETER_EXIT, RESUME, RETURN_GENERATOR, SEND, SEND_GEN
+from vm.frames import _PyEval_EvalFrameDefault
+from vm.interpreter.program import Instruction
 
 STATE_NAMES = {state: state.name for state in FrameState}
-FINDS_A_DELEGATE: dict[object, str] = {
-    eval_gen.GET_YIELD_FROM_ITER: "yield from",
-    eval_gen.GET_AWAITABLE: "await",
-    eval_gen.GET_ANEXT: "async for",
-}
-MAKES_AN_AWAITABLE: dict[object, str] = {
-    async_gen.async_gen_anext: "__anext__",
-    async_gen.async_gen_asend: "asend",
-    async_gen.async_gen_athrow: "athrow",
-    async_gen.async_gen_aclose: "aclose",
-}
-SENDS: dict[object, str] = {GeneratorSend: "send", gen_iternext: "next", PyGen_am_send: "am_send"}
-DRIVES: dict[object, str] = {
-    getattr(module, f"{module.__name__.rpartition('.')[2]}_{via}"): via
-    for module in (async_gen_asend, async_gen_athrow)
-    for via in ("send", "throw", "close")
-}
-
-
-def made_by(awaitable: Any) -> str:
-    if type(awaitable) is async_gen_asend.AsyncGenASend:
-        return "__anext__" if awaitable.ags_sendval is NULL else "asend"
-    return "aclose" if awaitable.agt_args is None else "athrow"
 
 
 class Tracer:
     def __init__(self, reporter: Reporter, level: Level) -> None:
-        self.reporter, self.level = reporter, level
+        self.reporter, self.subjects, self.level = reporter, reporter.subjects, level
+        self.outcomes = Outcomes(reporter)
         self._on_entry: dict[object, Callable[..., None]] = {
-            **dict.fromkeys(SENDS, self._send),
-            **dict.fromkeys(FINDS_A_DELEGATE, self._find_delegate),
-            **dict.fromkeys(MAKES_AN_AWAITABLE, self._awaitable),
+            **dict.fromkeys(landmarks.SENDS, self._send),
+            **dict.fromkeys(landmarks.FINDS_A_DELEGATE, self._find_delegate),
+            **dict.fromkeys(landmarks.MAKES_AN_AWAITABLE, self._make_awaitable),
+            **dict.fromkeys(landmarks.DRIVES_AN_AWAITABLE, self._drive_awaitable),
+            **dict.fromkeys(landmarks.SWITCHES_TO_A_FRAME, self._switch_to_frame),
+            **dict.fromkeys((SEND, SEND_GEN), self._send_to_delegate),
+            FOR_ITER_GEN: self._iterate,
+            GenSendEx: self._send_through_the_api,
             _gen_throw: self._throw,
             GeneratorClose: self._close,
             Finalize: self._finalize,
-            vm.EvalFrame: self._resume,
-            eval_gen.SEND: self._delegate,
-            eval_gen.RETURN_GENERATOR: self._return_generator,
+            _PyEval_EvalFrameDefault: self._start_eval_loop,
+            RETURN_GENERATOR: self._return_generator,
+            INTERPRETER_EXIT: self._exit_eval_loop,
         }
 
     # The hooks. Two of them say whether the guest could be interrupted where they were called.
 
     def enter(self, site: Site, *args: object) -> None:
-        calls = self.reporter.thread().calls
-        call = Call(site, None, None)
-        calls.append(call)
-        if site.is_method and type(args[0]) is Frame:
-            call.gen = args[0].owner
-        elif site.is_method and (gen := generator_behind(args[0])) is not None:
-            call.gen = gen
-        elif len(calls) > 1:
-            call.gen, call.subject = calls[-2].gen, calls[-2].subject
-        if not hasattr(call.gen, "gi_frame_state"):
-            call.gen = None
-        if call.gen is not None:
-            call.subject = self.reporter.subject(call.gen)
-        if site.function in DRIVES and not (len(calls) > 1 and calls[-2].site.function in DRIVES):
-            call.awaiting = made_by(args[0]), DRIVES[site.function]
+        thread = self.reporter.thread()
+        caller = thread.calls[-1] if thread.calls else None
+        thread.calls.append(call := Call(site))
+        call.subject = self._subject_of(site, args, caller, thread)
         if site.function in self._on_entry:
             self._on_entry[site.function](call, *args)
 
     def line(self, site: Site) -> None:
         call = self.reporter.thread().calls[-1]
         call.site = site
-        if self.level is Level.lines:
-            self.reporter.emit(
-                "c_line",
-                call.subject,
-                c_file=site.c_file,
-                c_symbol=site.c_symbol,
-                c_lines=[*site.c_lines],
-            )
+        if self.level is Level.lines and call.is_reported:
+            file, symbol, lines = site.c_file, site.c_symbol, [*site.c_lines]
+            self.reporter.emit("c_line", call.subject, c_file=file, c_symbol=symbol, c_lines=lines)
 
     def result(self, result: Any) -> None:  # Any: each function has its own kind of result
         thread = self.reporter.thread()
-        call = thread.calls[-1]
-        operation = thread.operations[-1] if thread.operations else None
-        if operation is not None and call.site.function is vm.EvalFrame:
-            self._leave_frame(operation, *result)
-        elif operation is not None and operation.call is call:
-            thread.operations.pop()
+        call, operation = thread.calls[-1], thread.operation
+        if call.awaiting is not None:
+            self.outcomes.awaited(call.subject, *call.awaiting, result[-1])
+        elif operation is None:
+            return
+        elif call.site.function in landmarks.LEAVES_A_FRAME:
+            resumer, err = result
+            try:
+                self.outcomes.frame_left(operation, resumer, err)
+            finally:
+                if operation.call is None:
+                    unlock(thread.operations.pop())
+        elif operation.call is call:
+            unlock(thread.operations.pop())
             if operation.method == "close" or not operation.has_run:
-                self._outcome(operation, *result[-2:])
-        elif call.awaiting is not None:
-            self._awaited(call, *call.awaiting, *result)
+                self.outcomes.result(operation, *result[-2:])
 
     def leave(self) -> bool:
         thread = self.reporter.thread()
-        call = thread.calls[-1]
-        try:
-            if call.site.function is gen_dealloc and call.gen is not None:
-                if call.gen.gi_frame_state is FRAME_CLEARED:
-                    self.reporter.emit("free", call.subject)
-        finally:
-            thread.calls.pop()
-            end_turn(call)
-            if thread.calls:
-                thread.calls[-1].last_callee = call.site
-            if thread.operations and thread.operations[-1].call is call:
-                thread.operations.pop()
-        return not thread.calls or call.site.function is eval_gen.RESUME
+        call, operation = thread.calls.pop(), thread.operation
+        function = thread.last_function = call.site.function
+        unlock(call)
+        if operation is not None and operation.call is call:
+            unlock(thread.operations.pop())
+        if function is Finalize and call.subject is not None:
+            self._finalized(call.subject, thread)
+        if call.site.is_finalizer or function is RETURN_GENERATOR:
+            return False
+        return not thread.calls or function is RESUME
 
     def instruction(self, frame: Frame, instruction: Instruction) -> bool:
-        if frame.owner is not None:
-            self._opcode(self.reporter.subject(frame.owner), frame, instruction)
+        if self.level >= Level.opcodes and frame.generator is not None:
+            self._opcode(self.subjects.of(frame.generator), frame, instruction)
         return instruction.opname == "JUMP_BACKWARD"
 
     def before_state(self, gen: PyGenObject) -> None:
-        operations = self.reporter.thread().operations
-        if operations and operations[-1].gen is gen:
-            take_turn(operations[-1].call, self.reporter.subject(gen))
+        if (operation := self.reporter.thread().operation_on(gen)) is not None:
+            lock(operation, operation.subject)
 
     def state(self, gen: PyGenObject, before: FrameState, after: FrameState) -> None:
         reporter, thread = self.reporter, self.reporter.thread()
         call = thread.calls[-1] if thread.calls else None
-        if call is not None and call.site.function is eval_gen.SEND:
-            self._begin("send", call, gen, via="SEND", value=self._top_of_stack(gen))
         if after is FRAME_CREATED and call is not None and call.subject is not None:
-            call.gen, reporter.subjects[id(gen)] = gen, call.subject
+            self.subjects.attach(call.subject, gen)
             reporter.emit("create", call.subject, kind=type_name(gen))
-        else:
-            place, old, new = reporter.place(), STATE_NAMES[before], STATE_NAMES[after]
-            if thread.operations and thread.operations[-1].gen is gen:
-                thread.operations[-1].left_at = place
-                if after is FRAME_EXECUTING:  # which turns other threads away by itself
-                    end_turn(thread.operations[-1].call)
-            reporter.emit("state", reporter.subject(gen), place, before=old, after=new)
+            return
+        if call is not None and call.site.function in (SEND, SEND_GEN, FOR_ITER_GEN):
+            value = self.subjects.describe(gen.gi_iframe.stack[-1])
+            self._begin("send", None, gen, via=call.site.c_symbol, value=value)
+        if after is FRAME_EXECUTING and (operation := thread.operation_on(gen)) is not None:
+            unlock(operation)  # That state turns other threads away by itself.
+        subject = self.subjects.of(gen)
+        subject.is_cleared = after is FRAME_CLEARED
+        reporter.emit("state", subject, before=STATE_NAMES[before], after=STATE_NAMES[after])
 
-    # On entry to a function.
+    def unreachable(self, subject: Subject, reference: object) -> None:
+        if subject.is_finalized:
+            self._free(subject)
+        else:
+            subject.is_garbage = True
+
+    # On entry to a function. Each takes its call, and then its arguments.
 
     def _send(self, call: Call, gen: PyGenObject, arg: object = None) -> None:
-        value = self.reporter.describe(None if arg is NULL else arg)
-        self._begin("send", call, gen, via=SENDS[call.site.function], value=value)
+        value = self.subjects.describe(None if arg is NULL else arg)
+        self._begin("send", call, gen, via=landmarks.SENDS[call.site.function], value=value)
+
+    def _send_through_the_api(self, call: Call, gen: PyGenObject, arg: object, *_: object) -> None:
+        operation = self.reporter.thread().operation_on(gen)
+        if operation is None or operation.has_run:
+            value = self.subjects.describe(None if arg is NULL else arg)
+            self._begin("send", call, gen, via="send", value=value)
 
     def _throw(
         self, call: Call, gen: PyGenObject, _: bool, typ: object, val: object, tb: object
     ) -> None:
-        thrown = class_name(typ) if PyExceptionClass_Check(typ) else self.reporter.describe(typ)
+        thrown = class_name(typ) if PyExceptionClass_Check(typ) else self.subjects.describe(typ)
         details: Details = {"exception": thrown}
         if val is not NULL:
-            details["value"] = self.reporter.describe(val)
+            details["value"] = self.subjects.describe(val)
         self._begin("throw", call, gen, **details)
 
     def _close(self, call: Call, gen: PyGenObject) -> None:
         self._begin("close", call, gen)
 
     def _finalize(self, call: Call, gen: PyGenObject) -> None:
-        self._begin("finalize", call, gen)
+        if call.subject is not None:  # Otherwise it was never finished being made.
+            self._begin("finalize", call, gen)
 
-    def _awaitable(self, call: Call, gen: PyGenObject, *args: object) -> None:
-        self.reporter.emit("awaitable", call.subject, method=MAKES_AN_AWAITABLE[call.site.function])
+    def _make_awaitable(self, call: Call, *_: object) -> None:
+        method = landmarks.MAKES_AN_AWAITABLE[call.site.function]
+        self.reporter.emit("awaitable", call.subject, method=method)
 
-    def _resume(self, call: Call, gen: PyGenObject, exc: Error, *_: object) -> None:
-        operations = self.reporter.thread().operations
-        if not operations or operations[-1].gen is not gen:  # vm.GenSendEx was called directly
-            self._begin("send", call, gen, via="send", value=self._top_of_stack(gen))
-        operations[-1].has_run = operations[-1].is_running = True
-        details: Details = {} if exc is None else {"exception": self.reporter.describe(exc)}
-        self.reporter.emit("resume", call.subject, **details)
+    def _drive_awaitable(self, call: Call, awaitable: object, *_: object) -> None:
+        callers = self.reporter.thread().calls[-2:-1]
+        if not callers or callers[0].awaiting is None or callers[0].subject is not call.subject:
+            via = landmarks.DRIVES_AN_AWAITABLE[call.site.function]
+            call.awaiting = landmarks.method_that_made(awaitable), via
 
-    def _find_delegate(self, call: Call, frame: Frame, oparg: int) -> None:
+    def _start_eval_loop(
+        self, call: Call, _: object, entry: Frame, frame: Frame, exc: Error
+    ) -> None:
+        self._resume(frame, {} if exc is None else {"exception": self.subjects.describe(exc)})
+
+    def _switch_to_frame(self, call: Call, _: object, frame: Frame) -> None:
+        self._resume(frame, {})
+
+    def _exit_eval_loop(self, call: Call, *_: object) -> None:
+        """Our binding ends a call this way too. In CPython, the caller's own loop carries on."""
+        call.is_reported = self.reporter.thread().last_function is not RETURN_GENERATOR
+
+    def _find_delegate(self, call: Call, *_: object) -> None:
         if call.subject is not None:
-            call.subject.delegating_via = FINDS_A_DELEGATE[call.site.function]
+            call.subject.delegating_via = landmarks.FINDS_A_DELEGATE[call.site.function]
 
-    def _delegate(self, call: Call, frame: Frame, end_send: int) -> None:
-        reporter, subject, receiver = self.reporter, call.subject, frame.localsplus[-2]
-        if (direct := as_generator(receiver)) is not None:
-            take_turn(call, reporter.subject(direct))
+    def _send_to_delegate(self, call: Call, _: object, frame: Frame, oparg: int) -> None:
+        subject, receiver = call.subject, frame.stack[-2]
+        self._lock_if_generator(call, receiver)
         if subject is None or subject.delegating_via is None:
             return
         via, subject.delegating_via = subject.delegating_via, None
-        subject.send_loop = range(frame.instr_ptr, end_send)
-        subject.delegate_slot = len(frame.localsplus) - 2
+        subject.send_loop = range(frame.instr_ptr, frame.next_instr + oparg)
+        subject.delegate_slot = len(frame.stack) - 2
         gen = generator_behind(receiver)
-        number = None if gen is None else reporter.subject(gen).number
-        reporter.emit(
-            "delegate", subject, via=via, delegate=number, value=reporter.describe(receiver)
-        )
+        number = None if gen is None else self.subjects.of(gen).number
+        value = self.subjects.describe(receiver)
+        self.reporter.emit("delegate", subject, via=via, delegate=number, value=value)
 
-    def _return_generator(self, call: Call, frame: Frame, oparg: int) -> None:
+    def _iterate(self, call: Call, _: object, frame: Frame, oparg: int) -> None:
+        self._lock_if_generator(call, frame.stack[-1])
+
+    def _return_generator(self, call: Call, _: object, frame: Frame, oparg: int) -> None:
         """The object is numbered now, so that the lines that make it are its own."""
-        call.subject = self.reporter.new_subject(frame.f_funcobj.__qualname__)
+        call.subject = self.subjects.new(frame.f_funcobj.__qualname__)
         if self.level >= Level.opcodes:
             self._opcode(call.subject, frame, frame.program.instructions[frame.instr_ptr])
 
     # The rest.
 
+    def _subject_of(
+        self, site: Site, args: tuple[object, ...], caller: Call | None, thread: Thread
+    ) -> Subject | None:
+        """The object that a function acts on, or else the one that its caller does."""
+        acted_on = None if site.acts_on is None else args[site.acts_on]
+        gen = (
+            acted_on.generator
+            if type(acted_on) is TracedFrame or type(acted_on) is Frame
+            else generator_behind(acted_on)
+        )
+        if gen is not None:
+            return self.subjects.of(gen)
+        if caller is None or site.function is Finalize:
+            return None
+        if caller.site.function is GenSendEx and thread.operation is not None:
+            return thread.operation.subject  # The eval loop may have switched to another frame.
+        return caller.subject
+
+    def _lock_if_generator(self, call: Call, value: object) -> None:
+        if (gen := as_generator(value)) is not None:
+            lock(call, self.subjects.of(gen))
+
     def _begin(
-        self, method: EventName, call: Call, gen: PyGenObject, /, **details: Unpack[Details]
+        self, method: EventName, call: Call | None, gen: PyGenObject, /, **details: Unpack[Details]
     ) -> None:
-        reporter = self.reporter
-        operation = Operation(method, call, gen, reporter.place(), id(current_frame()))
-        take_turn(call, reporter.subject(gen))
-        reporter.begin(operation, details)
+        subject, place = self.subjects.of(gen), self.reporter.place()
+        operation = Operation(method, gen, subject, call, place, id(current_frame()))
+        try:
+            lock(operation, subject)
+        finally:
+            self.reporter.begin(operation, details)
 
-    def _leave_frame(self, operation: Operation, value: object, err: Error) -> None:
-        reporter, gen = self.reporter, operation.gen
-        subject, operation.is_running = reporter.subject(gen), False
-        if err is not None:
-            reporter.emit("raise", subject, operation.left_at, exception=reporter.describe(err))
-        elif not FRAME_STATE_SUSPENDED(gen.gi_frame_state):
-            reporter.emit("return", subject, operation.left_at, value=reporter.describe(value))
-        else:
-            frame = gen.gi_iframe
-            after = frame.program.instructions[frame.instr_ptr].oparg & RESUME_OPARG_LOCATION_MASK
-            yielded = value.agw_val if type(value) is AsyncGenWrappedValue else value
-            details: Details = {"value": reporter.describe(yielded)}
-            if after == RESUME_AFTER_YIELD_FROM:
-                details["via"] = "yield from"
-            name: EventName = "await" if after == RESUME_AFTER_AWAIT else "yield"
-            reporter.emit(name, subject, reporter.places.of(frame), **details)
+    def _resume(self, frame: Frame, details: Details) -> None:
+        operation = self.reporter.thread().operation_on(frame.generator)
+        if operation is not None and not operation.is_running:
+            operation.has_run = operation.is_running = True
+            self.reporter.emit("resume", operation.subject, **details)
 
-    def _outcome(self, operation: Operation, value: object, err: Error) -> None:
-        """What the caller gets, where no yield, return or raise of the frame's has shown it."""
-        reporter, details = self.reporter, Details(method=operation.method)
-        if err is not None:
-            details["exception"] = reporter.describe(err)
-        elif value is NULL:  # which `next()` turns into this
-            details["exception"] = reporter.describe(StopIteration())
-        else:
-            details["value"] = reporter.describe(value)
-        reporter.emit("result", reporter.subject(operation.gen), operation.place, **details)
+    def _finalized(self, subject: Subject, thread: Thread) -> None:
+        if not thread.calls or thread.calls[-1].site.function is not frame_clear_impl:
+            subject.is_finalized = True
+        # No weak reference will tell of garbage again, or of an object from before the trace.
+        if subject.is_cleared and (subject.is_garbage or subject.frame_ref is None):
+            self._free(subject)
 
-    def _awaited(self, call: Call, method: str, via: str, value: object, err: Error) -> None:
-        details = Details(method=method, via=via)
-        if isinstance(err, StopIteration):
-            details["value"] = self.reporter.describe(err.value)
-        elif err is not None:
-            details["exception"] = self.reporter.describe(err)
-        elif via == "close":
-            details["value"] = "None"
-        else:  # It passes an await's value up, and goes on.
-            return
-        self.reporter.emit("awaited", call.subject, **details)
+    def _free(self, subject: Subject) -> None:
+        if not subject.is_freed:
+            subject.is_freed = subject.is_cleared = True
+            self.reporter.emit("free", subject)
 
     def _opcode(self, subject: Subject, frame: Frame, instruction: Instruction) -> None:
-        if not subject.is_followed:
-            return
-        reporter, program = self.reporter, frame.program
-        stack = frame.localsplus[len(program.local_names) :]
-        reporter.emit(
-            "opcode",
-            subject,
-            reporter.places.of(frame),
-            opname=instruction.opname,
-            oparg=instruction.oparg,
-            argument=meaning(program, instruction, reporter.label),
-            offset=instruction.offset,
-            stack=[reporter.describe(value) for value in stack],
-        )
-
-    def _top_of_stack(self, gen: PyGenObject) -> str:
-        return self.reporter.describe(gen.gi_iframe.localsplus[-1])
+        if subject.is_followed:
+            self.reporter.emit(
+                "opcode",
+                subject,
+                (self.reporter.places.file_of(frame), instruction.line),
+                opname=instruction.opname,
+                oparg=instruction.oparg,
+                argument=meaning(frame.program, instruction, self.subjects.label),
+                offset=2 * instruction.index,
+                stack=[self.subjects.describe(value) for value in frame.stack],
+            )

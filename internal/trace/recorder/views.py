@@ -1,40 +1,54 @@
 """Adds to each event what the HTML viewer draws: the calls in progress, and the frames."""
 
-import vm
-from internal.host.reporting import current_frame
-from internal.trace.events import LEAVES_THE_FRAME, Event, Row, Snapshot, View
-from internal.trace.recorder.bytecode import meaning
-from internal.trace.recorder.describe import generator_behind
-from internal.trace.recorder.instrument import Site
-from internal.trace.recorder.reporter import Reporter
-from internal.trace.recorder.state import Call, Operation, Subject
-from internal.trace.text import operand, operation_text
-from objects import AsyncGenerator, PyGenObject
+from types import CellType
+
+from internal.trace.events import Event, Row, Snapshot, View
+from internal.trace.recorder.bytecode import listing
+from internal.trace.recorder.describe import cell_value, generator_behind
+from internal.trace.recorder.places import Places
+from internal.trace.recorder.state import Operation, Subject, Thread
+from internal.trace.recorder.subjects import Subjects
+from internal.trace.text import operation_text
+from objects import NULL
 from objects.frame import Frame
-from objects.frame_locals import variables
+from objects.genobject import AsyncGenerator
 
 MOST_CALLS = 4
 MOST_CALLERS = 20
-
-type Listing = tuple[tuple[int, str, str], ...]
+MOST_WATCHED = 16
+"""How many frames are described again at each step, in case a value that they share has changed."""
 
 
 class Views:
-    def __init__(self, reporter: Reporter) -> None:
-        self.reporter = reporter
-        self._programs: dict[Listing, int] = {}
+    def __init__(self, subjects: Subjects, places: Places) -> None:
+        self.subjects, self.places = subjects, places
+        self._programs: dict[tuple[tuple[int, str, str], ...], int] = {}
+        self._watched: dict[Subject, None] = {}
+        """The objects that were used last, in order."""
 
-    def rows_of(self, operation: Operation, event: Event) -> list[Row]:
+    def view(self, event: Event, subject: Subject | None, thread: Thread) -> View:
+        calls = [(call.site.path, call.site.line) for call in thread.calls[-MOST_CALLS:]]
+        view: View = {"calls": calls, "frames": self._changed_frames(event, subject, thread)}
+        view["rows_kept"], view["rows"] = self._stack(thread)
+        if event["event"] == "create" and subject is not None and subject.frame is not None:
+            self._add_code(view, subject.frame)
+        return view
+
+    # The call stack
+
+    def rows_leading_to(self, operation: Operation, event: Event, thread: Thread) -> list[Row]:
         text = operation_text(event, type(operation.gen) is AsyncGenerator)
-        return [*self._callers(), ("operation", text, None, None, None)]
+        return [*self._callers(thread), ("operation", text, None, None, None)]
 
-    def _callers(self) -> list[Row]:
-        operations = self.reporter.thread().operations
-        base = operations[-1].base if operations else 0
-        callers = self.reporter.places.callers(current_frame(), base, MOST_CALLERS)
+    def _callers(self, thread: Thread) -> list[Row]:
+        """The ordinary frames that have been entered since the innermost operation began."""
+        base = thread.operation.base if thread.operation else 0
+        callers = self.places.callers(base, MOST_CALLERS)
         return [("ordinary", name, file, line, None) for name, file, line in callers[::-1]]
 
-    def _stack(self, operations: list[Operation]) -> tuple[int, list[Row]]:
+    def _stack(self, thread: Thread) -> tuple[int, list[Row]]:
+        """Nothing can have changed beneath the innermost operation that the viewer knows of."""
+        operations = thread.operations
         first = max(len(operations) - 1, 0)
         while first and operations[first].rows_below is None:
             first -= 1
@@ -43,74 +57,95 @@ class Views:
         for operation in operations[first:]:
             operation.rows_below = kept + len(rows)
             rows += operation.rows
-            if operation.is_running and (frame := getattr(operation.gen, "gi_iframe", None)):
-                subject = self.reporter.subject(operation.gen)
-                if subject.is_followed:
-                    rows.append(("frame", "", None, None, subject.number))
-                else:
-                    rows.append(("ordinary", subject.label, *self.reporter.places.of(frame), None))
-        return kept, rows + self._callers()
+            if operation.is_running and operation.subject.is_followed:
+                rows.append(("frame", "", None, None, operation.subject.number))
+            elif operation.is_running:
+                place = self.places.of(operation.gen.gi_iframe)
+                rows.append(("ordinary", operation.subject.label, *place, None))
+        return kept, rows + self._callers(thread)
 
-    def view(self, event: Event) -> View:
-        reporter, thread = self.reporter, self.reporter.thread()
-        view: View = {
-            "calls": [(site.path, site.line) for site in sites(thread.calls, event)],
-            "frames": [],
-        }
-        view["rows_kept"], view["rows"] = self._stack(thread.operations)
-        # Only a frame that is being run or operated on can have changed.
-        operated_on = [operation.gen for operation in thread.operations[-2:]]
-        for gen in operated_on + [call.gen for call in thread.calls[-1:]]:
-            if gen is not None and (subject := reporter.subject(gen)).is_followed:
-                if (snapshot := self._snapshot(gen, subject)) != subject.snapshot:
-                    subject.snapshot = snapshot
-                    view["frames"].append((subject.number, snapshot))
-        if event["event"] == "create" and (gen := thread.calls[-1].gen) is not None:
-            self._add_code(view, gen.gi_iframe)
-        return view
+    # The frames
 
-    def _snapshot(self, gen: PyGenObject, subject: Subject) -> Snapshot | None:
-        frame: Frame | None = getattr(gen, "gi_iframe", None)
-        if frame is None:
+    def _changed_frames(
+        self, event: Event, subject: Subject | None, thread: Thread
+    ) -> list[tuple[int, Snapshot | None]]:
+        handled = {o.subject: o.gen.gi_exc_state.exc_value for o in thread.operations[-2:]}
+        in_use = [s for s in (*handled, subject) if s is not None and s.is_followed]
+        dropped = self._watch(in_use)
+        changed: list[tuple[int, Snapshot | None]] = []
+        # Between two lines of C, none of the program's code has run.
+        for owner in dict.fromkeys(in_use if event["event"] == "c_line" else [*self._watched]):
+            snapshot = self._snapshot(owner)
+            if snapshot is not None and owner in handled:
+                exception = handled[owner]
+                snapshot["handled"] = (
+                    None if exception is None else self.subjects.describe(exception)
+                )
+            if snapshot is not None and owner is subject and event["event"] == "opcode":
+                snapshot["offset"] = event["offset"]  # END_FOR does not move the frame's position.
+            if snapshot != owner.snapshot:
+                owner.snapshot = snapshot
+                changed.append((owner.number, snapshot))
+            if owner.is_cleared:
+                self._watched.pop(owner, None)
+        for owner in dropped:
+            if owner.snapshot is not None:
+                owner.snapshot = {**owner.snapshot, "is_stale": True}
+                changed.append((owner.number, owner.snapshot))
+        return changed
+
+    def _watch(self, subjects: list[Subject]) -> list[Subject]:
+        """Returns those that are no longer watched, to make room."""
+        for subject in subjects:
+            self._watched[subject] = self._watched.pop(subject, None)
+        dropped = [*self._watched][:-MOST_WATCHED]
+        for subject in dropped:
+            self._watched.pop(subject, None)
+        return dropped
+
+    def _snapshot(self, subject: Subject) -> Snapshot | None:
+        if subject.is_cleared:
             return None
-        describe, handled = self.reporter.describe, gen.gi_exc_state.exc_value
+        frame, describe = subject.frame, self.subjects.describe
+        if frame is None:  # It is garbage, or is still being made.
+            return subject.snapshot and subject.snapshot.copy()
         instruction = frame.program.instructions[frame.instr_ptr]
-        stack = frame.localsplus[len(frame.program.local_names) :]
         return {
-            "line": instruction.position[0],
-            "offset": instruction.offset,
+            "line": instruction.line,
+            "offset": 2 * instruction.index,
             "locals": {name: describe(value) for name, value in variables(frame).items()},
-            "stack": [describe(value) for value in stack],
-            "handled": None if handled is None else describe(handled),
+            "stack": [describe(value) for value in [*frame.stack]],
+            "handled": subject.snapshot["handled"] if subject.snapshot else None,
             "delegate": self._delegate(frame, subject),
             "is_stale": False,
         }
 
     def _delegate(self, frame: Frame, subject: Subject) -> int | str | None:
-        slot = subject.delegate_slot
-        if frame.instr_ptr not in subject.send_loop or slot >= len(frame.localsplus):
+        found = frame.stack[subject.delegate_slot : subject.delegate_slot + 1]
+        if frame.instr_ptr not in subject.send_loop or not found:
             return None
-        gen = generator_behind(frame.localsplus[slot])
-        if gen is not None and (delegate := self.reporter.subject(gen)).is_followed:
+        gen = generator_behind(found[0])
+        if gen is not None and (delegate := self.subjects.of(gen)).is_followed:
             return delegate.number
-        return self.reporter.describe(frame.localsplus[slot])
+        return self.subjects.describe(found[0])
 
     def _add_code(self, view: View, frame: Frame) -> None:
-        program, label = frame.program, self.reporter.label
-        code = [
-            (i.offset, i.opname, operand(i.opname, i.oparg, meaning(program, i, label)))
-            for i in program.instructions
-        ]
+        code = listing(frame.program, self.subjects.label)
         if tuple(code) not in self._programs:
             self._programs[tuple(code)] = len(self._programs)
             view["code"] = code
         view["program"] = self._programs[tuple(code)]
-        view["source"] = self.reporter.places.file(frame.f_code.co_filename)
+        view["source"] = self.places.file_of(frame)
 
 
-def sites(calls: list[Call], event: Event) -> list[Site]:
-    """Where the innermost mirrored functions stand. A frame is left by the one that just ended."""
-    found = [call.site for call in calls[-2 * MOST_CALLS :]]
-    if event["event"] in LEAVES_THE_FRAME and calls[-1].last_callee is not None:
-        found.append(calls[-1].last_callee)
-    return [site for site in found if site.function is not vm.EvalFrame][-MOST_CALLS:]
+def variables(frame: Frame) -> dict[str, object]:
+    """What `f_locals` would show. Asking that would make a frame object, which can outlive it."""
+    layout = frame.program.layout
+    found = {}
+    for slot, (name, cell) in enumerate(zip(frame.program.local_names, frame.fast, strict=False)):
+        value = cell_value(cell)
+        if slot in layout.closure_slots or slot in layout.replaceable_slots:
+            value = cell_value(value) if type(value) is CellType else value
+        if value is not NULL:
+            found[name] = value
+    return found

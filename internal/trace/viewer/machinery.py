@@ -45,7 +45,7 @@ def function_texts(function: MirrorFunction, c_text: CText) -> dict[str, object]
         "mirror": excerpt(function.name, function.path, lines, span, "python"),
         "go": None,
         "cUrl": permalink(function.c_file, 1).partition("#")[0],
-        "outline": outline(function),
+        "outline": sorted({function.c_line, *function.c_lines}),
         "gopy": go_name(function.c_symbol).actual,
     }
 
@@ -56,9 +56,3 @@ def excerpt(
     """A function in one language. `lines` are its whole file's, if that is at hand."""
     html = lines and highlight_lines("\n".join(lines[span.start - 1 : span.stop - 1]), language)
     return {"name": name, "path": path, "start": span.start, "lines": html}
-
-
-def outline(function: MirrorFunction) -> list[tuple[int, int]]:
-    """What stands in for the C's text: each line that the function mirrors, and our line for it."""
-    ours = {line: anchor.line for anchor in function.anchors for line in anchor.c_lines}
-    return sorted({function.c_line: function.line, **ours}.items())

@@ -105,9 +105,8 @@ function cRows({ c, cUrl, outline }) {
       tabIndex: -1,
     });
   if (c.lines) return sourceRows(c.lines, c.start, permalink);
-  return outline.map(([line, ours]) => {
-    const link = permalink(line, `${baseName(c.path)}:${line}`);
-    return [line, element("div", "row outline", link, element("span", "muted", `mirror ${ours}`))];
+  return outline.map((line) => {
+    return [line, element("div", "row outline", permalink(line, `${baseName(c.path)}:${line}`))];
   });
 }
 
@@ -139,7 +138,7 @@ function showSource(step, file, waiting) {
   const here = waiting.filter((object) => trace.files[object.file] === file);
   for (const [line, objects] of Map.groupBy(here, (object) => frameAt(object, step)?.line)) {
     const text = objects.length > 1 ? `${objects.length} wait` : `${objects[0].label} waits`;
-    sourcePane.rows.get(line ?? -1)?.append(nameTag(text, "waiter"));
+    sourcePane.rows.get(line ?? -1)?.lastElementChild?.append(nameTag(text, "waiter"));
   }
   sourcePane.light([], "sought");
   sourcePane.light(file === step.file ? [step.line] : []);

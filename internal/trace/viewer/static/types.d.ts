@@ -116,8 +116,8 @@ interface Mirrored {
   mirror: Excerpt;
   go: Excerpt | null;
   cUrl: string;
-  /** Shown when the C is not at hand: each line that is mirrored, and the mirror's line for it. */
-  outline: [cLine: number, mirrorLine: number][];
+  /** Shown when the C is not at hand: each of its lines that is mirrored. */
+  outline: number[];
   /** What gopy's code calls it. */
   gopy: string | null;
 }
