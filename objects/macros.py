@@ -35,7 +35,7 @@ def PyIter_Check(o: object) -> bool:
 
 
 # ours: a one-line function of the C's
-def PyObject_SelfIter(o: object) -> Result:
+def PyObject_SelfIter[T](o: T) -> Result:
     """`__iter__` or the like, for an object that is its own iterator."""
     return o, None
 

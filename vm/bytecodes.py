@@ -20,6 +20,7 @@ from objects.frame import (
     Frame,
     _PyGen_GetGeneratorFromFrame,
 )
+from objects.genobject import PyGenObject
 from objects.macros import PyErr_ExceptionMatches, PyIter_Check
 from objects.pystate import ThreadState
 from objects.runtime import (
@@ -181,7 +182,7 @@ def SEND(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
         and (PyGen_CheckExact(receiver_o) or PyCoro_CheckExact(receiver_o))
         and receiver_o.gi_frame_state < FRAME_EXECUTING
     ):
-        gen = receiver_o  # C:1305
+        gen: PyGenObject = receiver_o  # C:1305
         gen_frame = gen.gi_iframe  # C:1306
         _PyFrame_StackPush(gen_frame, v)  # C:1307
         gen.gi_frame_state = FRAME_EXECUTING  # C:1310
@@ -222,13 +223,14 @@ def SEND_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     if tstate.eval_frame:  # C:1366
         return NO_FRAME, None  # C:1366
     v = _PyFrame_StackPop(frame)  # ours: the input
-    gen = _PyFrame_StackPeek(frame)  # C:1349
+    receiver = _PyFrame_StackPeek(frame)  # C:1349
     if (  # C:1350-1351
-        not (PyGen_CheckExact(gen) or PyCoro_CheckExact(gen))
-        or gen.gi_frame_state >= FRAME_EXECUTING
+        not (PyGen_CheckExact(receiver) or PyCoro_CheckExact(receiver))
+        or receiver.gi_frame_state >= FRAME_EXECUTING
     ):
         _PyFrame_StackPush(frame, v)  # ours: the input goes back for SEND
         return NO_FRAME, None  # C:1350-1351
+    gen: PyGenObject = receiver  # C:1349
     gen_frame = gen.gi_iframe  # C:1353
     _PyFrame_StackPush(gen_frame, v)  # C:1354
     gen.gi_frame_state = FRAME_EXECUTING  # C:1356
@@ -339,9 +341,10 @@ def FOR_ITER_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """
     if tstate.eval_frame:  # C:3492
         return NO_FRAME, None  # C:3492
-    gen = _PyFrame_StackPeek(frame)  # C:3469
-    if not PyGen_CheckExact(gen):  # C:3470
+    iter = _PyFrame_StackPeek(frame)  # C:3469
+    if not PyGen_CheckExact(iter):  # C:3470
         return NO_FRAME, None  # C:3470
+    gen: PyGenObject = iter  # C:3469
     if gen.gi_frame_state >= FRAME_EXECUTING:  # C:3478
         return NO_FRAME, None  # C:3478
     gen_frame = gen.gi_iframe  # C:3480
