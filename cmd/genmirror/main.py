@@ -16,6 +16,7 @@ COMMANDS = {
     "xref": "look up a C function, its mirror and its Go name",
     "conform": "test another Python implementation against CPython's behaviour",
     "diff": "find where a program's output first differs, and why",
+    "port": "translate the mirror to a Go module, with tests",
     "audit": "check a Go tree's citations of the C",
 }
 
@@ -28,6 +29,7 @@ examples:
   genmirror trace --level lines program.py
   genmirror xref gen_close
   genmirror conform --against gopy
+  genmirror port -o gomirror
   genmirror audit ../gopy
 
 'genmirror COMMAND --help' describes each command."""

@@ -1,0 +1,6 @@
+"""Translates the mirror's source to Go, a statement for a statement. It imports none of it.
+
+`source` reads the files, and `program` gives each definition a Go name and a type. `declarations`,
+`statements` and `expressions` write the Go, `prose` its comments, and `layout` does what gofmt
+would. `runtime` lists what a port supplies. `translation` puts it all together.
+"""

@@ -1,0 +1,234 @@
+"""Expressions. What `None` means is taken from the type that is wanted of it."""
+
+import ast
+import json
+from collections import ChainMap
+from collections.abc import Sequence
+
+from attrs import evolve, frozen
+
+from internal.port.translator import names
+from internal.port.translator.program import NIL, Field, Program, Role, Symbol, in_objects
+from internal.port.translator.types import BOOL, INT, NOTHING, STRING, Kind, Type
+
+OPERATORS: dict[type[ast.AST], tuple[str, int]] = {
+    ast.Or: ("||", 1),
+    ast.And: ("&&", 2),
+    ast.Is: ("==", 3),
+    ast.IsNot: ("!=", 3),
+    ast.Eq: ("==", 3),
+    ast.NotEq: ("!=", 3),
+    ast.Lt: ("<", 3),
+    ast.LtE: ("<=", 3),
+    ast.Gt: (">", 3),
+    ast.GtE: (">=", 3),
+    ast.Add: ("+", 4),
+    ast.Sub: ("-", 4),
+    ast.BitOr: ("|", 4),
+    ast.Mult: ("*", 5),
+    ast.BitAnd: ("&", 5),
+}
+"""Each one's spelling and precedence in Go."""
+COMPARISON, UNARY = 3, 6
+
+
+@frozen
+class Value:
+    go: str
+    type: Type
+
+
+class Expressions:
+    """Translates the expressions of one definition.
+
+    gofmt leaves out the spaces around arithmetic that is nested in something else. `depth` counts
+    that nesting as it does.
+    """
+
+    def __init__(self, program: Program, owner: Symbol) -> None:
+        self.program, self.owner = program, owner
+        self.refuse, self.package = owner.source.refuse, owner.source.package
+        self.variables: ChainMap[str, Type | None] = ChainMap()
+        """By scope. One that is declared ahead of a branch has no type until it is assigned."""
+
+    def spell(self, type: Type) -> str:
+        return self.program.spell(type, self.package)
+
+    def convert(self, node: ast.expr, wanted: Type, depth: int = 1) -> str:
+        """The Go for an expression, where a value of this type is wanted."""
+        match node:
+            case ast.Constant(value=None | True | False) if wanted.kind is Kind.OBJECT:
+                return in_objects(f"{node.value!r}()", self.package)
+            case ast.Constant(value=None) | ast.List([]):
+                return "nil"
+            case ast.Name(id=name) if name in NIL:
+                return "nil"
+        value = self.value(node, depth)
+        match value.type.kind, wanted.kind:
+            case Kind.OBJECT, Kind.STRUCT:  # mypy has seen a test of its type.
+                return f"{value.go}.({self.spell(wanted)})"
+            case Kind.VARIADIC, Kind.OPTIONAL_SLICE:  # With no arguments it would be nil.
+                return f"append({self.spell(wanted)}{{}}, {value.go}...)"
+            case Kind.FUNCTION, Kind.FUNCTION if self.symbol(node).type_parameters:
+                return f"{value.go}[{self.spell(wanted.parts[0])}]"
+            case Kind.BASIC, Kind.OBJECT if value.type.name in self.owner.type_parameters:
+                return value.go
+            case Kind.BASIC | Kind.ENUM | Kind.ERROR | Kind.SLICE, _ if wanted.is_object:
+                raise self.refuse(node, f"in Go, {self.spell(value.type)} is not an Object")
+        if (wanted == BOOL) != (value.type == BOOL):
+            raise self.refuse(node, "Go has no truth values but bool")
+        return value.go
+
+    def value(self, node: ast.expr, depth: int = 1) -> Value:
+        match node:
+            case ast.Constant(value=bool(flag)):
+                return Value(str(flag).lower(), BOOL)
+            case ast.Constant(value=int(number)):
+                return Value(str(number), INT)
+            case ast.Constant(value=str(text)):
+                return Value(quoted(text), STRING)
+            case ast.JoinedStr():
+                return self.formatted(node)
+            case ast.Name(id=name) if type := self.variables.get(name):
+                return Value(names.local(name), type)
+            case ast.Attribute(value=holder) if not self.is_module(holder):
+                return self.attribute(node, depth)
+            case ast.Name() | ast.Attribute():
+                return self.global_value(self.symbol(node))
+            case ast.Subscript(items, index) if not isinstance(index, ast.Slice):
+                whole = self.value(items)
+                return Value(
+                    f"{whole.go}[{self.convert(index, INT, depth + 1)}]", whole.type.parts[0]
+                )
+            case ast.UnaryOp(ast.Not(), operand):
+                return Value("!" + self.operand(operand, BOOL, UNARY, depth), BOOL)
+            case ast.UnaryOp(ast.USub(), ast.Constant(value=int(number))):
+                return Value(str(-number), INT)
+            case ast.BoolOp(op, operands):
+                sign, precedence = OPERATORS[op.__class__]
+                parts = (self.operand(part, BOOL, precedence, depth + 1) for part in operands)
+                return Value(f" {sign} ".join(parts), BOOL)
+            case ast.BinOp(left, _, right) | ast.Compare(left, [_], [right]) if operator(node):
+                return self.binary(node, left, right, depth)
+            case ast.Call(keywords=[]):
+                return self.call(node, depth)
+        raise self.refuse(node)
+
+    def is_module(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.Name) and node.id not in self.variables
+
+    def symbol(self, node: ast.expr) -> Symbol:
+        name = f"{node.attr}Hook" if isinstance(node, ast.Attribute) else ast.unparse(node)
+        if name not in self.program.symbols:
+            raise self.refuse(node, "it is neither the mirror's nor the runtime's")
+        return self.program.symbols[name]
+
+    def global_value(self, symbol: Symbol) -> Value:
+        go, type = self.program.qualified(symbol, self.package), self.program.type_of(symbol)
+        if symbol.role is Role.FUNCTION and names.is_method(symbol.name):
+            go = f"({self.spell(type.parts[0])}).{symbol.name}"
+        return Value(go, type)
+
+    def attribute(self, node: ast.Attribute, depth: int) -> Value:
+        field = self.field(node)
+        holder = self.convert(
+            node.value, self.program.type_of(self.program.base(field.owner)), depth
+        )
+        is_getter = isinstance(field.node, ast.FunctionDef)
+        return Value(f"{holder}.{field.go}{'()' if is_getter else ''}", field.type)
+
+    def field(self, node: ast.Attribute) -> Field:
+        """An object that has been tested for its type has the one struct with such a field."""
+        holder, everyone = self.value(node.value).type, self.program.fields
+        for fields in everyone.values() if holder.is_object else [everyone.get(holder.name, {})]:
+            if node.attr in fields:
+                return fields[node.attr]
+        raise self.refuse(node, "the mirror declares no such field")
+
+    def binary(self, node: ast.expr, left: ast.expr, right: ast.expr, depth: int) -> Value:
+        sign, precedence = operator(node) or ("", 0)
+        type = self.value(left).type if precedence == COMPARISON else INT
+        is_chain = (operator(left) or ("", 0))[1] == precedence
+        first = self.operand(left, type, precedence, depth + (not is_chain))
+        second = self.operand(right, type, precedence + 1, depth + 1)
+        if precedence == COMPARISON:
+            return Value(f"{first} {sign} {second}", BOOL)
+        return Value(f"{first} {sign} {second}" if depth == 1 else f"{first}{sign}{second}", INT)
+
+    def operand(self, node: ast.expr, wanted: Type, least: int, depth: int) -> str:
+        """An operand, in brackets if it binds less tightly than it must."""
+        if (found := operator(node)) and found[1] < least:
+            return f"({self.convert(node, wanted, max(depth - 1, 1))})"
+        return self.convert(node, wanted, depth)
+
+    def call(self, node: ast.Call, depth: int) -> Value:
+        match node:
+            case ast.Call(ast.Name(id="len"), [items]):
+                return Value(f"len({self.value(items).go})", INT)
+            case ast.Call(ast.Attribute(value=holder)) if not self.is_module(holder):
+                raise self.refuse(node, "the mirror calls no methods")
+        symbol = self.symbol(node.func)
+        function = self.global_value(symbol)
+        if function.type.kind is Kind.STRUCT and not node.args:
+            is_kind = self.program.base(symbol) is not symbol
+            kind = f"Kind: {in_objects('Kind' + symbol.name, self.package)}" if is_kind else ""
+            return evolve(function, go=f"&{function.go}{{{kind}}}")
+        if function.type.kind is not Kind.FUNCTION:
+            raise self.refuse(node)
+        *parameters, result = function.type.parts
+        arguments = self.arguments(node, parameters, depth + (len(node.args) > 1))
+        if names.is_method(symbol.name):
+            return Value(f"{arguments[0]}.{symbol.name}({', '.join(arguments[1:])})", result)
+        return Value(f"{function.go}({', '.join(arguments)})", result)
+
+    def arguments(self, call: ast.Call, parameters: Sequence[Type], depth: int) -> list[str]:
+        given, wanted, spread = list(call.args), list(parameters), []
+        if wanted and wanted[-1].kind is Kind.VARIADIC:
+            rest = wanted.pop()
+            match given[len(wanted) :]:
+                case [ast.Starred(items)]:
+                    spread, given = [f"{self.value(items).go}..."], given[:-1]
+                case others:
+                    wanted += rest.parts * len(others)
+        if len(given) != len(wanted):
+            raise self.refuse(call, "Go has no default arguments")
+        return [*(self.convert(*pair, depth) for pair in zip(given, wanted, strict=True)), *spread]
+
+    def formatted(self, node: ast.JoinedStr) -> Value:
+        template, arguments = "", []
+        for part in node.values:
+            match part:
+                case ast.Constant(value=str(text)):
+                    template += text.replace("%", "%%")
+                case ast.FormattedValue(inner, -1, None) if self.value(inner).type in (INT, STRING):
+                    value = self.value(inner, 2)
+                    template += "%d" if value.type == INT else "%s"
+                    arguments.append(value.go)
+                case _:
+                    raise self.refuse(node, "only a plain int or str can be formatted")
+        return Value(f"fmt.Sprintf({', '.join([quoted(template), *arguments])})", STRING)
+
+    def results(self, node: ast.expr | None, wanted: Type) -> list[str]:
+        """What a `return` gives. Beside an error, None is only a filler, and becomes nil."""
+        if node is None or wanted == NOTHING:
+            return []
+        if not isinstance(node, ast.Tuple):
+            return [self.convert(node, wanted)]
+        fails = not is_none(node.elts[-1])
+        pairs = zip(node.elts, wanted.values, strict=True)
+        return ["nil" if fails and is_none(item) else self.convert(item, t) for item, t in pairs]
+
+
+def operator(node: ast.expr) -> tuple[str, int] | None:
+    match node:
+        case ast.BinOp(op=op) | ast.BoolOp(op=op) | ast.Compare(ops=[op]):
+            return OPERATORS.get(type(op))
+    return None
+
+
+def is_none(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and node.value is None
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

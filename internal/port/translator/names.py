@@ -1,0 +1,37 @@
+"""The rule that gives each Python name its Go name."""
+
+import re
+
+STRUCT_PREFIX = re.compile(r"^(?:gi|cr|ag|ags|agt|agw|cw|tp|am|ml|co|f)_")
+RESERVED = {"func": "fn", "type": "typ", "range": "span", "error": "failure"}
+
+
+def exported(name: str) -> str:
+    """`_PyGen_FetchStopIterationValue` as `GenFetchStopIterationValue`, `END_FOR` as `EndFor`.
+
+    The C tells `_gen_throw` from `gen_throw` by an underscore, so that one becomes `GenThrowImpl`.
+    """
+    suffix = "Impl" if re.match(r"_[a-z]", name) else ""
+    # `_PyEval_EvalFrame` would stutter.
+    words = re.sub(r"^_?(?:Py|PY)(?:(\w+)_(?=\1))?", "", name).split("_")
+    return "".join(w.title() if w.isupper() else w[:1].upper() + w[1:] for w in words) + suffix
+
+
+def unexported(name: str) -> str:
+    go = exported(name)
+    go = go[:1].lower() + go[1:]
+    return RESERVED.get(go, go)
+
+
+def local(name: str) -> str:
+    return name if name == "_" else unexported(name)
+
+
+def field(name: str) -> str:
+    """`gi_frame_state` as `FrameState`."""
+    return exported(STRUCT_PREFIX.sub("", name))
+
+
+def is_method(name: str) -> bool:
+    """A function whose name is one capitalized word is a method of its first parameter."""
+    return re.fullmatch(r"[A-Z][a-z]+", name) is not None

@@ -1,0 +1,284 @@
+"""Every definition of the mirror and of its runtime, with its Go name and its type."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from internal.port.translator import names
+from internal.port.translator.source import Source, documented
+from internal.port.translator.types import BY_NAME, INT, NOTHING, OBJECT, STRING, Kind, Type
+from internal.xref.anchors import PACKAGES, ROOT, mirror_paths
+from internal.xref.syntax import defined_name
+
+NIL = ("NULL", "NO_FRAME")
+
+
+class Role(Enum):
+    FUNCTION = auto()
+    TYPE_TEST = auto()
+    """A function that returns `TypeIs`. Its Go is made from that alone."""
+    CLASS = auto()
+    MEMBER = auto()
+    """Of an enum."""
+    VALUE = auto()
+    HOOK = auto()
+    """A variable that is declared with no value, for the other package to set."""
+    ALIAS = auto()
+
+
+@frozen(eq=False)
+class Symbol:
+    name: str
+    role: Role
+    source: Source
+    node: ast.stmt
+    doc: str
+    is_runtime: bool = False
+
+    @property
+    def bases(self) -> list[str]:
+        return [ast.unparse(base) for base in getattr(self.node, "bases", ())]
+
+    @property
+    def type_parameters(self) -> list[str]:
+        return [parameter.name for parameter in getattr(self.node, "type_params", ())]
+
+
+@frozen
+class Field:
+    """A field of a struct, or a property of a protocol."""
+
+    name: str
+    go: str
+    type: Type
+    owner: Symbol
+    node: ast.stmt
+    doc: str
+
+
+def read_program(root: Path = ROOT) -> Program:
+    """Read the mirror and its runtime from a checkout or an installation."""
+    runtime = (
+        path for package in PACKAGES for path in sorted(root.glob(f"{package}/runtime/*.py"))
+    )
+    paths = [*mirror_paths(root), *(path.relative_to(root).as_posix() for path in runtime)]
+    return Program({path: (root / path).read_text(encoding="utf-8-sig") for path in paths})
+
+
+class Program:
+    """The mirror has one namespace, as the C has. Hooks are kept in it as `NAMEHook`."""
+
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        sources = [Source(path, text) for path, text in texts.items()]
+        self.mirror = [source for source in sources if "/runtime/" not in source.path]
+        self.used_in: defaultdict[str, set[str]] = defaultdict(set)
+        for source in self.mirror:
+            for node in ast.walk(source.tree):
+                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+                    self.used_in[node.id].add(source.package)
+
+        self.symbols: dict[str, Symbol] = {}
+        for source in self.mirror:
+            self.symbols |= {self.unique(symbol): symbol for symbol in definitions(source)}
+        # The runtime is whatever else the mirror names, and the aliases that those need.
+        for source in (source for source in sources if source not in self.mirror):
+            for symbol in definitions(source):
+                is_used = symbol.name in self.used_in or symbol.role is Role.ALIAS
+                if is_used and symbol.name not in (*NIL, *self.symbols):
+                    self.symbols[symbol.name] = evolve(symbol, is_runtime=True)
+
+        taken: dict[tuple[str, str], Symbol] = {}
+        for symbol in (s for s in self.symbols.values() if s.role is not Role.ALIAS):
+            other = taken.setdefault((symbol.source.package, self.go_name(symbol)), symbol)
+            if other is not symbol:
+                raise symbol.source.refuse(symbol.node, f"{other.name} has the same name in Go")
+
+    def unique(self, symbol: Symbol) -> str:
+        if other := self.symbols.get(symbol.name):
+            raise symbol.source.refuse(symbol.node, f"{other.source.path} defines that name too")
+        return symbol.name
+
+    def go_name(self, symbol: Symbol) -> str:
+        """A message or a lower-case name that only its own package uses is not exported."""
+        value = getattr(symbol.node, "value", None)
+        is_message = isinstance(value, ast.Constant) and isinstance(value.value, str)
+        is_static = symbol.name.lstrip("_")[0].islower() or is_message
+        is_private = is_static and self.used_in.get(symbol.name) == {symbol.source.package}
+        if is_private and not symbol.is_runtime:
+            return names.unexported(symbol.name)
+        return names.exported(symbol.name)
+
+    def qualified(self, symbol: Symbol, package: str) -> str:
+        """Its name in the Go of that package."""
+        home = symbol.source.package
+        return self.go_name(symbol) if home == package else f"{home}.{self.go_name(symbol)}"
+
+    def base(self, cls: Symbol) -> Symbol:
+        """The struct that holds a class. Subclasses share one, as in the C, and differ by kind."""
+        bases = (self.symbols[name] for name in cls.bases if name in self.symbols)
+        return next((base for base in bases if not base.is_runtime), cls)
+
+    def subclasses(self, cls: Symbol) -> list[Symbol]:
+        return [other for other in self.symbols.values() if cls.name in other.bases]
+
+    @cached_property
+    def object_structs(self) -> set[Symbol]:
+        """The structs that are Python objects: those that have a table."""
+        types = (self.type_of(s) for s in self.symbols.values() if s.role is Role.VALUE)
+        described = (type.parts[0] for type in types if type.kind is Kind.STRUCT and type.parts)
+        return {self.base(self.symbols[type.name]) for type in described}
+
+    @cached_property
+    def fields(self) -> dict[str, dict[str, Field]]:
+        """By class, the fields of its struct, which include those of its relatives."""
+        found: defaultdict[str, dict[str, Field]] = defaultdict(dict)
+        for cls in self.symbols.values():
+            if cls.role is Role.CLASS and not is_enum(cls.node):
+                shared = found[cls.name] = found[self.base(cls).name]
+                shared |= {field.name: field for field in self.own_fields(cls)}
+        return dict(found)
+
+    def own_fields(self, cls: Symbol) -> Iterator[Field]:
+        is_protocol = "Protocol" in cls.bases
+        for node, doc in documented(getattr(cls.node, "body", [])):
+            match node:
+                case ast.FunctionDef(name=name, returns=ast.expr() as type) if is_protocol:
+                    getter = "Get" + names.field(name)
+                    yield Field(name, getter, self.annotation(type, cls), cls, node, doc)
+                case _ if cls.is_runtime:
+                    pass
+                case ast.AnnAssign(target=ast.Name(id=name), annotation=type):
+                    yield Field(name, names.field(name), self.annotation(type, cls), cls, node, doc)
+                case ast.Assign(targets=[ast.Name(id="__slots__")]):
+                    pass
+                case _:
+                    raise cls.source.refuse(node, "a class may hold only fields")
+
+    def annotation(self, node: ast.expr, owner: Symbol) -> Type:
+        def read(*nodes: ast.expr) -> tuple[Type, ...]:
+            return tuple(self.annotation(node, owner) for node in nodes)
+
+        match node:
+            case ast.Constant(value=None):
+                return NOTHING
+            case ast.Name(id=name) if name in BY_NAME:
+                return BY_NAME[name]
+            case ast.Name(id=name) if name in owner.type_parameters:
+                return Type(Kind.BASIC, name)
+            case ast.Name(id=name) if name in self.symbols:
+                return self.type_of(self.symbols[name])
+            case ast.BinOp(left, ast.BitOr(), ast.Constant(value=None)):
+                (type,) = read(left)
+                if type.kind is Kind.SLICE:
+                    return evolve(type, kind=Kind.OPTIONAL_SLICE)
+                if type.kind in (Kind.ERROR, Kind.STRUCT, Kind.FUNCTION):
+                    return type
+            case ast.Starred(value):
+                return evolve(read(value)[0], kind=Kind.VARIADIC)
+            case ast.Subscript(ast.Name(id="Callable"), ast.Tuple([ast.List(parameters), result])):
+                return Type(Kind.FUNCTION, parts=read(*parameters, result))
+            case ast.Subscript(
+                ast.Name(id="tuple"), ast.Tuple([item, ast.Constant()])
+            ) | ast.Subscript(ast.Name(id="list"), item):
+                return Type(Kind.SLICE, parts=read(item))
+            case ast.Subscript(ast.Name(id="tuple"), ast.Tuple(results)):
+                return Type(Kind.RESULTS, parts=read(*results))
+            case ast.Subscript(ast.Name(id="TypeIs")):
+                return BY_NAME["bool"]
+            case ast.Subscript(ast.Name(id=name), argument) if name in self.symbols:
+                return Type(Kind.STRUCT, name, read(argument))
+        raise owner.source.refuse(node, "that type has no counterpart in Go")
+
+    def type_of(self, symbol: Symbol) -> Type:
+        """The type of a function or a value, or the one that a class or an alias stands for."""
+        match symbol.node:
+            case ast.FunctionDef(returns=ast.expr() as returns):
+                result = self.annotation(returns, symbol)
+                return Type(Kind.FUNCTION, parts=(*self.parameters(symbol).values(), result))
+            case ast.ClassDef() if is_enum(symbol.node):
+                return Type(Kind.ENUM, symbol.name)
+            case ast.ClassDef():
+                return Type(
+                    Kind.PROTOCOL if "Protocol" in symbol.bases else Kind.STRUCT, symbol.name
+                )
+            case ast.TypeAlias(value=annotation) | ast.AnnAssign(annotation=annotation):
+                return self.annotation(annotation, symbol)
+            case ast.Assign(value=ast.Constant(value=value)):
+                return STRING if isinstance(value, str) else INT
+            case ast.Assign(value=ast.Tuple()):
+                return Type(Kind.SLICE, parts=(STRING,))
+            case ast.Assign(value=value) if symbol.is_runtime or isinstance(value, ast.Name):
+                return OBJECT
+        raise symbol.source.refuse(symbol.node, "it needs an annotation")
+
+    def parameters(self, function: Symbol) -> dict[str, Type]:
+        assert isinstance(function.node, ast.FunctionDef)
+        arguments, found = function.node.args, {}
+        for argument in (node for node in ast.walk(arguments) if isinstance(node, ast.arg)):
+            if not argument.annotation or argument not in (*arguments.args, arguments.vararg):
+                raise function.source.refuse(argument, "only plain, annotated parameters will do")
+            type = self.annotation(argument.annotation, function)
+            is_rest = argument is arguments.vararg
+            found[argument.arg] = Type(Kind.VARIADIC, parts=(type,)) if is_rest else type
+        return found
+
+    def spell(self, type: Type, package: str) -> str:
+        """A type, as the Go of that package writes it."""
+        parts = [self.spell(part, package) for part in type.parts]
+        match type.kind:
+            case Kind.BASIC | Kind.ERROR:
+                return type.name
+            case Kind.OBJECT | Kind.OR_NULL:
+                return in_objects("Object", package)
+            case Kind.ENUM | Kind.PROTOCOL:
+                return self.qualified(self.symbols[type.name], package)
+            case Kind.STRUCT:
+                arguments = f"[{', '.join(parts)}]" if parts else ""
+                return f"*{self.qualified(self.symbols[type.name], package)}{arguments}"
+            case Kind.SLICE | Kind.OPTIONAL_SLICE:
+                return f"[]{parts[0]}"
+            case Kind.VARIADIC:
+                return f"...{parts[0]}"
+            case Kind.RESULTS:
+                return f"({', '.join(parts)})" if parts else ""
+            case Kind.FUNCTION:
+                return f"func({', '.join(parts[:-1])}) {parts[-1]}".strip()
+
+
+def in_objects(name: str, package: str) -> str:
+    return name if package == "objects" else f"objects.{name}"
+
+
+def is_enum(node: ast.stmt) -> bool:
+    return any(ast.unparse(base).endswith("Enum") for base in getattr(node, "bases", ()))
+
+
+def definitions(source: Source) -> Iterator[Symbol]:
+    for node, doc in documented(source.tree.body):
+        name = defined_name(node) or ""
+        match node:
+            case ast.FunctionDef(returns=ast.Subscript(ast.Name(id="TypeIs"))):
+                yield Symbol(name, Role.TYPE_TEST, source, node, doc)
+            case ast.FunctionDef():
+                yield Symbol(name, Role.FUNCTION, source, node, doc)
+            case ast.ClassDef():
+                yield Symbol(name, Role.CLASS, source, node, doc)
+                for member, _ in documented(node.body) if is_enum(node) else ():
+                    yield Symbol(defined_name(member) or "", Role.MEMBER, source, node, "")
+            case ast.TypeAlias():
+                yield Symbol(name, Role.ALIAS, source, node, doc)
+            case ast.AnnAssign(value=None):
+                yield Symbol(f"{name}Hook", Role.HOOK, source, node, doc)
+            case ast.Assign() | ast.AnnAssign() if name and not repeats_member(node):
+                yield Symbol(name, Role.VALUE, source, node, doc)
+
+
+def repeats_member(node: ast.stmt) -> bool:
+    """`FRAME_CREATED = FrameState.FRAME_CREATED`, which Go has no need of."""
+    value = getattr(node, "value", None)
+    return isinstance(value, ast.Attribute) and value.attr == defined_name(node)

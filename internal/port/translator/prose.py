@@ -1,0 +1,96 @@
+"""Comments and docstrings, reworded for Go: its names, and doc comments that start with one."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+
+from internal.port.translator import names
+from internal.port.translator.layout import Line, line
+from internal.port.translator.program import Program, Role
+
+WIDTH = 80
+GLUE = "\N{NO-BREAK SPACE}"
+MARKS = ("CPython:", "ours", "C:")
+"""Comments that speak of the C, so their names are left alone."""
+
+VERBS = """add adopt ask assign begin blame call clear close count deal drop end fail fill finalize
+finish give go look make mark move note push put raise read refuse release resume return run say
+send set suspend switch take tell throw turn warn wrap""".split()
+"""What a docstring may tell its function to do. Go's doc comments say that it does so."""
+VERB = re.compile(rf"(^|: |, |,? and |,? or )({'|'.join(VERBS)})\b(?= |,|\.)", re.IGNORECASE)
+
+
+class Prose:
+    def __init__(self, program: Program) -> None:
+        self.words = {"NULL": "nil", "NO_FRAME": "nil", "True": "true", "False": "false"}
+        for symbol in program.symbols.values():
+            is_opcode = symbol.role is Role.FUNCTION and symbol.name.isupper()
+            if not (is_opcode or (symbol.name.isalpha() and symbol.name.islower())):
+                self.words[symbol.name] = program.go_name(symbol)
+        for fields in program.fields.values():
+            for field in fields.values():
+                # A slot's name is the C's, and also a string that the runtime is passed.
+                if "_" in field.name.strip("_") and not field.owner.type_parameters:
+                    self.words[field.name] = field.go
+
+    def reword(self, text: str) -> str:
+        if text.startswith(MARKS):
+            return text
+        # Go's own names need no quoting.
+        text = re.sub(r"`([\w.]*?(\w+))`", lambda m: m[1] if m[2] in self.words else m[0], text)
+        return re.sub(r"\w+", lambda word: self.words.get(word[0], word[0]), text)
+
+    def comment(self, text: str, origin: int | None = None) -> list[Line]:
+        text = re.sub(r"`.*?`|PEP \d", lambda m: m[0].replace(" ", GLUE), self.reword(text))
+        wrapped = textwrap.wrap(text, WIDTH - 3, break_on_hyphens=False, break_long_words=False)
+        return [line(f"// {part}".replace(GLUE, " "), origin=origin) for part in wrapped]
+
+    def paragraphs(self, texts: Iterable[str]) -> list[Line]:
+        blocks = (self.comment(text) for text in texts if text)
+        return [part for block in blocks for part in (line("//"), *block)][1:]
+
+    def doc(self, name: str, docstring: str, role: Role, original: str = "") -> list[str]:
+        """The paragraphs of a doc comment."""
+        summary, *rest = (" ".join(part.split()) for part in docstring.split("\n\n"))
+        if not summary:
+            return []
+        first, stop, others = re.split(
+            r"(\.(?: |$)|$)(?=(?:[^`]*`[^`]*`)*[^`]*$)", summary, maxsplit=1
+        )
+        is_function = role in (Role.FUNCTION, Role.HOOK)
+        said = describe_function(first, original) if is_function else f"is {uncapitalized(first)}"
+        return [f"{name} {said}{stop}{others}", *rest]
+
+
+def describe_function(sentence: str, original: str) -> str:
+    """The first sentence of a function's docstring, made to follow the function's name."""
+    if effect := re.match(r"`([^`]*--[^`]*)`", sentence):
+        return f"is the opcode {original} ({effect[1]}){conjugated(sentence[effect.end() :])}"
+    if sentence.startswith("`"):
+        return f"is {conjugated(sentence)}"
+    sentence = uncapitalized(sentence)
+    if VERB.match(sentence):
+        return conjugated(sentence)
+    return f"{'reports' if sentence.startswith('whether') else 'returns'} {sentence}"
+
+
+def conjugated(sentence: str) -> str:
+    """`send, and tell` as `sends, and tells`."""
+
+    def third_person(match: re.Match[str]) -> str:
+        before, verb = match.groups()
+        ending = "es" if verb.endswith(("o", "sh", "ch")) else "s"
+        return f"{before}{'it ' if before == ': ' else ''}{verb}{ending}"
+
+    return VERB.sub(third_person, sentence)
+
+
+def uncapitalized(text: str) -> str:
+    return text[0].lower() + text[1:] if re.match(r"[A-Z][a-z]*\b", text) else text
+
+
+def parameter_names(text: str, parameters: Iterable[str]) -> str:
+    """A docstring, with the Go names of its function's parameters."""
+    for name in parameters:
+        text = text.replace(f"`{name}`", names.local(name))
+    return text

@@ -1,0 +1,114 @@
+"""The Go that comes from the runtime's signatures: what a port supplies, and the type tests."""
+
+import ast
+from collections.abc import Iterator
+
+from internal.port.translator import names
+from internal.port.translator.declarations import Declarations
+from internal.port.translator.layout import Line, indented, line, separated
+from internal.port.translator.program import Program, Role, Symbol
+from internal.port.translator.prose import Prose
+from internal.port.translator.statements import signature
+from internal.port.translator.types import NOTHING, Kind
+
+ABOUT = """\
+This file lists all that package {package} needs from an interpreter. It is the one file here that
+a port rewrites: keep the names and signatures, and put your own types, values and bodies behind
+them. Whatever is left out is a compile error.
+
+As written, each function passes its call to Host, so that the tests and the example can stand in
+for an interpreter."""
+
+BASICS = """\
+// Object is any Python object, and nil is the C's NULL. Objects are compared with
+// ==, and so are errors, which are the port's own too.
+type Object any
+
+// ObjectHead is embedded in each struct that is an object, as PyObject_HEAD is.
+type ObjectHead struct{}
+
+// None returns Python's None.
+func None() Object { return Constant("None") }
+
+// True returns Python's True.
+func True() Object { return Constant("True") }
+
+// False returns Python's False.
+func False() Object { return Constant("False") }
+
+// Constant stands in for a built-in object, by its name.
+type Constant string"""
+
+
+def supplied(program: Program, package: str, role: Role) -> list[Symbol]:
+    """What a port supplies to a package."""
+    found = (s for s in program.symbols.values() if s.is_runtime and s.role is role)
+    return [symbol for symbol in found if symbol.source.package == package]
+
+
+def runtime_lines(program: Program, prose: Prose, package: str) -> list[Line]:
+    blocks = [prose.paragraphs(ABOUT.format(package=package).split("\n\n"))]
+    if package == "objects":
+        blocks.append([line(text) for text in BASICS.split("\n")])
+    if values := [program.go_name(s) for s in supplied(program, package, Role.VALUE)]:
+        rows = (line(name, "Object", f'= Constant("{name}")') for name in values)
+        about = line("// The built-in classes that the translated code names.")
+        blocks.append([about, line("var ("), *indented(rows), line(")")])
+
+    functions = supplied(program, package, Role.FUNCTION)
+    for symbol in (*supplied(program, package, Role.CLASS), *functions):
+        write = stand_in if symbol.role is Role.CLASS else forwarder
+        doc = Declarations(program, prose, symbol.source).doc(symbol)
+        blocks.append([*doc, *write(program, symbol)])
+
+    methods = (line(program.go_name(s) + signature(program, s)) for s in functions)
+    about = line("// Runtime has a method for each function above.")
+    blocks.append([about, line("type Runtime interface {"), *indented(methods), line("}")])
+    blocks.append([line("// Host answers the functions above."), line("var Host Runtime")])
+    return separated(blocks)
+
+
+def stand_in(program: Program, cls: Symbol) -> list[Line]:
+    """A protocol is an interface. A base class is a struct, with room for the port's own data."""
+    name, package = program.go_name(cls), cls.source.package
+    if program.type_of(cls).kind is not Kind.PROTOCOL:
+        return [line(f"type {name} struct{{ Data any }}")]
+    fields = program.fields[cls.name].values()
+    getters = (line(f"{field.go}() {program.spell(field.type, package)}") for field in fields)
+    return [line(f"type {name} interface {{"), *indented([line("Object"), *getters]), line("}")]
+
+
+def forwarder(program: Program, function: Symbol) -> list[Line]:
+    name = program.go_name(function)
+    arguments = ", ".join(
+        names.local(parameter) + ("..." if type.kind is Kind.VARIADIC else "")
+        for parameter, type in program.parameters(function).items()
+    )
+    verb = "" if program.type_of(function).parts[-1] == NOTHING else "return "
+    heading = line(f"func {name}{signature(program, function)} {{")
+    return [heading, *indented([line(f"{verb}Host.{name}({arguments})")]), line("}")]
+
+
+def type_test_lines(program: Program) -> list[Line]:
+    classes = [symbol for symbol in program.symbols.values() if symbol.role is Role.CLASS]
+    first, *others = (f"Kind{cls.name}" for cls in classes if program.base(cls) is not cls)
+    about = line("// Kind tells apart the types that share a struct.")
+    kinds = indented([line(f"{first} Kind = iota"), *map(line, others)])
+    values = [line("// The values of Kind."), line("const ("), *kinds, line(")")]
+    tests = (list(type_test(program, s)) for s in supplied(program, "objects", Role.TYPE_TEST))
+    return separated([[about, line("type Kind int")], values, *tests])
+
+
+def type_test(program: Program, function: Symbol) -> Iterator[Line]:
+    assert isinstance(function.node, ast.FunctionDef)
+    assert isinstance(function.node.returns, ast.Subscript)
+    name, cls = program.go_name(function), program.symbols[ast.unparse(function.node.returns.slice)]
+    article = "an" if cls.name[0] in "AEIOU" else "a"
+    yield line(f"// {name} reports whether o is {article} {cls.name}.")
+    yield line(f"func {name}(o Object) bool {{")
+    if program.base(cls) is cls:
+        body = f"_, ok := o.(*{cls.name})", "return ok"
+    else:
+        body = f"v, ok := o.(*{cls.name})", f"return ok && v.Kind == Kind{cls.name}"
+    yield from indented(map(line, body))
+    yield line("}")
