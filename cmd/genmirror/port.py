@@ -1,20 +1,98 @@
 """`genmirror port`: translate the mirror to a Go module."""
 
+import argparse
+import os
 from pathlib import Path
 
 from genmirror.main import new_parser
-from internal.files import replace_file
-from internal.port.module import check_module_path, source_files
+from internal.conform.suite.catalog import all_scenarios
+from internal.errors import UsageError
+from internal.port.module import check_module_path, recording_files, source_files
+from internal.port.output import write_module
+from internal.port.recordings import Recorded, record_covering_set, record_script
 from internal.port.translator.program import read_program
 from internal.port.translator.translation import DEFAULT_MODULE, Translation
+from internal.streams import complain
+from internal.wording import count
+
+ABOUT = """\
+Translate the mirror to a Go module, a statement for a statement, with tests that replay recordings
+of the Python. It needs no Go. A file that you have changed is kept, and the exit status is then 1."""
+
+EXAMPLES = """\
+examples:
+  genmirror port -o mirror && cd mirror && go test ./...
+  genmirror port -o mirror --module github.com/tamnd/gopy
+  genmirror port -o mirror --record program.py
+  genmirror port --check"""
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    parser = new_parser("port", ABOUT, EXAMPLES)
+    where = parser.add_mutually_exclusive_group(required=True)
+    where.add_argument("-o", "--output", type=Path, metavar="DIR", help="where to write it")
+    where.add_argument(
+        "--check", action="store_true", help="only check that the mirror can be translated"
+    )
+    parser.add_argument(
+        "--module",
+        default=DEFAULT_MODULE,
+        metavar="PATH",
+        help="the module's import path (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--record",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="SCRIPT",
+        help="run a program of yours, and add its calls to the tests (repeatable)",
+    )
+    parser.add_argument(
+        "--force", action="store_true", help="overwrite files that you have changed"
+    )
+    args = parser.parse_args(argv)
+    if args.check and (args.record or args.force):
+        parser.error("--check writes nothing, so --record and --force do not apply")
+    return args
+
+
+def record(script: Path) -> Recorded:
+    recorded, status = record_script(script)
+    if status:
+        complain(f"{script} ended with status {status}; its calls are recorded all the same")
+    summary = f"{script}: recorded {count(recorded.made, 'call')}, {len(recorded.calls):,} distinct"
+    if recorded.left_out:
+        summary += f"; left out {recorded.left_out:,} that cannot be replayed"
+    print(summary, flush=True)
+    return recorded
 
 
 def main(argv: list[str]) -> int:
-    parser = new_parser("port", "Translate the mirror to a Go module.", "")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
-    parser.add_argument("--module", default=DEFAULT_MODULE, metavar="PATH")
-    args = parser.parse_args(argv)
+    args = parse(argv)
     check_module_path(args.module)
-    for path, text in source_files(Translation(read_program(), args.module)):
-        replace_file(args.output / path, text.encode())
-    return 0
+    if args.output and os.path.lexists(args.output) and not args.output.is_dir():
+        raise UsageError(f"{args.output} is not a directory")
+    for script in args.record:
+        if not script.is_file():
+            raise UsageError(f"cannot record {script}: it is not a file")
+
+    translation = Translation(read_program(), args.module)
+    files = dict(source_files(translation))
+    if args.check:
+        print(f"The mirror's {count(len(translation.files), 'file')} can be translated to Go.")
+        return 0
+
+    scenarios = record_covering_set({s.name: s.program for s in all_scenarios()})
+    files |= recording_files(scenarios, [record(script) for script in dict.fromkeys(args.record)])
+    kept = write_module(args.output, files, args.force)
+    print(
+        f"Wrote {count(len(files) - len(kept), 'file')} to {args.output}. Test them there with: go test ./..."
+    )
+    complain(
+        *(
+            f"kept {args.output / path}, which you have changed; --force overwrites it"
+            for path in kept
+        )
+    )
+    return 1 if kept else 0

@@ -1,10 +1,14 @@
 """Every file of the Go module: the translated ones, and those that were written by hand."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from internal.errors import UsageError
+from internal.port.bindings import binding_lines
+from internal.port.output import USERS_RECORDING
+from internal.port.recordings import Recorded
 from internal.port.translator.translation import DEFAULT_MODULE, Translation
 
 HAND_WRITTEN = Path(__file__).with_name("go")
@@ -23,9 +27,21 @@ def check_module_path(path: str) -> None:
 def source_files(translation: Translation) -> Iterator[tuple[str, str]]:
     """Each file's path within the module, and its text."""
     yield "go.mod", f"module {translation.module}\n\ngo {GO_VERSION}\n"
-    for file in (*translation.files, *translation.runtime_files()):
+    bindings = translation.go_file("replay/bindings_test.go", binding_lines(translation.program))
+    for file in (*translation.files, *translation.runtime_files(), bindings):
         yield file.path, file.text
     for path in sorted(HAND_WRITTEN.rglob("*.go")):
         text = path.read_text(encoding="utf-8")
         text = text.replace(f'"{DEFAULT_MODULE}/', f'"{translation.module}/')
         yield path.relative_to(HAND_WRITTEN).as_posix(), text
+
+
+def recording_files(scenarios: Iterable[Recorded], scripts: Iterable[Recorded]) -> dict[str, str]:
+    files = {"replay/testdata/scenarios.txt": "\n".join(scenario.text for scenario in scenarios)}
+    uses: Counter[str] = Counter()
+    for script in scripts:
+        stem = re.sub(r"[^a-z0-9_]+", "_", Path(script.name).stem.lower())
+        uses[stem] += 1
+        suffix = f"-{uses[stem]}" if uses[stem] > 1 else ""
+        files[f"{USERS_RECORDING}{stem}{suffix}.txt"] = script.text
+    return files

@@ -17,7 +17,7 @@ from internal.port.translator.program import (
 )
 from internal.port.translator.prose import Prose, parameter_names, uncapitalized
 from internal.port.translator.source import Source, documented
-from internal.port.translator.statements import Body, signature
+from internal.port.translator.statements import Body
 from internal.port.translator.types import INT, Type
 from internal.xref.syntax import defined_name, is_idle
 
@@ -90,7 +90,8 @@ class Declarations:
             struct = self.program.symbols[type.name]
             holder = self.program.go_name(next(iter(self.program.subclasses(struct)), struct))
             name, skip = f"({names.local(receiver)} *{holder}) {name}", 1
-        heading = self.heading(f"func {name}{signature(self.program, symbol, skip)} {{", symbol)
+        signature = self.program.signature(symbol, self.source.package, skip)
+        heading = self.heading(f"func {name}{signature} {{", symbol)
         return [heading, *Body(self.program, self.prose, symbol).lines(), line("}")]
 
     def enum(self, symbol: Symbol) -> list[Line]:

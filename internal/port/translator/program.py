@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -104,11 +105,11 @@ class Program:
         return symbol.name
 
     def go_name(self, symbol: Symbol) -> str:
-        """A message or a lower-case name that only its own package uses is not exported."""
+        """All is exported but the messages and lower-case names that only `objects` uses."""
         value = getattr(symbol.node, "value", None)
         is_message = isinstance(value, ast.Constant) and isinstance(value.value, str)
         is_static = symbol.name.lstrip("_")[0].islower() or is_message
-        is_private = is_static and self.used_in.get(symbol.name) == {symbol.source.package}
+        is_private = is_static and self.used_in.get(symbol.name) == {"objects"}
         if is_private and not symbol.is_runtime:
             return names.unexported(symbol.name)
         return names.exported(symbol.name)
@@ -125,6 +126,12 @@ class Program:
 
     def subclasses(self, cls: Symbol) -> list[Symbol]:
         return [other for other in self.symbols.values() if cls.name in other.bases]
+
+    @cached_property
+    def structs(self) -> list[Symbol]:
+        """The mirror's classes, less its enums and the shapes of its tables."""
+        classes = (s for s in self.symbols.values() if s.role is Role.CLASS and not s.is_runtime)
+        return [cls for cls in classes if not (is_enum(cls.node) or cls.type_parameters)]
 
     @cached_property
     def object_structs(self) -> set[Symbol]:
@@ -226,6 +233,16 @@ class Program:
             is_rest = argument is arguments.vararg
             found[argument.arg] = Type(Kind.VARIADIC, parts=(type,)) if is_rest else type
         return found
+
+    def signature(self, function: Symbol, package: str, skip: int = 0) -> str:
+        """`(typ, val Object) error`. A run of parameters with one type names it once."""
+        parameters = list(self.parameters(function).items())[skip:]
+        groups = (
+            f"{', '.join(names.local(name) for name, _ in run)} {type}"
+            for type, run in groupby(parameters, lambda item: self.spell(item[1], package))
+        )
+        result = self.spell(self.type_of(function).parts[-1], package)
+        return f"({', '.join(groups)}) {result}".strip()
 
     def spell(self, type: Type, package: str) -> str:
         """A type, as the Go of that package writes it."""

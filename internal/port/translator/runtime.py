@@ -8,7 +8,6 @@ from internal.port.translator.declarations import Declarations
 from internal.port.translator.layout import Line, indented, line, separated
 from internal.port.translator.program import Program, Role, Symbol
 from internal.port.translator.prose import Prose
-from internal.port.translator.statements import signature
 from internal.port.translator.types import NOTHING, Kind
 
 ABOUT = """\
@@ -61,7 +60,7 @@ def runtime_lines(program: Program, prose: Prose, package: str) -> list[Line]:
         doc = Declarations(program, prose, symbol.source).doc(symbol)
         blocks.append([*doc, *write(program, symbol)])
 
-    methods = (line(program.go_name(s) + signature(program, s)) for s in functions)
+    methods = (line(program.go_name(s) + program.signature(s, package)) for s in functions)
     about = line("// Runtime has a method for each function above.")
     blocks.append([about, line("type Runtime interface {"), *indented(methods), line("}")])
     blocks.append([line("// Host answers the functions above."), line("var Host Runtime")])
@@ -85,13 +84,12 @@ def forwarder(program: Program, function: Symbol) -> list[Line]:
         for parameter, type in program.parameters(function).items()
     )
     verb = "" if program.type_of(function).parts[-1] == NOTHING else "return "
-    heading = line(f"func {name}{signature(program, function)} {{")
+    heading = line(f"func {name}{program.signature(function, function.source.package)} {{")
     return [heading, *indented([line(f"{verb}Host.{name}({arguments})")]), line("}")]
 
 
 def type_test_lines(program: Program) -> list[Line]:
-    classes = [symbol for symbol in program.symbols.values() if symbol.role is Role.CLASS]
-    first, *others = (f"Kind{cls.name}" for cls in classes if program.base(cls) is not cls)
+    first, *others = (f"Kind{cls.name}" for cls in program.structs if program.base(cls) is not cls)
     about = line("// Kind tells apart the types that share a struct.")
     kinds = indented([line(f"{first} Kind = iota"), *map(line, others)])
     values = [line("// The values of Kind."), line("const ("), *kinds, line(")")]

@@ -198,13 +198,3 @@ class Body:
                 following = [*(line(f"{part} {sign}") for part in rest), line(f"{last} {{")]
                 return [self.marked(f"{keyword} {first} {sign}", node), *indented(following)]
         return [self.marked(f"{keyword} {self.go.convert(node.test, BOOL)} {{", node)]
-
-
-def signature(program: Program, function: Symbol, skip: int = 0) -> str:
-    """`(typ, val Object) error`. A run of parameters with one type names it once."""
-    package, groups = function.source.package, []
-    parameters = list(program.parameters(function).items())[skip:]
-    for type, run in groupby(parameters, lambda item: program.spell(item[1], package)):
-        groups.append(f"{', '.join(names.local(name) for name, _ in run)} {type}")
-    result = program.type_of(function).parts[-1]
-    return f"({', '.join(groups)}) {program.spell(result, package)}".strip()

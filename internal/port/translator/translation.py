@@ -114,12 +114,12 @@ class Translation:
 
     def imports(self, body: Sequence[Line]) -> list[Line]:
         cells = (cell for line in body for cell in line.cells if not cell.startswith("//"))
-        used = set(re.findall(r"\b(fmt|objects)\.[A-Z]", " ".join(cells)))
-        paths = {"fmt": "fmt", "objects": f"{self.module}/objects"}
-        quoted = [f'"{path}"' for name, path in paths.items() if name in used]
-        if len(quoted) < 2:
-            return [line(f"import {path}") for path in quoted]
-        return [line("import ("), *indented(separated([line(p)] for p in quoted)), line(")")]
+        used = set(re.findall(r"\b(\w+)\.[A-Z]", " ".join(cells)))
+        standard = [line('"fmt"')] if "fmt" in used else []
+        own = [line(f'"{self.module}/{package}"') for package in PACKAGES if package in used]
+        if len(standard + own) < 2:
+            return [line(f"import {only.cells[0]}") for only in standard + own]
+        return [line("import ("), *indented(separated([standard, own])), line(")")]
 
 
 def locate(python_name: str, path: str, lines: Sequence[str], number: int) -> GoDefinition:

@@ -1,0 +1,75 @@
+package replay
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+)
+
+// A recording is a text file. Each line is a verb and some words, separated by
+// tabs, and may end with a line of the C.
+//
+//	program  NAME CALLS          the calls below, of CALLS in all, are this program's
+//	call     FUNCTION ARGUMENTS  the interpreter calls the translated code
+//	given    OBJECT FIELD VALUE  what a field holds when the code next gets control
+//	sets     OBJECT FIELD VALUE  what the code must have put there when it gives it up
+//	asks     FUNCTION ARGUMENTS  the code must call the runtime
+//	gets     RESULTS             the runtime's answer, left out if the code ignores it
+//	returns  RESULTS             the code must return
+//
+// A value is a Go literal, the name of a constant, a list in square brackets,
+// or a label such as Frame#2, which means the same object throughout one call.
+type program struct {
+	name  string
+	made  int      // how many calls it made, repeats included
+	calls [][]step // the distinct ones
+}
+
+// A step is one line of a recording.
+type step struct {
+	verb   string
+	words  []string
+	cLine  string // such as Objects/genobject.c:391
+	origin string // its own file and line
+}
+
+func readRecording(path string) ([]*program, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var programs []*program
+	var current *program
+	for i, line := range strings.Split(string(text), "\n") {
+		line, cLine, _ := strings.Cut(strings.TrimSuffix(line, "\r"), "\t// ")
+		words := strings.Split(line, "\t")
+		s := step{words[0], words[1:], cLine, fmt.Sprintf("%s:%d", path, i+1)}
+		switch {
+		case line == "":
+		case s.verb == "program" && len(s.words) == 2:
+			current = &program{name: s.words[0]}
+			current.made, _ = strconv.Atoi(s.words[1])
+			programs = append(programs, current)
+		case s.verb == "call" && current != nil && len(s.words) > 0:
+			current.calls = append(current.calls, []step{s})
+		case current != nil && len(current.calls) > 0:
+			last := &current.calls[len(current.calls)-1]
+			*last = append(*last, s)
+		default:
+			return nil, fmt.Errorf("%s: this is not a recording", s.origin)
+		}
+	}
+	return programs, nil
+}
+
+// String describes a step that the code takes.
+func (s step) String() string {
+	switch s.verb {
+	case "call", "asks":
+		return fmt.Sprintf("%s(%s)", s.words[0], strings.Join(s.words[1:], ", "))
+	case "returns":
+		return strings.TrimSpace("return " + strings.Join(s.words, ", "))
+	}
+	return fmt.Sprintf("%s.%s = %s", s.words[0], s.words[1], s.words[2])
+}

@@ -1,0 +1,154 @@
+package replay
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"genmirror/objects"
+)
+
+// bindings_test.go fills these in.
+var (
+	constants = map[string]any{}        // the members of enums
+	makers    = map[string]func() any{} // a blank struct of each class
+	entries   = map[string]any{}        // the functions that an interpreter can call
+)
+
+// A stranger is an object or an error that belongs to the interpreter. The
+// translated code only passes it on, or reads it as code or as a function.
+type stranger struct {
+	flags          int
+	name, qualname objects.Object
+}
+
+func (s *stranger) GetFlags() int               { return s.flags }
+func (s *stranger) GetName() objects.Object     { return s.name }
+func (s *stranger) GetQualname() objects.Object { return s.qualname }
+func (s *stranger) Error() string               { return "a recorded error" }
+
+func init() {
+	makers["object"] = func() any { return &stranger{} }
+	makers["error"] = makers["object"]
+}
+
+// describeOther is describe, for what is not one of the translated structs.
+func describeOther(o any) (string, []field) {
+	if s, ok := o.(*stranger); ok {
+		return "", []field{at("GetFlags", &s.flags), at("GetName", &s.name), at("GetQualname", &s.qualname)}
+	}
+	return "", nil
+}
+
+// A field reads and writes one field of one object.
+type field struct {
+	name string
+	get  func() any
+	set  func(any)
+}
+
+func at[T any](name string, place *T) field {
+	return field{name, func() any { return *place }, func(v any) { *place, _ = v.(T) }}
+}
+
+// as returns one of the values as a T, or the zero T if it is nil or missing.
+func as[T any](values []any, i int) (value T) {
+	if i < len(values) {
+		value, _ = values[i].(T)
+	}
+	return value
+}
+
+func pack(values ...any) []any { return values }
+
+// A heap holds the objects of one call, under their labels.
+type heap struct {
+	labels  []string
+	objects []any
+}
+
+func (h *heap) add(label string, o any) {
+	h.labels, h.objects = append(h.labels, label), append(h.objects, o)
+}
+
+// value returns what a word stands for. A new label makes a blank object.
+func (h *heap) value(word string) any {
+	if n, err := strconv.Atoi(word); err == nil {
+		return n
+	}
+	if text, err := strconv.Unquote(word); err == nil {
+		return text
+	}
+	if list, ok := strings.CutPrefix(word, "["); ok {
+		items := []objects.Object{}
+		for _, item := range strings.Fields(strings.TrimSuffix(list, "]")) {
+			items = append(items, h.value(item))
+		}
+		return items
+	}
+	if class, _, ok := strings.Cut(word, "#"); ok {
+		if !slices.Contains(h.labels, word) {
+			h.add(word, makers[class]())
+		}
+		return h.objects[slices.Index(h.labels, word)]
+	}
+	switch word {
+	case "nil":
+		return nil
+	case "true", "false":
+		return word == "true"
+	}
+	if constant, ok := constants[word]; ok {
+		return constant
+	}
+	return objects.Constant(word)
+}
+
+func (h *heap) values(words []string) []any {
+	values := make([]any, len(words))
+	for i, word := range words {
+		values[i] = h.value(word)
+	}
+	return values
+}
+
+// word spells a value as a recording would. An object that the code has just
+// made takes the label that was expected, if that is new and of its class.
+func (h *heap) word(value any, expected string) string {
+	switch v := value.(type) {
+	case bool, int, objects.Constant:
+		return fmt.Sprint(v)
+	case string:
+		if text, err := strconv.Unquote(expected); err == nil && text == v {
+			return expected
+		}
+		return strconv.Quote(v)
+	case []objects.Object:
+		if v == nil {
+			return "nil"
+		}
+		items := make([]string, len(v))
+		for i, item := range v {
+			items[i] = h.word(item, "")
+		}
+		return "[" + strings.Join(items, " ") + "]"
+	}
+	if i := slices.Index(h.objects, value); i >= 0 {
+		return h.labels[i]
+	}
+	if isNil(value) {
+		return "nil"
+	}
+	for name, constant := range constants {
+		if value == constant {
+			return name
+		}
+	}
+	class, _ := describe(value)
+	if strings.HasPrefix(expected, class+"#") && !slices.Contains(h.labels, expected) {
+		h.add(expected, value)
+		return expected
+	}
+	return "a new " + class
+}

@@ -1,0 +1,60 @@
+"""The process in which programs are recorded. `internal.port.recordings` starts it.
+
+It leaves `(name, calls begun, {steps: count})` for each program in the file that it is given.
+"""
+
+import atexit
+import gc
+import json
+import marshal
+import os
+import sys
+import warnings
+from pathlib import Path
+
+import vm
+from internal.port.recorder.calls import Recording, Steps
+from internal.port.recorder.rewriting import instrument
+from internal.port.translator.program import read_program
+from internal.runner import Target, launch
+
+type Outcome = tuple[str, int, dict[Steps, int]]
+
+
+def take(recording: Recording, name: str) -> Outcome:
+    outcome = name, recording.begun, recording.counts
+    recording.begun, recording.counts = 0, {}
+    return outcome
+
+
+def record_programs(destination: Path) -> None:
+    """Record each of `{name: source}`, which is read from standard input."""
+    recording, outcomes = instrument(read_program()), []
+    gc.disable()  # When it runs depends on all that this process has done so far.
+    gc.freeze()
+    for name, source in json.load(sys.stdin).items():
+        with warnings.catch_warnings():
+            vm.RunSource(source, f"{name}.py", {"__name__": "__main__"})
+            gc.collect()
+        sys.set_asyncgen_hooks(None, None)
+        sys.set_coroutine_origin_tracking_depth(0)
+        outcomes.append(take(recording, name))
+    destination.write_bytes(marshal.dumps(outcomes))
+
+
+def record_script(destination: Path, script: str) -> None:
+    def save() -> None:
+        if os.getpid() == process:  # and not a fork that the program has made
+            destination.write_bytes(marshal.dumps([take(recording, Path(script).name)]))
+
+    process = os.getpid()
+    atexit.register(save)
+    recording = instrument(read_program())
+    raise launch(Target("script", script, (), ()))
+
+
+def main(destination: str, script: str | None = None) -> None:
+    if script is None:
+        record_programs(Path(destination))
+    else:
+        record_script(Path(destination), script)

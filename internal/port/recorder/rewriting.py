@@ -1,0 +1,204 @@
+"""Swaps each function of the mirror for a copy that reports to a `Call`.
+
+The copy reads as if it had been written like this:
+
+    def _PyGen_yf(gen):
+        call = recording.begin(<this function>, gen)
+        if call.read(call.inside(gen).gi_frame_state, <the field>) is FRAME_SUSPENDED_YIELD_FROM:
+            ...
+            return call.end(call.gets(_PyFrame_StackPeek(*call.asks(<that function>, frame))))
+
+Within the mirror, functions call a second copy, which is handed the `call` and does not end it.
+Neither copy holds an object for longer than the original does.
+"""
+
+import ast
+import atexit
+import importlib
+from collections.abc import Iterator
+from enum import Enum
+from types import FunctionType
+from typing import Any
+
+from internal.host.hiding import hide, hide_code
+from internal.port.recorder.calls import IDENTITY, NIL, Recording, Signature, Slot
+from internal.port.translator.program import Field, Program, Role, Symbol
+from internal.port.translator.types import BOOL, INT, OBJECT, Kind
+from internal.xref.anchors import Cited, load_mirror
+from objects import NULL
+
+CALL, CONSTANTS = "_call", "_recorder_constants"
+
+
+def instrument(program: Program) -> Recording:
+    """Start recording. It goes on until the process starts to exit."""
+    recording = Recording(dict(known_objects(program)), dict(known_classes(program)))
+    citations = {(cited.path, cited.name): cited for cited in load_mirror().cited}
+    constants: dict[str, object] = {"recording": recording, "NULL": NULL}
+    constants |= {
+        f.name: slot(program, f) for fields in program.fields.values() for f in fields.values()
+    }
+    functions = [s for s in program.symbols.values() if s.role is Role.FUNCTION]
+    constants |= {symbol.name: signature(program, symbol) for symbol in functions}
+
+    for symbol in (symbol for symbol in functions if not symbol.is_runtime):
+        original: FunctionType = loaded(symbol)
+        original.__globals__[CONSTANTS] = constants
+        cited = citations.get((symbol.source.path, symbol.name))
+        inner, outer = Rewriter(program, symbol, cited).copies(original)
+        constants[f"inner {symbol.name}"] = hide(inner)
+        atexit.register(setattr, original, "__code__", original.__code__)
+        original.__code__ = hide_code(outer.__code__)
+    return recording
+
+
+def loaded(symbol: Symbol) -> Any:  # Any: whatever its role says
+    module = symbol.source.path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    return getattr(importlib.import_module(module), symbol.name)
+
+
+def known_objects(program: Program) -> Iterator[tuple[int, str]]:
+    yield from ((IDENTITY[constant], repr(constant)) for constant in (None, True, False))
+    for symbol in program.symbols.values():
+        if symbol.role is Role.MEMBER or (symbol.role is Role.VALUE and symbol.is_runtime):
+            yield IDENTITY[loaded(symbol)], program.go_name(symbol)
+
+
+def known_classes(program: Program) -> Iterator[tuple[int, str]]:
+    """A class comes after its base, so the name that stays is that of the nearest."""
+    for symbol in program.structs:
+        pending = [loaded(symbol)]
+        for cls in pending:
+            pending += cls.__subclasses__()
+            yield IDENTITY[cls], program.go_name(symbol)
+
+
+def signature(program: Program, function: Symbol) -> Signature:
+    type = program.type_of(function).given(dict.fromkeys(function.type_parameters, OBJECT))
+    *parameters, result = type.parts
+    return Signature(program.go_name(function), tuple(parameters), result)
+
+
+def slot(program: Program, field: Field) -> Slot:
+    values = NIL, "object#"
+    if field.type in (BOOL, INT):
+        values = ("false", "true") if field.type == BOOL else ("-1", "-2")
+    elif field.type.kind is Kind.ENUM:
+        enum: type[Enum] = loaded(program.symbols[field.type.name])
+        first, second, *_ = (program.go_name(program.symbols[member.name]) for member in enum)
+        values = first, second
+    elif field.type.kind is Kind.STRUCT:
+        values = NIL, f"{program.go_name(program.symbols[field.type.name])}#"
+    elif field.type.kind is Kind.ERROR:
+        values = NIL, "error#"
+    elif field.type.kind is Kind.OPTIONAL_SLICE:
+        values = NIL, "[]"
+    return Slot(field.go, field.type, values)
+
+
+class Rewriter(ast.NodeTransformer):
+    """Adds the hooks to one function."""
+
+    def __init__(self, program: Program, function: Symbol, cited: Cited | None) -> None:
+        self.symbols, self.function, self.cited = program.symbols, function, cited
+        self.fields = {name for fields in program.fields.values() for name in fields}
+        self.is_outer = False
+
+    def copies(self, original: FunctionType) -> tuple[FunctionType, FunctionType]:
+        inner = self.rewritten()
+        inner.args.args.insert(0, ast.arg(CALL))
+        self.is_outer = True
+        outer = self.rewritten()
+        arguments: list[ast.expr] = [ast.Name(argument.arg) for argument in outer.args.args]
+        arguments += [ast.Starred(ast.Name(outer.args.vararg.arg))] if outer.args.vararg else []
+        begin = ast.Attribute(constant("recording"), "begin")
+        call = ast.Call(begin, [constant(outer.name), self.place(self.function.node), *arguments])
+        outer.body.insert(0, ast.Assign([ast.Name(CALL, ast.Store())], call))
+        return define(inner, original), define(outer, original)
+
+    def rewritten(self) -> ast.FunctionDef:
+        node = self.function.node
+        # Blank lines keep the numbers. Parsing again is quicker than copying the tree.
+        lines = self.function.source.lines[node.lineno - 1 : node.end_lineno]
+        (copy,) = ast.parse("\n" * (node.lineno - 1) + "\n".join(lines)).body
+        assert isinstance(copy, ast.FunctionDef)
+        copy.body.append(ast.copy_location(ast.Return(), copy.body[-1]))
+        copy.type_params = []
+        self.generic_visit(copy)
+        return copy
+
+    def place(self, node: ast.stmt | ast.expr) -> ast.expr:
+        """The line of the C for this code, or for the closest above that has one."""
+        if self.cited is None:
+            return ast.Constant("")
+        above = [anchor.c_lines[0] for anchor in self.cited.anchors if anchor.line <= node.lineno]
+        return ast.Constant(f"{self.cited.c_file}:{above[-1] if above else self.cited.c_line}")
+
+    def callee(self, node: ast.expr | None) -> Symbol | None:
+        """What a call is to. One through a hook is to the function of the same name."""
+        match node:
+            case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name)):
+                return self.symbols.get(name)
+        return None
+
+    def visit_Return(self, node: ast.Return) -> ast.stmt:
+        callee = self.callee(node.value)
+        value = self.visit(node.value or ast.Constant(None))
+        if not (callee and callee.role is Role.FUNCTION and not callee.is_runtime):
+            value = hook("at", value, self.place(node))
+        return ast.copy_location(ast.Return(hook("end", value) if self.is_outer else value), node)
+
+    def visit_Expr(self, node: ast.Expr) -> ast.stmt:
+        if isinstance(node.value, ast.Call):
+            node.value = self.visit_Call(node.value, is_used=False)
+        return node
+
+    def visit_Call(self, node: ast.Call, is_used: bool = True) -> ast.expr:
+        callee, place = self.callee(node), self.place(node)
+        node.args = [self.visit(argument) for argument in node.args]
+        if callee is None or callee.role is Role.TYPE_TEST:
+            return node
+        if callee.role is Role.CLASS:
+            return hook("made", node)
+        if not callee.is_runtime:
+            call = hook("at", ast.Name(CALL), place)
+            return ast.Call(constant(f"inner {callee.name}"), [call, *node.args])
+        node.args = [ast.Starred(hook("asks", constant(callee.name), place, *node.args))]
+        return hook("gets", node, constant(callee.name), ast.Constant(is_used))
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        holder, field = self.visit(node.value), constant(node.attr)
+        if isinstance(node.ctx, ast.Load):
+            return hook("read", ast.Attribute(hook("inside", holder), node.attr), field)
+        return ast.Attribute(hook("write", holder, field, self.place(node)), node.attr, node.ctx)
+
+    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+        self.generic_visit(node)
+        if isinstance(target := node.targets[0], ast.Attribute):
+            node.value = hook("storing", node.value, constant(target.attr))
+        return node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        old = ast.parse(ast.unparse(node.target), mode="eval").body
+        plain = ast.Assign([node.target], ast.BinOp(old, node.op, node.value))
+        return self.visit_Assign(ast.copy_location(plain, node))
+
+    def visit_Delete(self, node: ast.Delete) -> ast.AST | list[ast.AST]:
+        if not isinstance(target := node.targets[0], ast.Attribute):
+            return node
+        storing = hook("storing", constant("NULL"), constant(target.attr))
+        return [ast.Expr(storing), self.generic_visit(node)]
+
+
+def hook(name: str, *arguments: ast.expr) -> ast.expr:
+    return ast.Call(ast.Attribute(ast.Name(CALL), name), list(arguments))
+
+
+def constant(name: str) -> ast.expr:
+    return ast.Subscript(ast.Name(CONSTANTS), ast.Constant(name))
+
+
+def define(node: ast.FunctionDef, original: FunctionType) -> FunctionType:
+    module, made = ast.fix_missing_locations(ast.Module([node], [])), dict[str, FunctionType]()
+    exec(compile(module, original.__code__.co_filename, "exec"), original.__globals__, made)
+    return made[node.name]

@@ -1,0 +1,117 @@
+"""Runs programs under the recorder, and writes what it saw as the replay's test data."""
+
+import json
+import marshal
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from attrs import evolve, frozen
+
+from internal.errors import UsageError
+from internal.xref.anchors import ROOT
+
+type Steps = tuple[tuple[str, ...], ...]
+
+COVERING = Path(__file__).with_name("covering.txt")
+"""The names of the scenarios that are recorded. `tests/port/choose_scenarios.py` writes it."""
+UNREACHED = Path(__file__).with_name("unreached.py")
+"""A program for what no scenario can reach."""
+
+# The first entry of sys.path is the working directory, which may well hold an `objects`.
+START = (
+    "import sys; sys.path[0] = sys.argv.pop(1); "
+    "from internal.port.recorder.job import main; main(*sys.argv[1:])"
+)
+
+
+@frozen
+class Recorded:
+    """The calls that one program made into the mirror."""
+
+    name: str
+    calls: tuple[Steps, ...]
+    """The distinct ones."""
+    made: int
+    left_out: int
+    """How many more never returned, or had a finalizer change a field under them."""
+
+    @property
+    def text(self) -> str:
+        heading = f"program\t{re.sub(r'\s', ' ', self.name)}\t{self.made}\n"
+        return heading + "".join(f"\n{''.join(map(step_text, call))}" for call in self.calls)
+
+
+def step_text(step: tuple[str, ...]) -> str:
+    verb, place, *words = step
+    quoted = (quote(word[1:]) if word.startswith('"') else word for word in words)
+    return "\t".join([verb, *quoted, *([f"// {place}"] if place else [])]) + "\n"
+
+
+def quote(text: str) -> str:
+    return json.dumps(text.encode(errors="replace").decode(), ensure_ascii=False)
+
+
+def record_covering_set(scenarios: Mapping[str, str]) -> list[Recorded]:
+    """Of all the scenarios' programs, by name, record the few that go every way there is."""
+    names = COVERING.read_text(encoding="utf-8").split()
+    sources = {name: scenarios[name] for name in names if name in scenarios}
+    sources["unreached"] = UNREACHED.read_text(encoding="utf-8")
+    return list(without_repeats(record_programs(sources)))
+
+
+def record_programs(sources: Mapping[str, str]) -> list[Recorded]:
+    """Record programs of our own, quietly, and in the same way whatever the environment."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    environment = {**kept, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+    with TemporaryDirectory() as folder:
+        result = Path(folder, "calls")
+        process = subprocess.run(
+            [sys.executable, "-c", START, ROOT, result],
+            input=json.dumps(sources).encode(),
+            capture_output=True,
+            env=environment,
+        )
+        if not result.exists():
+            last_words = process.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise UsageError(f"cannot record the scenarios: {last_words}")
+        return read_result(result)
+
+
+def record_script(script: Path) -> tuple[Recorded, int]:
+    """Run a user's program as `genmirror run` would. Also gives its exit status."""
+    with TemporaryDirectory() as folder:
+        result = Path(folder, "calls")
+        status = subprocess.run([sys.executable, "-c", START, ROOT, result, script]).returncode
+        if not result.exists():
+            raise UsageError(
+                f"{script} ended abruptly, with status {status}, so none of it is recorded"
+            )
+        (recorded,) = read_result(result)
+    if not recorded.calls:
+        raise UsageError(f"{script} ran no generator or coroutine, so there is nothing to record")
+    return recorded, status
+
+
+def read_result(path: Path) -> list[Recorded]:
+    return [
+        Recorded(name, tuple(counts), sum(counts.values()), begun - sum(counts.values()))
+        for name, begun, counts in marshal.loads(path.read_bytes())
+    ]
+
+
+def without_repeats(programs: Iterable[Recorded]) -> Iterable[Recorded]:
+    """Leaves out each call that differs from an earlier one only in its numbers."""
+    seen: set[Steps] = set()
+    for program in programs:
+        shapes = {shape(call): call for call in reversed(program.calls)}
+        yield evolve(program, calls=tuple(c for s, c in reversed(shapes.items()) if s not in seen))
+        seen |= shapes.keys()
+
+
+def shape(call: Steps) -> Steps:
+    return tuple(tuple("N" if w.isdigit() and w != "0" else w for w in step) for step in call)
