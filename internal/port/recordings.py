@@ -19,8 +19,7 @@ type Steps = tuple[tuple[str, ...], ...]
 
 COVERING = Path(__file__).with_name("covering.txt")
 """The names of the scenarios that are recorded. `tests/port/choose_scenarios.py` writes it."""
-UNREACHED = Path(__file__).with_name("unreached.py")
-"""A program for what no scenario can reach."""
+RARE_PATHS = Path(__file__).with_name("rare_paths.py")
 
 # The first entry of sys.path is the working directory, which may well hold an `objects`.
 START = (
@@ -60,7 +59,7 @@ def record_covering_set(scenarios: Mapping[str, str]) -> list[Recorded]:
     """Of all the scenarios' programs, by name, record the few that go every way there is."""
     names = COVERING.read_text(encoding="utf-8").split()
     sources = {name: scenarios[name] for name in names if name in scenarios}
-    sources["unreached"] = UNREACHED.read_text(encoding="utf-8")
+    sources[RARE_PATHS.stem] = RARE_PATHS.read_text(encoding="utf-8")
     return list(without_repeats(record_programs(sources)))
 
 

@@ -1,7 +1,7 @@
 """The types and constants that the mirror is written in terms of."""
 
 from types import TracebackType
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from internal.host.null import NULL as NULL
 
@@ -31,8 +31,9 @@ class PyCodeObject(Protocol):
 class PyFunctionObject(Protocol):
     """What the mirror reads from a function."""
 
-    __name__: str
-    __qualname__: str
+    # Any: these are objects, where `str` would be a string of Go's.
+    __name__: Any
+    __qualname__: Any
 
 
 PyExc_BaseException = BaseException

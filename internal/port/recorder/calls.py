@@ -6,12 +6,12 @@ a signal or collect garbage.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 from attrs import Factory, define, frozen
 
 from internal.host.hiding import hide_module
-from internal.host.memory import uninterrupted
+from internal.host.memory import Subscript, uninterrupted
 from internal.port.translator.types import STRING, Kind, Type
 from objects import NULL
 
@@ -21,6 +21,7 @@ type Steps = tuple[Step, ...]
 
 IDENTITY = uninterrupted(object.__hash__)
 """Unlike `id`, this raises no audit event."""
+NEW: Subscript[type[Call], Call] = uninterrupted(object.__new__)
 NIL = "nil"
 
 
@@ -52,32 +53,32 @@ class Recording:
 
     def begin(self, function: Signature, place: str, *args: object) -> Call:
         self.begun += 1
-        call = Call(self, function, place)
-        call.steps += (("call", place, function.name, *call.words(args, function.parameters)),)
-        return call
+        return NEW[Call].start(self, function, place, args)
 
 
-@define
 class Call:
     """Each hook that takes a value gives it back, so that it can stand inside an expression."""
 
-    recording: Recording
-    function: Signature
-    place: str
-    """The line of the C that it has got to."""
-    steps: list[Step] = Factory(list)
-    labels: dict[tuple[str, int, int], str] = Factory(dict)
-    count: int = 0
-    own: tuple[str, ...] = ()
-    """The objects that the mirror has made."""
-    state: dict[tuple[str, str], str] = Factory(dict)
-    """By object and field, what the Go holds at this point of the replay."""
-    touched: dict[tuple[str, str], None] = Factory(dict)
-    """The fields that have been read or written since the runtime last had control."""
-    is_disturbed: bool = False
-    """Whether a finalizer has changed one of those since. Go has no such moment to replay it at."""
-    holder: str = ""
-    value: str = ""
+    def start(
+        self, recording: Recording, function: Signature, place: str, args: tuple[object, ...]
+    ) -> Self:
+        self.recording, self.function = recording, function
+        self.place = place
+        """The line of the C that it has got to."""
+        self.labels: dict[tuple[str, int, int], str] = {}
+        self.count = 0
+        self.own: tuple[str, ...] = ()
+        """The objects that the mirror has made."""
+        self.state: dict[tuple[str, str], str] = {}
+        """By object and field, what the Go holds at this point of the replay."""
+        self.touched: dict[tuple[str, str], None] = {}
+        """The fields that have been read or written since the runtime last had control."""
+        self.is_disturbed = False
+        """Whether a finalizer has changed one of those. The Go has no such moment."""
+        self.holder = self.value = ""
+        arguments = self.words(args, function.parameters)
+        self.steps: list[Step] = [("call", place, function.name, *arguments)]
+        return self
 
     def label(self, kind: str) -> str:
         self.count += 1

@@ -26,6 +26,7 @@ from internal.port.translator.program import Field, Program, Role, Symbol
 from internal.port.translator.types import BOOL, INT, OBJECT, Kind
 from internal.xref.anchors import Cited, load_mirror
 from objects import NULL
+from vm.interpreter.program import watch
 
 CALL, CONSTANTS = "_call", "_recorder_constants"
 
@@ -49,6 +50,7 @@ def instrument(program: Program) -> Recording:
         constants[f"inner {symbol.name}"] = hide(inner)
         atexit.register(setattr, original, "__code__", original.__code__)
         original.__code__ = hide_code(outer.__code__)
+    watch(hide(lambda frame, instruction: None))  # The accelerator would bypass the functions.
     return recording
 
 

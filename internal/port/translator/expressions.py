@@ -134,8 +134,7 @@ class Expressions:
         holder = self.convert(
             node.value, self.program.type_of(self.program.base(field.owner)), depth
         )
-        is_getter = isinstance(field.node, ast.FunctionDef)
-        return Value(f"{holder}.{field.go}{'()' if is_getter else ''}", field.type)
+        return Value(f"{holder}.{field.go}{'()' if field.owner.is_runtime else ''}", field.type)
 
     def field(self, node: ast.Attribute) -> Field:
         """An object that has been tested for its type has the one struct with such a field."""

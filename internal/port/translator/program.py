@@ -154,7 +154,10 @@ class Program:
         is_protocol = "Protocol" in cls.bases
         for node, doc in documented(getattr(cls.node, "body", [])):
             match node:
-                case ast.FunctionDef(name=name, returns=ast.expr() as type) if is_protocol:
+                case (
+                    ast.FunctionDef(name=name, returns=ast.expr() as type)
+                    | ast.AnnAssign(target=ast.Name(id=name), annotation=type)
+                ) if is_protocol:
                     getter = "Get" + names.field(name)
                     yield Field(name, getter, self.annotation(type, cls), cls, node, doc)
                 case _ if cls.is_runtime:

@@ -57,6 +57,7 @@ NOTHING = Type(Kind.RESULTS)
 
 BY_NAME = {
     "object": OBJECT,
+    "Any": OBJECT,
     "OrNull": OR_NULL,
     "BaseException": ERROR,
     "bool": BOOL,

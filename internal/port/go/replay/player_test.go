@@ -13,8 +13,7 @@ import (
 // bindings_test.go gives it a method for each of the runtime's functions.
 type player struct {
 	heap
-	steps []step             // those still to come
-	state map[[2]string]step // by label and field, the step that last gave it a value
+	steps []step // those still to come
 }
 
 // A mismatch is the first thing that the Go does differently.
@@ -28,8 +27,17 @@ func (m *mismatch) Error() string {
 }
 
 // play replays one call.
-func play(steps []step) (err error) {
-	p := &player{steps: steps[1:], state: map[[2]string]step{}}
+func play(steps []step) error {
+	for _, filler := range fillers {
+		if err := playWith(filler, steps); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func playWith(filler []any, steps []step) (err error) {
+	p := &player{heap{state: map[[2]string]step{}, filler: filler}, steps[1:]}
 	objects.Host, vm.Host = p, p
 	defer func() {
 		switch r := recover().(type) {
@@ -100,14 +108,9 @@ func (p *player) check(verb string, words []string, values []any) {
 }
 
 func (p *player) checkFields(label string, o any) {
-	class, _, _ := strings.Cut(label, "#")
-	_, blank := describe(makers[class]())
 	_, fields := describe(o)
-	for i, f := range fields {
-		expected, ok := p.state[[2]string{label, f.name}]
-		if !ok {
-			expected = step{verb: "given", words: []string{label, f.name, p.word(blank[i].get(), "")}}
-		}
+	for _, f := range fields {
+		expected := p.state[[2]string{label, f.name}]
 		if got := p.word(f.get(), expected.words[2]); got != expected.words[2] {
 			if expected.verb == "given" { // nothing should have changed it
 				expected.cLine, expected.origin = p.steps[0].cLine, p.steps[0].origin

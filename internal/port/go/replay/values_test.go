@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -29,6 +30,7 @@ func (s *stranger) GetQualname() objects.Object { return s.qualname }
 func (s *stranger) Error() string               { return "a recorded error" }
 
 func init() {
+	constants["rubbish"] = rubbish
 	makers["object"] = func() any { return &stranger{} }
 	makers["error"] = makers["object"]
 }
@@ -45,11 +47,16 @@ func describeOther(o any) (string, []field) {
 type field struct {
 	name string
 	get  func() any
-	set  func(any)
+	set  func(any) bool // reports whether the value is of the field's type
 }
 
 func at[T any](name string, place *T) field {
-	return field{name, func() any { return *place }, func(v any) { *place, _ = v.(T) }}
+	get := func() any { return *place }
+	set := func(v any) (ok bool) {
+		*place, ok = v.(T)
+		return ok
+	}
+	return field{name, get, set}
 }
 
 // as returns one of the values as a T, or the zero T if it is nil or missing.
@@ -66,10 +73,40 @@ func pack(values ...any) []any { return values }
 type heap struct {
 	labels  []string
 	objects []any
+	state   map[[2]string]step // by label and field, the step that last gave it a value
+	filler  []any              // for the fields of the interpreter's objects
 }
 
-func (h *heap) add(label string, o any) {
+// fillers are what an object's fields hold until a recording says otherwise. It
+// gives only those that were read, so the others must make no difference.
+var fillers = [][]any{nil, {rubbish, objects.FrameCreated}, {true, 99}}
+
+var rubbish = errors.New("rubbish")
+
+// blank returns a new object of a label's class.
+func blank(label string, filler []any) any {
+	class, _, _ := strings.Cut(label, "#")
+	o := makers[class]()
+	_, fields := describe(o)
+	for _, f := range fields {
+		for _, value := range filler {
+			if f.set(value) {
+				break
+			}
+		}
+	}
+	return o
+}
+
+// add labels an object whose fields started out with this filler.
+func (h *heap) add(label string, o any, filler []any) {
 	h.labels, h.objects = append(h.labels, label), append(h.objects, o)
+	_, fields := describe(blank(label, filler))
+	for _, f := range fields {
+		if key := [2]string{label, f.name}; h.state[key].verb == "" {
+			h.state[key] = step{verb: "given", words: []string{label, f.name, h.word(f.get(), "")}}
+		}
+	}
 }
 
 // value returns what a word stands for. A new label makes a blank object.
@@ -87,9 +124,9 @@ func (h *heap) value(word string) any {
 		}
 		return items
 	}
-	if class, _, ok := strings.Cut(word, "#"); ok {
+	if strings.Contains(word, "#") {
 		if !slices.Contains(h.labels, word) {
-			h.add(word, makers[class]())
+			h.add(word, blank(word, h.filler), h.filler)
 		}
 		return h.objects[slices.Index(h.labels, word)]
 	}
@@ -147,7 +184,7 @@ func (h *heap) word(value any, expected string) string {
 	}
 	class, _ := describe(value)
 	if strings.HasPrefix(expected, class+"#") && !slices.Contains(h.labels, expected) {
-		h.add(expected, value)
+		h.add(expected, value, nil)
 		return expected
 	}
 	return "a new " + class

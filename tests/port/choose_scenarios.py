@@ -1,0 +1,38 @@
+"""Chooses the scenarios that `genmirror port` records, and writes their names for it.
+
+    python -m tests.port.choose_scenarios
+
+Run it when the replay's coverage or its count of seeded faults falls.
+"""
+
+import re
+from itertools import pairwise
+
+from internal.conform.suite.catalog import all_scenarios
+from internal.port.recordings import COVERING, RARE_PATHS, record_programs, shape
+
+
+def features(recorded):
+    """Each two steps that follow each other in a call, whatever their objects' numbers."""
+    found = set()
+    for call in map(shape, recorded.calls):
+        found.update(pairwise(re.sub(r"#\d+", "", " ".join(step)) for step in call))
+    return found
+
+
+def main():
+    sources = {scenario.name: scenario.program for scenario in all_scenarios()}
+    *scenarios, rare = record_programs({**sources, "rare": RARE_PATHS.read_text()})
+    known = features(rare)
+    left = {scenario.name: features(scenario) - known for scenario in scenarios}
+    chosen = set()
+    while any(left.values()):
+        best = max(left, key=lambda name: len(left[name]))
+        chosen.add(best)
+        left = {name: found - left[best] for name, found in left.items()}
+    COVERING.write_text("".join(f"{name}\n" for name in sources if name in chosen))
+    print(f"chose {len(chosen)} of {len(sources)} scenarios")
+
+
+if __name__ == "__main__":
+    main()
