@@ -121,7 +121,13 @@ def overflow() -> None:
 def fail_in_tools() -> None:
     monitoring, tool = sys.monitoring, sys.monitoring.DEBUGGER_ID
     events = monitoring.events
-    for event in (events.EXCEPTION_HANDLED, events.RAISE, events.RERAISE, events.PY_THROW, events.PY_UNWIND):
+    for event in (
+        events.EXCEPTION_HANDLED,
+        events.RAISE,
+        events.RERAISE,
+        events.PY_THROW,
+        events.PY_UNWIND,
+    ):
 
         def fail_once(code: types.CodeType, *_: object) -> None:
             if code.co_flags & (CO_GENERATOR | CO_COROUTINE):

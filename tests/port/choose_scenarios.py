@@ -13,10 +13,11 @@ from internal.port.recordings import COVERING, RARE_PATHS, record_programs, shap
 
 
 def features(recorded):
-    """Each two steps that follow each other in a call, whatever their objects' numbers."""
+    """Each two steps that are at most two apart in a call, whatever their objects' numbers."""
     found = set()
     for call in map(shape, recorded.calls):
-        found.update(pairwise(re.sub(r"#\d+", "", " ".join(step)) for step in call))
+        steps = [re.sub(r"#\d+", "", " ".join(step)) for step in call]
+        found.update(pairwise(steps), pairwise(steps[::2]), pairwise(steps[1::2]))
     return found
 
 

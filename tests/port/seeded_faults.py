@@ -46,7 +46,10 @@ class Seeder:
         root = Parser(Language(tree_sitter_go.language())).parse(source).root_node
         for function in root.named_children:
             name = function.child_by_field_name("name")
-            if function.type in ("function_declaration", "method_declaration") and name.text != b"init":
+            if (
+                function.type in ("function_declaration", "method_declaration")
+                and name.text != b"init"
+            ):
                 for node in walk(function):
                     self.visit(node)
         for at, _, text in sorted(self.insertions, reverse=True):
@@ -57,8 +60,12 @@ class Seeder:
         """Put text around a node, with a new fault's number for each `#`."""
         code = " ".join(re.sub(r"// (C:|ours).*", "", node.text.decode()).split())
         number = len(self.faults)
-        self.faults.append(Fault(kind, f"{self.path}:{node.start_point.row + 1}", f"{change}: {code}"))
-        before, after = (t.replace("#", str(number)).replace("@", self.prefix) for t in (before, after))
+        self.faults.append(
+            Fault(kind, f"{self.path}:{node.start_point.row + 1}", f"{change}: {code}")
+        )
+        before, after = (
+            t.replace("#", str(number)).replace("@", self.prefix) for t in (before, after)
+        )
         self.insertions += (node.start_byte, number, before), (node.end_byte, -number, after)
 
     def force(self, node, kind, value):

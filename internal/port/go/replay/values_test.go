@@ -79,7 +79,7 @@ type heap struct {
 
 // fillers are what an object's fields hold until a recording says otherwise. It
 // gives only those that were read, so the others must make no difference.
-var fillers = [][]any{nil, {rubbish, objects.FrameCreated}, {true, 99}}
+var fillers = [][]any{nil, {rubbish, objects.FrameCreated, []objects.Object{}}, {true, 99}}
 
 var rubbish = errors.New("rubbish")
 
