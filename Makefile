@@ -15,6 +15,7 @@ lint: $(ENV)
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 	$(BIN)/genmirror xref check
+	$(BIN)/genmirror port --check
 
 # This needs Node.js and npm.
 lint-js:

@@ -17,7 +17,7 @@ from internal.wording import count
 
 ABOUT = """\
 Translate the mirror to a Go module, a statement for a statement, with tests that replay recordings
-of the Python. It needs no Go. A file that you have changed is kept, and the exit status is then 1."""
+of the Python. It needs no Go. If you have changed a file, that is kept, and the status is 1."""
 
 EXAMPLES = """\
 examples:
@@ -86,13 +86,8 @@ def main(argv: list[str]) -> int:
     scenarios = record_covering_set({s.name: s.program for s in all_scenarios()})
     files |= recording_files(scenarios, [record(script) for script in dict.fromkeys(args.record)])
     kept = write_module(args.output, files, args.force)
-    print(
-        f"Wrote {count(len(files) - len(kept), 'file')} to {args.output}. Test them there with: go test ./..."
-    )
-    complain(
-        *(
-            f"kept {args.output / path}, which you have changed; --force overwrites it"
-            for path in kept
-        )
-    )
+    written = count(len(files) - len(kept), "file")
+    print(f"Wrote {written} to {args.output}. Test them there with: go test ./...", flush=True)
+    for path in kept:
+        complain(f"kept {args.output / path}, which you have changed; --force overwrites it")
     return 1 if kept else 0

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from internal.errors import UsageError
-from internal.port.bindings import binding_lines
+from internal.port.bindings import Bindings
 from internal.port.output import USERS_RECORDING
 from internal.port.recordings import Recorded
 from internal.port.translator.translation import DEFAULT_MODULE, Translation
@@ -27,7 +27,7 @@ def check_module_path(path: str) -> None:
 def source_files(translation: Translation) -> Iterator[tuple[str, str]]:
     """Each file's path within the module, and its text."""
     yield "go.mod", f"module {translation.module}\n\ngo {GO_VERSION}\n"
-    bindings = translation.go_file("replay/bindings_test.go", binding_lines(translation.program))
+    bindings = translation.go_file("replay/bindings_test.go", Bindings(translation.program).lines())
     for file in (*translation.files, *translation.runtime_files(), bindings):
         yield file.path, file.text
     for path in sorted(HAND_WRITTEN.rglob("*.go")):

@@ -179,7 +179,7 @@ def drop_unawaited() -> None:
     helper = vars(warnings).pop("_warn_unawaited_coroutine")
     for action in ("error", "always"):
         with warnings.catch_warnings(action=action):
-            coroutine()
+            attempt(coroutine)
             asynchronous().asend(None)
             asynchronous().aclose()
     with warnings.catch_warnings(action="always"):
@@ -189,7 +189,7 @@ def drop_unawaited() -> None:
         asynchronous().aclose()
     for name in (helper.__name__, "__getattr__"):
         vars(warnings)[name] = fail
-        coroutine()
+        attempt(coroutine)
         del vars(warnings)[name]
     vars(warnings)[helper.__name__] = helper
 
@@ -215,7 +215,8 @@ def await_wrongly() -> None:
 
 
 def clear_running() -> Any:
-    yield sys._getframe().clear()
+    sys._getframe().clear()
+    yield
 
 
 def main() -> None:

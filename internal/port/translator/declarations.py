@@ -1,11 +1,12 @@
 """What stands at the top level of a file: functions, structs, enums, constants and tables."""
 
 import ast
+from collections.abc import Iterator
 from itertools import groupby
 
 from internal.port.translator import names
 from internal.port.translator.expressions import Expressions, quoted
-from internal.port.translator.layout import BLANK, Line, indented, line, separated
+from internal.port.translator.layout import BLANK, Line, block, indented, line, separated
 from internal.port.translator.program import (
     Field,
     Program,
@@ -15,10 +16,10 @@ from internal.port.translator.program import (
     is_enum,
     repeats_member,
 )
-from internal.port.translator.prose import Prose, parameter_names, uncapitalized
+from internal.port.translator.prose import Prose, parameter_names, uncapitalized, with_article
 from internal.port.translator.source import Source, documented
 from internal.port.translator.statements import Body
-from internal.port.translator.types import INT, Type
+from internal.port.translator.types import INT, Kind, Type
 from internal.xref.syntax import defined_name, is_idle
 
 
@@ -36,7 +37,7 @@ class Declarations:
                 settings.append(self.setting(node))
         if settings:
             comment = line("// init sets the hooks through which the other package calls this one.")
-            blocks.append([comment, line("func init() {"), *indented(settings), line("}")])
+            blocks.append([comment, *block("func init() {", settings)])
         return separated(blocks)
 
     def setting(self, node: ast.stmt) -> Line:
@@ -71,7 +72,7 @@ class Declarations:
     def heading(self, go: str, symbol: Symbol) -> Line:
         return line(go, origin=symbol.node.lineno, defines=symbol.name)
 
-    def marked(self, node: ast.stmt | ast.expr | ast.keyword, *cells: str) -> Line:
+    def marked(self, node: ast.stmt | ast.expr, *cells: str) -> Line:
         mark = self.prose.reword(self.source.mark(node.lineno))
         return line(*cells, mark and f"// {mark}", origin=node.lineno)
 
@@ -104,7 +105,7 @@ class Declarations:
             members.append(self.marked(node, member, name, f"= {go.convert(node.value, INT)}"))
         heading = self.heading(f"type {name} int", symbol)
         comment = line(f"// The values of {name}.")
-        return [heading, BLANK, comment, line("const ("), *indented(members), line(")")]
+        return [heading, BLANK, comment, *block("const (", members, ")")]
 
     def struct(self, symbol: Symbol) -> list[Line]:
         program, name = self.program, self.generic_name(symbol)
@@ -121,13 +122,12 @@ class Declarations:
         order = list(dict.fromkeys(field.go for field in fields))
         runs = groupby(sorted(fields, key=lambda f: order.index(f.go)), lambda f: f.go)
         body = [line for _, run in runs for line in self.field(symbol, list(run))]
-        heading = self.heading(f"type {name} struct {{", symbol)
-        return [heading, *indented(separated([head, body])), line("}")]
+        return block(self.heading(f"type {name} struct {{", symbol), separated([head, body]))
 
     def field(self, struct: Symbol, namesakes: list[Field]) -> list[Line]:
         lines = []
         for field in (field for field in namesakes if field.doc):
-            whose = f"In {'an' if field.owner.name[0] in 'AEIOU' else 'a'} {field.owner.name}: "
+            whose = f"In {with_article(field.owner.name)}: "
             text = field.doc if field.owner is struct else whose + uncapitalized(field.doc)
             lines += self.prose.paragraphs(text.split("\n\n"))
         first = namesakes[0]
@@ -136,27 +136,25 @@ class Declarations:
 
     def value(self, symbol: Symbol) -> list[Line]:
         go, name = Expressions(self.program, symbol), self.program.go_name(symbol)
-        type, value = self.program.type_of(symbol), getattr(symbol.node, "value", None)
+        type, value = self.program.type_of(symbol), symbol.value
         match value:
             case None:
                 return [self.heading(f"var {name} {go.spell(type)}", symbol)]
-            case ast.Constant(value=int()):  # As it was written, which may be in hexadecimal.
+            case ast.Constant() if type == INT:  # As it was written, which may be in hexadecimal.
                 text = self.source.lines[value.lineno - 1][value.col_offset : value.end_col_offset]
                 return [self.heading(f"const {name} = {text}", symbol)]
             case ast.Constant():
                 return [self.heading(f"const {name} = {go.value(value).go}", symbol)]
-            case ast.Call(args=[], keywords=slots):
-                rows = [self.marked(slot, *self.slot(go, type, slot)) for slot in slots]
-                heading = self.heading(f"var {name} = &{go.spell(type)[1:]}{{", symbol)
-                return [heading, *indented(rows), line("}")]
+            case ast.Call() if type.kind is Kind.STRUCT:
+                rows = [self.marked(*slot) for slot in self.slots(go, type, value)]
+                return block(self.heading(f"var {name} = &{go.spell(type)[1:]}{{", symbol), rows)
             case ast.Tuple([*items, ast.Starred(rest) as last]):
                 rows = [self.marked(item, self.row(go, type.parts[0], item)) for item in items]
                 heading = self.heading(f"var {name} = append({go.spell(type)}{{", symbol)
                 return [heading, *indented(rows), self.marked(last, f"}}, {go.value(rest).go}...)")]
             case ast.Tuple(items):
                 rows = [self.marked(item, self.row(go, type.parts[0], item)) for item in items]
-                heading = self.heading(f"var {name} = {go.spell(type)}{{", symbol)
-                return [heading, *indented(rows), line("}")]
+                return block(self.heading(f"var {name} = {go.spell(type)}{{", symbol), rows)
         return [self.heading(f"var {name} = {go.convert(value, type)}", symbol)]
 
     def row(self, go: Expressions, type: Type, node: ast.expr) -> str:
@@ -164,13 +162,14 @@ class Declarations:
         match node:
             case ast.Constant(value=str(name)):
                 return f"{quoted(names.field(name))},"
-            case ast.Call(args=arguments, keywords=keywords):
-                named = map(ast.keyword, self.program.fields[type.name], arguments, strict=False)
-                slots = (" ".join(self.slot(go, type, slot)) for slot in (*named, *keywords))
-                return f"{{{' '.join(slots)[:-1]}}},"
+            case ast.Call():
+                slots = " ".join(f"{key} {value}" for _, key, value in self.slots(go, type, node))
+                return f"{{{slots.removesuffix(',')}}},"
         raise self.source.refuse(node)
 
-    def slot(self, go: Expressions, struct: Type, node: ast.keyword) -> tuple[str, str]:
-        field = self.program.fields[struct.name][node.arg or ""]
-        wanted = field.type.given(dict(zip(field.owner.type_parameters, struct.parts, strict=True)))
-        return f"{field.go}:", f"{go.convert(node.value, wanted)},"
+    def slots(
+        self, go: Expressions, struct: Type, call: ast.Call
+    ) -> Iterator[tuple[ast.expr, str, str]]:
+        for field, value in self.program.initializers(call, struct):
+            arguments = dict(zip(field.owner.type_parameters, struct.parts, strict=True))
+            yield value, f"{field.go}:", f"{go.convert(value, field.type.given(arguments))},"

@@ -5,7 +5,7 @@ import json
 from collections import ChainMap
 from collections.abc import Sequence
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from internal.port.translator import names
 from internal.port.translator.program import NIL, Field, Program, Role, Symbol, in_objects
@@ -75,8 +75,8 @@ class Expressions:
                 return value.go
             case Kind.BASIC | Kind.ENUM | Kind.ERROR | Kind.SLICE, _ if wanted.is_object:
                 raise self.refuse(node, f"in Go, {self.spell(value.type)} is not an Object")
-        if (wanted == BOOL) != (value.type == BOOL):
-            raise self.refuse(node, "Go has no truth values but bool")
+        if Kind.BASIC in (wanted.kind, value.type.kind) and value.type != wanted:
+            raise self.refuse(node, f"Go needs {self.spell(wanted)} here")
         return value.go
 
     def value(self, node: ast.expr, depth: int = 1) -> Value:
@@ -95,7 +95,9 @@ class Expressions:
                 return self.attribute(node, depth)
             case ast.Name() | ast.Attribute():
                 return self.global_value(self.symbol(node))
-            case ast.Subscript(items, index) if not isinstance(index, ast.Slice):
+            case ast.Subscript(items, ast.Name() | ast.Constant() as index) if self.value(
+                items
+            ).type.parts:
                 whole = self.value(items)
                 return Value(
                     f"{whole.go}[{self.convert(index, INT, depth + 1)}]", whole.type.parts[0]
@@ -147,6 +149,12 @@ class Expressions:
     def binary(self, node: ast.expr, left: ast.expr, right: ast.expr, depth: int) -> Value:
         sign, precedence = operator(node) or ("", 0)
         type = self.value(left).type if precedence == COMPARISON else INT
+        if (
+            type.is_object
+            and isinstance(node, ast.Compare)
+            and not isinstance(node.ops[0], ast.Is | ast.IsNot)
+        ):
+            raise self.refuse(node, "Go compares objects only by identity")
         is_chain = (operator(left) or ("", 0))[1] == precedence
         first = self.operand(left, type, precedence, depth + (not is_chain))
         second = self.operand(right, type, precedence + 1, depth + 1)
@@ -169,9 +177,7 @@ class Expressions:
         symbol = self.symbol(node.func)
         function = self.global_value(symbol)
         if function.type.kind is Kind.STRUCT and not node.args:
-            is_kind = self.program.base(symbol) is not symbol
-            kind = f"Kind: {in_objects('Kind' + symbol.name, self.package)}" if is_kind else ""
-            return evolve(function, go=f"&{function.go}{{{kind}}}")
+            return Value(self.program.new(symbol, self.package), function.type)
         if function.type.kind is not Kind.FUNCTION:
             raise self.refuse(node)
         *parameters, result = function.type.parts

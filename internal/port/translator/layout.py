@@ -28,6 +28,10 @@ def indented(lines: Iterable[Line]) -> list[Line]:
     return [evolve(line, depth=line.depth + 1) for line in lines]
 
 
+def block(heading: str | Line, body: Iterable[Line], end: str = "}") -> list[Line]:
+    return [line(heading) if isinstance(heading, str) else heading, *indented(body), line(end)]
+
+
 def separated(blocks: Iterable[Sequence[Line]]) -> list[Line]:
     """The blocks, with a blank line between each and the next."""
     return [line for block in blocks if block for line in (BLANK, *block)][1:]

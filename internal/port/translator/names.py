@@ -3,7 +3,10 @@
 import re
 
 STRUCT_PREFIX = re.compile(r"^(?:gi|cr|ag|ags|agt|agw|cw|tp|am|ml|co|f)_")
-RESERVED = {"func": "fn", "type": "typ", "range": "span", "error": "failure"}
+RESERVED = re.compile(
+    "append|case|chan|const|default|defer|error|fallthrough|fmt|go|goto|interface|len|map|nil|"
+    "objects|package|range|select|string|struct|switch|type|var"
+)
 
 
 def exported(name: str) -> str:
@@ -20,7 +23,7 @@ def exported(name: str) -> str:
 def unexported(name: str) -> str:
     go = exported(name)
     go = go[:1].lower() + go[1:]
-    return RESERVED.get(go, go)
+    return "fn" if go == "func" else f"{go}_" if RESERVED.fullmatch(go) else go
 
 
 def local(name: str) -> str:

@@ -12,11 +12,12 @@ from attrs import evolve, frozen
 
 from internal.port.translator import names
 from internal.port.translator.source import Source, documented
-from internal.port.translator.types import BY_NAME, INT, NOTHING, OBJECT, STRING, Kind, Type
+from internal.port.translator.types import BY_NAME, NOTHING, OBJECT, STRING, Kind, Type
 from internal.xref.anchors import PACKAGES, ROOT, mirror_paths
 from internal.xref.syntax import defined_name
 
 NIL = ("NULL", "NO_FRAME")
+ZEROS = (*NIL, "None", "False", "0", "()", "field(init=False)")
 
 
 class Role(Enum):
@@ -44,6 +45,10 @@ class Symbol:
     @property
     def bases(self) -> list[str]:
         return [ast.unparse(base) for base in getattr(self.node, "bases", ())]
+
+    @property
+    def value(self) -> ast.expr | None:
+        return getattr(self.node, "value", None)
 
     @property
     def type_parameters(self) -> list[str]:
@@ -104,10 +109,12 @@ class Program:
             raise symbol.source.refuse(symbol.node, f"{other.source.path} defines that name too")
         return symbol.name
 
+    def having(self, role: Role) -> list[Symbol]:
+        return [symbol for symbol in self.symbols.values() if symbol.role is role]
+
     def go_name(self, symbol: Symbol) -> str:
         """All is exported but the messages and lower-case names that only `objects` uses."""
-        value = getattr(symbol.node, "value", None)
-        is_message = isinstance(value, ast.Constant) and isinstance(value.value, str)
+        is_message = isinstance(symbol.value, ast.Constant) and isinstance(symbol.value.value, str)
         is_static = symbol.name.lstrip("_")[0].islower() or is_message
         is_private = is_static and self.used_in.get(symbol.name) == {"objects"}
         if is_private and not symbol.is_runtime:
@@ -124,19 +131,30 @@ class Program:
         bases = (self.symbols[name] for name in cls.bases if name in self.symbols)
         return next((base for base in bases if not base.is_runtime), cls)
 
+    def new(self, cls: Symbol, package: str) -> str:
+        """The Go that makes an instance."""
+        kind = "" if self.base(cls) is cls else f"Kind: {in_objects(f'Kind{cls.name}', package)}"
+        return f"&{self.qualified(cls, package)}{{{kind}}}"
+
+    def initializers(self, call: ast.Call, struct: Type) -> Iterator[tuple[Field, ast.expr]]:
+        """The fields that a table, or a row of one, gives a value."""
+        fields = self.fields[struct.name]
+        yield from zip(fields.values(), call.args, strict=False)
+        yield from ((fields[keyword.arg or ""], keyword.value) for keyword in call.keywords)
+
     def subclasses(self, cls: Symbol) -> list[Symbol]:
         return [other for other in self.symbols.values() if cls.name in other.bases]
 
     @cached_property
     def structs(self) -> list[Symbol]:
         """The mirror's classes, less its enums and the shapes of its tables."""
-        classes = (s for s in self.symbols.values() if s.role is Role.CLASS and not s.is_runtime)
+        classes = (cls for cls in self.having(Role.CLASS) if not cls.is_runtime)
         return [cls for cls in classes if not (is_enum(cls.node) or cls.type_parameters)]
 
     @cached_property
     def object_structs(self) -> set[Symbol]:
         """The structs that are Python objects: those that have a table."""
-        types = (self.type_of(s) for s in self.symbols.values() if s.role is Role.VALUE)
+        types = map(self.type_of, self.having(Role.VALUE))
         described = (type.parts[0] for type in types if type.kind is Kind.STRUCT and type.parts)
         return {self.base(self.symbols[type.name]) for type in described}
 
@@ -144,8 +162,8 @@ class Program:
     def fields(self) -> dict[str, dict[str, Field]]:
         """By class, the fields of its struct, which include those of its relatives."""
         found: defaultdict[str, dict[str, Field]] = defaultdict(dict)
-        for cls in self.symbols.values():
-            if cls.role is Role.CLASS and not is_enum(cls.node):
+        for cls in self.having(Role.CLASS):
+            if not is_enum(cls.node):
                 shared = found[cls.name] = found[self.base(cls).name]
                 shared |= {field.name: field for field in self.own_fields(cls)}
         return dict(found)
@@ -162,6 +180,8 @@ class Program:
                     yield Field(name, getter, self.annotation(type, cls), cls, node, doc)
                 case _ if cls.is_runtime:
                     pass
+                case ast.AnnAssign(value=ast.expr() as value) if ast.unparse(value) not in ZEROS:
+                    raise cls.source.refuse(node, "in Go, a field starts as zero")
                 case ast.AnnAssign(target=ast.Name(id=name), annotation=type):
                     yield Field(name, names.field(name), self.annotation(type, cls), cls, node, doc)
                 case ast.Assign(targets=[ast.Name(id="__slots__")]):
@@ -218,8 +238,8 @@ class Program:
                 )
             case ast.TypeAlias(value=annotation) | ast.AnnAssign(annotation=annotation):
                 return self.annotation(annotation, symbol)
-            case ast.Assign(value=ast.Constant(value=value)):
-                return STRING if isinstance(value, str) else INT
+            case ast.Assign(value=ast.Constant(value=int() | str() as constant)):
+                return BY_NAME[constant.__class__.__name__]
             case ast.Assign(value=ast.Tuple()):
                 return Type(Kind.SLICE, parts=(STRING,))
             case ast.Assign(value=value) if symbol.is_runtime or isinstance(value, ast.Name):

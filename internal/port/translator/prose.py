@@ -94,3 +94,7 @@ def parameter_names(text: str, parameters: Iterable[str]) -> str:
     for name in parameters:
         text = text.replace(f"`{name}`", names.local(name))
     return text
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'AEIOU' else 'a'} {noun}"

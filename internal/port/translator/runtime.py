@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from internal.port.translator import names
 from internal.port.translator.declarations import Declarations
-from internal.port.translator.layout import Line, indented, line, separated
+from internal.port.translator.layout import Line, block, line, separated
 from internal.port.translator.program import Program, Role, Symbol
-from internal.port.translator.prose import Prose
+from internal.port.translator.prose import Prose, with_article
 from internal.port.translator.types import NOTHING, Kind
 
 ABOUT = """\
@@ -19,8 +19,8 @@ As written, each function passes its call to Host, so that the tests and the exa
 for an interpreter."""
 
 BASICS = """\
-// Object is any Python object, and nil is the C's NULL. Objects are compared with
-// ==, and so are errors, which are the port's own too.
+// Object is any Python object, and nil is the C's NULL. Objects are compared
+// with ==, and so are errors, which are the port's own too.
 type Object any
 
 // ObjectHead is embedded in each struct that is an object, as PyObject_HEAD is.
@@ -41,8 +41,7 @@ type Constant string"""
 
 def supplied(program: Program, package: str, role: Role) -> list[Symbol]:
     """What a port supplies to a package."""
-    found = (s for s in program.symbols.values() if s.is_runtime and s.role is role)
-    return [symbol for symbol in found if symbol.source.package == package]
+    return [s for s in program.having(role) if s.is_runtime and s.source.package == package]
 
 
 def runtime_lines(program: Program, prose: Prose, package: str) -> list[Line]:
@@ -52,7 +51,7 @@ def runtime_lines(program: Program, prose: Prose, package: str) -> list[Line]:
     if values := [program.go_name(s) for s in supplied(program, package, Role.VALUE)]:
         rows = (line(name, "Object", f'= Constant("{name}")') for name in values)
         about = line("// The built-in classes that the translated code names.")
-        blocks.append([about, line("var ("), *indented(rows), line(")")])
+        blocks.append([about, *block("var (", rows, ")")])
 
     functions = supplied(program, package, Role.FUNCTION)
     for symbol in (*supplied(program, package, Role.CLASS), *functions):
@@ -62,7 +61,7 @@ def runtime_lines(program: Program, prose: Prose, package: str) -> list[Line]:
 
     methods = (line(program.go_name(s) + program.signature(s, package)) for s in functions)
     about = line("// Runtime has a method for each function above.")
-    blocks.append([about, line("type Runtime interface {"), *indented(methods), line("}")])
+    blocks.append([about, *block("type Runtime interface {", methods)])
     blocks.append([line("// Host answers the functions above."), line("var Host Runtime")])
     return separated(blocks)
 
@@ -74,7 +73,7 @@ def stand_in(program: Program, cls: Symbol) -> list[Line]:
         return [line(f"type {name} struct{{ Data any }}")]
     fields = program.fields[cls.name].values()
     getters = (line(f"{field.go}() {program.spell(field.type, package)}") for field in fields)
-    return [line(f"type {name} interface {{"), *indented([line("Object"), *getters]), line("}")]
+    return block(f"type {name} interface {{", [line("Object"), *getters])
 
 
 def forwarder(program: Program, function: Symbol) -> list[Line]:
@@ -85,14 +84,14 @@ def forwarder(program: Program, function: Symbol) -> list[Line]:
     )
     verb = "" if program.type_of(function).parts[-1] == NOTHING else "return "
     heading = line(f"func {name}{program.signature(function, function.source.package)} {{")
-    return [heading, *indented([line(f"{verb}Host.{name}({arguments})")]), line("}")]
+    return block(heading, [line(f"{verb}Host.{name}({arguments})")])
 
 
 def type_test_lines(program: Program) -> list[Line]:
     first, *others = (f"Kind{cls.name}" for cls in program.structs if program.base(cls) is not cls)
     about = line("// Kind tells apart the types that share a struct.")
-    kinds = indented([line(f"{first} Kind = iota"), *map(line, others)])
-    values = [line("// The values of Kind."), line("const ("), *kinds, line(")")]
+    kinds = map(line, [f"{first} Kind = iota", *others])
+    values = [line("// The values of Kind."), *block("const (", kinds, ")")]
     tests = (list(type_test(program, s)) for s in supplied(program, "objects", Role.TYPE_TEST))
     return separated([[about, line("type Kind int")], values, *tests])
 
@@ -101,12 +100,9 @@ def type_test(program: Program, function: Symbol) -> Iterator[Line]:
     assert isinstance(function.node, ast.FunctionDef)
     assert isinstance(function.node.returns, ast.Subscript)
     name, cls = program.go_name(function), program.symbols[ast.unparse(function.node.returns.slice)]
-    article = "an" if cls.name[0] in "AEIOU" else "a"
-    yield line(f"// {name} reports whether o is {article} {cls.name}.")
-    yield line(f"func {name}(o Object) bool {{")
+    yield line(f"// {name} reports whether o is {with_article(cls.name)}.")
     if program.base(cls) is cls:
         body = f"_, ok := o.(*{cls.name})", "return ok"
     else:
         body = f"v, ok := o.(*{cls.name})", f"return ok && v.Kind == Kind{cls.name}"
-    yield from indented(map(line, body))
-    yield line("}")
+    yield from block(f"func {name}(o Object) bool {{", map(line, body))

@@ -31,7 +31,7 @@ class Body:
         """The last line of Python whose comment has been written."""
 
     def lines(self) -> list[Line]:
-        return self.block(self.statements, frozenset())
+        return self.block(self.statements, frozenset()) if self.statements else []
 
     def block(self, statements: Sequence[ast.stmt], after: Names) -> list[Line]:
         """`after` is what the code that follows the block needs."""

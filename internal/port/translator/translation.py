@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from attrs import frozen
 
 from internal.port.translator.declarations import Declarations
-from internal.port.translator.layout import Line, indented, line, render, separated
+from internal.port.translator.layout import Line, block, line, render, separated
 from internal.port.translator.program import Program, read_program
 from internal.port.translator.prose import Prose
 from internal.port.translator.runtime import runtime_lines, type_test_lines
@@ -119,7 +119,7 @@ class Translation:
         own = [line(f'"{self.module}/{package}"') for package in PACKAGES if package in used]
         if len(standard + own) < 2:
             return [line(f"import {only.cells[0]}") for only in standard + own]
-        return [line("import ("), *indented(separated([standard, own])), line(")")]
+        return block("import (", separated([standard, own]), ")")
 
 
 def locate(python_name: str, path: str, lines: Sequence[str], number: int) -> GoDefinition:
