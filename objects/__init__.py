@@ -7,7 +7,11 @@ Python classes.
 the objects raise. Objects come from `vm.Mirror` and `vm.RunSource`.
 """
 
+import os
+import runpy
 from typing import TYPE_CHECKING
+
+runpy.run_path(os.path.join(os.path.dirname(__path__[0]), "internal", "name_clashes.py"))
 
 from internal.host.hiding import hide_mirror
 from objects import awaitable, creation  # noqa: F401  # loaded so that they are hidden too

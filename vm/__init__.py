@@ -6,6 +6,11 @@ with all the other opcodes, and `binding/` is how a program's calls reach it.
 `__all__` is the public API. Importing this package changes nothing in the host.
 """
 
+import os
+import runpy
+
+runpy.run_path(os.path.join(os.path.dirname(__path__[0]), "internal", "name_clashes.py"))
+
 from internal.host.hiding import hide_mirror
 from vm import interpreter as interpreter
 from vm.binding import calls  # noqa: F401  # connects routed code to the VM

@@ -87,7 +87,7 @@ def test_a_case_prints_what_cpython_printed(case):
         return done.returncode, done.stdout, done.stderr
 
     expected = 0, case.with_suffix(".out").read_text("utf-8"), ""
-    found = outcome(GENMIRROR, "run")
+    found = outcome(sys.executable, "-m", "genmirror", "run")
     if found != expected and outcome(sys.executable) != expected:
         pytest.skip("CPython for Windows does not print this either")
     assert found == expected
