@@ -52,7 +52,8 @@ class Site:
         else:
             self.kind, self.is_for_generators = None, False
             self.backoff += self.backoff < _MOST_BACKOFF
-            self.counter = (1 << self.backoff) - 1
+            # CPython then runs the instruction afresh, which counts once more.
+            self.counter = (1 << self.backoff) - 2
 
 
 def _is_among(kind: type, kinds: tuple[type, ...]) -> bool:
