@@ -7,7 +7,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from internal.xref.index import GENOBJECT, permalink
+from internal.trace.viewer.machinery import function_texts, locate, statement_lines
+from internal.xref.anchors import load_mirror
+from internal.xref.index import GENOBJECT, load_index, permalink
 from tests.pages.address import expect_fragment
 from tests.trace.support import ROOT, genmirror, save
 from tests.xref import placeholder
@@ -416,3 +418,50 @@ def test_the_reader_chooses_the_panes(delegation, open_page):
         expect(page.locator(hidden)).to_be_hidden()
     after = page.locator("#mirror").bounding_box()
     assert after["width"] > before["width"] and after["height"] > 1.5 * before["height"]
+
+
+def test_the_go_is_beside_the_mirror(delegation, open_page):
+    page = open_page(delegation, "#step=0&by=lines")
+    forward_to(page, "gen_close reaches genobject.c:404")
+    assert text(page, "#go-name") == "GeneratorClose"
+    assert (
+        text(page, "#go .lit .text").split() == "gen.FrameState = FrameExecuting // C:404".split()
+    )
+    expect(page.locator("#go .lit")).to_be_in_viewport()
+
+
+def test_every_statement_is_in_view_in_each_language():
+    c_text = {name: ["c();"] * file.line_count for name, file in load_index().files.items()}
+    for function in load_mirror().functions:
+        texts = function_texts(function, c_text)
+        for anchor in locate(function.path, function.line)[1], *function.anchors:
+            for language in "c", "mirror", "go":
+                lines = statement_lines(function, anchor)[f"{language}Lines"]
+                shown = dict(texts[language]["rows"])
+                assert lines and set(lines) <= shown.keys(), (language, function.name, anchor.line)
+
+
+SHARING = """
+    def share(results):
+        yield
+        results += range(3)
+        print("filled")
+        yield
+    results = []
+    kept = [share(results) for _ in range({count})]
+    for x in kept: next(x)
+    next(x)
+"""
+
+
+def test_a_waiting_frame_shows_a_shared_value_as_it_is_now(tmp_path, open_page):
+    page = open_page(write_page(tmp_path, SHARING.format(count=2)))
+    forward_to(page, "prints: filled")
+    assert texts(page, ".card .locals") == ["results = [0, 1, 2]"] * 2
+
+
+def test_of_many_waiting_frames_each_is_current_or_says_that_it_may_not_be(tmp_path, open_page):
+    page = open_page(write_page(tmp_path, SHARING.format(count=20), "--level", "events"))
+    forward_to(page, "prints: filled")
+    assert texts(page, ".card:not(:has(.remark)) .locals") == ["results = [0, 1, 2]"] * 16
+    assert texts(page, ".remark") == ["shared values may have changed since it last ran"] * 4

@@ -146,6 +146,9 @@ HEADLINES = {
     "{} sends {} on to {who}.": lambda s, outer, value: (
         s.is_delegate_of(outer) and s["value"] == value
     ),
+    "A for loop asks {who} for its next value.": lambda s: (
+        s.earlier("opcode")["opname"] == "FOR_ITER"
+    ),
     "{} passes the {} on to its delegate: {}": lambda s, outer, name, _: (
         s.is_delegate_of(outer) and s.outer["event"] == name
     ),

@@ -1,9 +1,14 @@
 """The code that a step passes through, in the C, the mirror and the Go."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
+from typing import TypedDict
+
+from markupsafe import Markup
 
 from internal.pages import Language, highlight_lines
+from internal.port.translator.translation import load_translation
 from internal.trace.events import Event
 from internal.xref.anchors import Anchor, MirrorFunction, load_mirror
 from internal.xref.ctext import CText
@@ -11,6 +16,14 @@ from internal.xref.gopy import go_name
 from internal.xref.index import load_index, permalink
 
 type Statement = tuple[MirrorFunction, Anchor]
+
+
+class Excerpt(TypedDict):
+    """A function in one language. The C's has no rows if its text is not at hand."""
+
+    name: str
+    path: str
+    rows: list[tuple[int, Markup]]
 
 
 def statements_at(event: Event) -> list[Statement]:
@@ -28,31 +41,48 @@ def locate(path: str, line: int) -> Statement:
 
 
 def statement_lines(function: MirrorFunction, anchor: Anchor) -> dict[str, Sequence[int]]:
+    lines = range(anchor.line, anchor.end_line + 1)
+    origins = load_translation().file(function.path).origins
     return {
         "cLines": anchor.c_lines,
-        "mirrorLines": list(range(anchor.line, anchor.end_line + 1)),
-        "goLines": [],
+        "mirrorLines": list(lines),
+        "goLines": [number for number, origin in enumerate(origins, 1) if origin in lines],
     }
 
 
 def function_texts(function: MirrorFunction, c_text: CText) -> dict[str, object]:
-    symbol = load_index().symbol(function.c_file, function.c_symbol)
-    c_span = symbol.lines if symbol else range(function.c_line, function.c_line + 1)
-    c_lines, lines = c_text.get(function.c_file), load_mirror().sources[function.path]
-    span = range(function.start, function.end + 1)
+    source, span = load_mirror().sources[function.path], range(function.start, function.end + 1)
     return {
-        "c": excerpt(function.c_symbol, function.c_file, c_lines, c_span, "c"),
-        "mirror": excerpt(function.name, function.path, lines, span, "python"),
-        "go": None,
+        "c": c_excerpt(function, c_text),
+        "mirror": Excerpt(
+            name=function.name, path=function.path, rows=rows(source, span, "python")
+        ),
+        "go": go_excerpt(function),
         "cUrl": permalink(function.c_file, 1).partition("#")[0],
         "outline": sorted({function.c_line, *function.c_lines}),
         "gopy": go_name(function.c_symbol).actual,
     }
 
 
-def excerpt(
-    name: str, path: str, lines: Sequence[str] | None, span: range, language: Language
-) -> dict[str, object]:
-    """A function in one language. `lines` are its whole file's, if that is at hand."""
-    html = lines and highlight_lines("\n".join(lines[span.start - 1 : span.stop - 1]), language)
-    return {"name": name, "path": path, "start": span.start, "lines": html}
+def c_excerpt(function: MirrorFunction, c_text: CText) -> Excerpt:
+    """An opcode may be made of several ops, which lie apart."""
+    file = load_index().files[function.c_file]
+    spans = file.extent(file.symbols[function.c_symbol]) if function.c_file in c_text else []
+    found = [row for span in spans for row in rows(c_text[function.c_file], span, "c")]
+    return Excerpt(name=function.c_symbol, path=function.c_file, rows=found)
+
+
+def go_excerpt(function: MirrorFunction) -> Excerpt:
+    file = load_translation().file(function.path)
+    go = file.definitions[function.name]
+    # gofmt lines the anchors up, which in a narrow pane would make every line wrap.
+    lines = [re.sub(r"(?<=\S) +// ", " // ", line) for line in file.lines[: go.end]]
+    return Excerpt(name=go.name, path=go.path, rows=rows(lines, range(go.start, go.end + 1), "go"))
+
+
+def rows(lines: Sequence[str], span: range, language: Language) -> list[tuple[int, Markup]]:
+    """Some lines of a file, numbered and highlighted, less the indentation of the first."""
+    chosen = lines[span.start - 1 : span.stop - 1]
+    margin = chosen[0].removesuffix(chosen[0].lstrip())
+    text = "".join(f"{line.removeprefix(margin)}\n" for line in chosen)
+    return list(enumerate(highlight_lines(text, language), span.start))

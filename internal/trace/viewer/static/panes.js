@@ -57,17 +57,16 @@ function listingRow(number, text) {
 }
 
 /**
- * @param {string[]} lines HTML that was escaped and highlighted when the page was written.
- * @param {number} first
+ * @param {Excerpt["rows"]} lines HTML that was escaped and highlighted when the page was written.
  * @param {(line: number) => Node | string} numbering
  * @returns {Rows}
  */
-function sourceRows(lines, first, numbering = String) {
-  return lines.map((html, index) => {
+function sourceRows(lines, numbering = String) {
+  return lines.map(([line, html]) => {
     const text = Object.assign(element("span", "text"), { innerHTML: html });
     const indent = text.textContent.replaceAll("\t", " ".repeat(TAB_WIDTH)).search(/\S/);
     if (indent > 0) text.style.setProperty("--indent", String(indent));
-    return [first + index, listingRow(numbering(first + index), text)];
+    return [line, listingRow(numbering(line), text)];
   });
 }
 
@@ -76,7 +75,7 @@ function sourceRows(lines, first, numbering = String) {
  * @returns {Rows}
  */
 function programRows({ lines }) {
-  if (lines) return sourceRows(lines, 1);
+  if (lines) return sourceRows(lines.map((html, index) => [index + 1, html]));
   return [[0, element("p", "empty", "This source is not available.")]];
 }
 
@@ -104,15 +103,15 @@ function cRows({ c, cUrl, outline }) {
       rel: "noreferrer",
       tabIndex: -1,
     });
-  if (c.lines) return sourceRows(c.lines, c.start, permalink);
+  if (c.rows.length) return sourceRows(c.rows, permalink);
   return outline.map((line) => {
     return [line, element("div", "row outline", permalink(line, `${baseName(c.path)}:${line}`))];
   });
 }
 
 /** @param {Excerpt} excerpt */
-function excerptRows({ lines, start }) {
-  return sourceRows(lines ?? [], start);
+function excerptRows({ rows }) {
+  return sourceRows(rows);
 }
 
 /** @param {string} path */
@@ -176,7 +175,7 @@ function showMachinery(step) {
   cPane.show(mirrored);
   cPane.light(site?.cLines ?? []);
   showExcerpt("mirror", mirrorPane, mirrored?.mirror, site?.mirrorLines ?? []);
-  showExcerpt("go", goPane, mirrored?.go ?? undefined, site?.goLines ?? []);
+  showExcerpt("go", goPane, mirrored?.go, site?.goLines ?? []);
   setText("gopy-name", mirrored?.gopy ? `gopy: ${mirrored.gopy}` : "");
 }
 
@@ -188,7 +187,7 @@ function showMachinery(step) {
  */
 function showExcerpt(id, pane, excerpt, lines) {
   setText(`${id}-name`, excerpt?.name ?? "");
-  setText(`${id}-path`, excerpt ? `${excerpt.path}:${lines[0] ?? excerpt.start}` : "");
+  setText(`${id}-path`, excerpt ? `${excerpt.path}:${lines[0]}` : "");
   pane.show(excerpt);
   pane.light(lines);
 }

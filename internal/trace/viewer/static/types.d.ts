@@ -107,14 +107,13 @@ interface Site {
 interface Excerpt {
   name: string;
   path: string;
-  start: number;
-  lines: string[] | null;
+  rows: [line: number, html: string][];
 }
 
 interface Mirrored {
   c: Excerpt;
   mirror: Excerpt;
-  go: Excerpt | null;
+  go: Excerpt;
   cUrl: string;
   /** Shown when the C is not at hand: each of its lines that is mirrored. */
   outline: number[];
