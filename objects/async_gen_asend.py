@@ -46,6 +46,7 @@ class AsyncGenASend:
 # CPython: Objects/genobject.c:1761 async_gen_asend_dealloc
 def async_gen_asend_dealloc(ags: AsyncGenASend) -> None:
     """Finalize and release the awaitable. The generator goes before the value."""
+    # invariant: type(ags) is AsyncGenASend  # C:1763
     if PyObject_CallFinalizerFromDealloc(ags):  # C:1766
         return  # C:1767
     del ags.ags_gen  # C:1771

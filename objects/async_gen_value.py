@@ -88,5 +88,6 @@ def _PyAsyncGenValueWrapperNew(val: object) -> AsyncGenWrappedValue:
     """Wrap a value. The compiler calls this, as an intrinsic, before each `yield`."""
     # invariant: val is not NULL  # C:2053
     o = AsyncGenWrappedValue()  # C:2055-2058
+    # invariant: _PyAsyncGenWrappedValue_CheckExact(o)  # C:2063
     o.agw_val = val  # C:2064
     return o  # C:2066

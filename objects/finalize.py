@@ -50,7 +50,7 @@ def Finalize(gen: PyGenObject) -> None:
     else:
         _, err = GeneratorClose(gen)  # C:129
         if err is not None:  # C:130
-            msg = "Exception ignored while closing generator %R"  # C:131-133
+            msg = "Exception ignored while closing generator %R"  # C:132-133
             PyErr_FormatUnraisable(err, msg, gen)  # C:132-133
 
 
@@ -80,10 +80,10 @@ def frame_clear_impl(gen: PyGenObject) -> Result:
     """`frame.clear()`, for a frame object that belongs to this generator."""
     if gen.gi_frame_state is FRAME_EXECUTING:  # C:1999
         msg = "cannot clear an executing frame"  # C:2000, 2016-2017
-        return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:2016-2018
+        return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:2000, 2016-2018
     # Closing it instead would let `traceback.clear_frames` kill a task that is still in use.
     if FRAME_STATE_SUSPENDED(gen.gi_frame_state):  # C:2002
         msg = "cannot clear a suspended frame"  # C:2003, 2020-2021
-        return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:2020-2022
+        return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:2003, 2020-2022
     Finalize(gen)  # C:2005
     return None, None  # C:2014

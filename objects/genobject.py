@@ -66,7 +66,7 @@ def _PyGen_GetCode(gen: PyGenObject) -> PyCodeObject:
 gen_traverse = (
     "gi_name",  # C:64
     "gi_qualname",  # C:65
-    "gi_iframe",  # C:66-78
+    "gi_iframe",  # C:67, 70, 78
     "gi_exc_state",  # C:82
 )
 """The fields that the cycle collector follows. `cr_origin` is only strings and numbers.

@@ -76,5 +76,5 @@ def _PyEval_GetAwaitable(iterable: object, oparg: int) -> Result:
         yf = _PyGen_yf(iter)  # C:3653
         if yf is not NULL:  # C:3654
             msg = "coroutine is being awaited already"  # C:3661
-            return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:3659-3661, 3664
+            return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:3660-3661, 3664
     return iter, err  # C:3664

@@ -70,7 +70,7 @@ def RESUME(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     # In a chain of `yield from` or `await`, a signal waits for the innermost frame. Raised here,
     # it would skip the delegate's handlers and leave it suspended.
     if oparg & RESUME_OPARG_LOCATION_MASK < RESUME_AFTER_YIELD_FROM:  # C:165
-        return frame, _Py_HandlePending(tstate)  # C:168-170
+        return frame, _Py_HandlePending(tstate)  # C:169-170
     return frame, None  # ours: the next instruction
 
 
@@ -220,8 +220,8 @@ def SEND_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 
     It gives no frame if the receiver does not suit. The eval loop then runs SEND.
     """
-    if tstate.eval_frame:  # C:1366
-        return NO_FRAME, None  # C:1366
+    if tstate.eval_frame:  # C:3976
+        return NO_FRAME, None  # C:3976
     v = _PyFrame_StackPop(frame)  # ours: the input
     receiver = _PyFrame_StackPeek(frame)  # C:1349
     if (  # C:1350-1351
@@ -230,7 +230,7 @@ def SEND_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     ):
         _PyFrame_StackPush(frame, v)  # ours: the input goes back for SEND
         return NO_FRAME, None  # C:1350-1351
-    gen: PyGenObject = receiver  # C:1349
+    gen: PyGenObject = receiver  # ours: the C casts before it knows the type
     gen_frame = gen.gi_iframe  # C:1353
     _PyFrame_StackPush(gen_frame, v)  # C:1354
     gen.gi_frame_state = FRAME_EXECUTING  # C:1356
@@ -253,6 +253,7 @@ def YIELD_VALUE(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     frame.instr_ptr += 1  # C:1375
     gen = _PyGen_GetGeneratorFromFrame(frame)  # C:1376
     frame.generator = None  # ours: see the field
+    # invariant: FRAME_SUSPENDED_YIELD_FROM == FRAME_SUSPENDED + 1  # C:1377
     # invariant: oparg in (0, 1)  # C:1378
     if oparg == 0:  # C:1379
         gen.gi_frame_state = FRAME_SUSPENDED  # C:1379
@@ -339,12 +340,12 @@ def FOR_ITER_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     It is only quicker than `gen_iternext`, so a port can do without it. It gives no frame if the
     iterator does not suit. The eval loop then runs FOR_ITER.
     """
-    if tstate.eval_frame:  # C:3492
-        return NO_FRAME, None  # C:3492
+    if tstate.eval_frame:  # C:3976
+        return NO_FRAME, None  # C:3976
     iter = _PyFrame_StackPeek(frame)  # C:3469
     if not PyGen_CheckExact(iter):  # C:3470
         return NO_FRAME, None  # C:3470
-    gen: PyGenObject = iter  # C:3469
+    gen: PyGenObject = iter  # ours: the C casts before it knows the type
     if gen.gi_frame_state >= FRAME_EXECUTING:  # C:3478
         return NO_FRAME, None  # C:3478
     gen_frame = gen.gi_iframe  # C:3480
@@ -363,6 +364,7 @@ def FOR_ITER_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 def _PUSH_FRAME(tstate: ThreadState, new_frame: Frame) -> Exit:
     """Switch to a frame. Unlike `start_frame`, this counts it without checking the limit."""
     # invariant: not tstate.eval_frame  # C:4013
+    # invariant: new_frame.previous is tstate.current_frame  # C:4018
     tstate.current_frame = new_frame  # C:4020
     _Py_EnterRecursivePy(tstate)  # C:4021
     new_frame.next_instr = new_frame.instr_ptr  # C:4023
@@ -379,7 +381,7 @@ def RETURN_GENERATOR(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     gen = _Py_MakeCoro(func, frame.f_executable)  # C:4984
     # invariant: STACK_LEVEL(frame) == 0  # C:4986
     frame.instr_ptr += 1  # C:4989
-    gen.gi_iframe = frame  # C:4988-4990
+    gen.gi_iframe = frame  # C:4990
     # invariant: frame.frame_obj is NULL  # C:4991
     gen.gi_frame_state = FRAME_CREATED  # C:4992
     frame.owner = FRAME_OWNED_BY_GENERATOR  # C:4993

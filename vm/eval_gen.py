@@ -106,7 +106,7 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
     # invariant: not (PyAsyncGen_CheckExact(gen) and isinstance(err, StopAsyncIteration))  # C:280
     # invariant: gen.gi_exc_state.exc_value is None  # C:284
     # invariant: gen.gi_frame_state is FRAME_CLEARED  # C:285
-    if err is not None or result is NULL:  # C:287
+    if err is not None or result is NULL:  # C:286-287
         return PYGEN_ERROR, result, err  # C:286-287
     return PYGEN_RETURN, result, None  # C:286-287
 

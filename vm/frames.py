@@ -89,7 +89,7 @@ def clear_gen_frame(tstate: ThreadState, frame: Frame) -> None:
 def error(tstate: ThreadState, frame: Frame, err: BaseException) -> Exit:
     """Note in the traceback that an error has reached this frame, and look for its handler."""
     # invariant: frame.owner is not FRAME_OWNED_BY_INTERPRETER  # C:5413
-    PyTraceBack_Here(frame, err)  # C:5414-5417
+    PyTraceBack_Here(frame, err)  # C:5415, 5417
     # A tool that fails replaces the error with its own (PEP 669).
     err = do_monitor_exc(frame, frame.next_instr - 1, PY_MONITORING_EVENT_RAISE, err)  # C:5420
     return exception_unwind(tstate, frame, err)  # C:5421

@@ -7,9 +7,12 @@ from pathlib import Path
 from genmirror.main import new_parser
 from internal import pin
 from internal.errors import UsageError
+from internal.gotree.option import add_port_option, load_port
+from internal.wording import count
 from internal.xref import ctext, fetch
 from internal.xref.anchors import ROOT
-from internal.xref.checking import documents, rules
+from internal.xref.checking import account, documents, rules
+from internal.xref.columns import Column, Sources
 from internal.xref.drift.compare import Status, drift
 from internal.xref.drift.report import report
 from internal.xref.index import INDEX_PATH
@@ -20,12 +23,12 @@ from internal.xref.views import terminal
 from internal.xref.views.site import write_site
 
 ABOUT = f"""\
-Look up a function or opcode of CPython {pin.VERSION}, its mirror and its name in gopy.
-With the C at hand, show the two side by side.
+Look up a function, opcode, type or field of CPython {pin.VERSION}, and show the C, its mirror in
+Python and that mirror's Go, level with each other.
 
 actions ('genmirror xref ACTION --help' describes each):
   fetch      download the pinned C, so that it can be shown
-  check      check every anchor, function and logic line, and the generated tables
+  check      account for every statement of the C and of the mirror
   drift DIR  compare another CPython checkout with the pin
   index DIR  rebuild the index from a CPython checkout
   tables     rewrite the generated tables in go.mod.md and the docs"""
@@ -33,10 +36,11 @@ actions ('genmirror xref ACTION --help' describes each):
 EXAMPLES = """\
 examples:
   genmirror xref gen_close                    a C name
-  genmirror xref genobject.c:410              a C line
+  genmirror xref genobject.c:410              a line of the C, the Python or the Go
   genmirror xref SEND                         an opcode
-  genmirror xref objects.GeneratorThrow       our name, which is gopy's documented one
-  genmirror xref '(*Generator).Send'          a name in gopy's code
+  genmirror xref gi_frame_state               a field
+  genmirror xref objects.GeneratorThrow       a name in the Python or the Go
+  genmirror xref gen_close --port ../gopy     with your own Go beside it
   genmirror xref --all --format json
   genmirror xref --all --format html -o site"""
 
@@ -45,19 +49,20 @@ def main(argv: list[str]) -> int:
     if argv and argv[0] in ACTIONS:
         return ACTIONS[argv[0]](argv[1:])
     args = parse_lookup(argv)
-    table = load_table()
+    sources = Sources(load_table(), load_port(args.port))
     if args.format == "html":
         c_text = ctext.find_c_text(args.cpython)
-        print(f"Wrote {write_site(table, c_text, args.output)}")
-        if not c_text:
-            print(f"It shows the mirror alone. {ctext.HOW_TO_GET}")
+        print(f"Wrote {write_site(sources, c_text, args.output)}")
+        if any(entry.symbol.file not in c_text for entry in sources.table.entries):
+            print(f"It lacks {'some of the' if c_text else 'the'} C. {ctext.HOW_TO_GET}")
         return 0
-    matches = list(map(Match, table.entries)) if args.all else look_up(table, args.query)
+    matches = list(map(Match, sources.table.entries)) if args.all else look_up(sources, args.query)
     if args.format == "json":
-        print(json.dumps([match.entry.as_json() for match in matches], indent=2))
+        print(json.dumps([sources.as_json(match.entry) for match in matches], indent=2))
     else:
         c_text = {} if args.all else ctext.find_c_text(args.cpython)
-        terminal.show_matches(terminal.new_console(args.width), table, matches, c_text)
+        console = terminal.new_console(args.width)
+        terminal.show_matches(console, sources, matches, c_text, args.columns)
     return 0
 
 
@@ -65,17 +70,24 @@ def parse_lookup(argv: list[str]) -> argparse.Namespace:
     parser = new_parser("xref", ABOUT, EXAMPLES)
     what = parser.add_mutually_exclusive_group(required=True)
     what.add_argument("query", nargs="?", metavar="QUERY", help="a name, or FILE:LINE")
-    what.add_argument("--all", action="store_true", help="every function and generator opcode")
+    what.add_argument("--all", action="store_true", help="every entry")
     parser.add_argument(
         "--format", choices=("text", "json", "html"), default="text", help="default: text"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="where html is written")
     parser.add_argument("--cpython", type=Path, metavar="DIR", help=ctext.OPTION_HELP)
+    add_port_option(parser, "show its Go beside the C and the mirror")
+    parser.add_argument(
+        "--columns",
+        type=parse_columns,
+        metavar="LIST",
+        help=f"which to show, from {','.join(Column)} (default: c,python,go, or c,python,port)",
+    )
     parser.add_argument(
         "--width",
         type=int,
-        metavar="COLUMNS",
-        help=f"default: the terminal's; under {terminal.SIDE_BY_SIDE_WIDTH}, the code is stacked",
+        metavar="CELLS",
+        help=f"default: the terminal's. Each level column needs {terminal.NARROWEST_COLUMN}",
     )
     args = parser.parse_args(argv)
     if args.query in ACTIONS:
@@ -86,7 +98,23 @@ def parse_lookup(argv: list[str]) -> argparse.Namespace:
         parser.error("-o goes with --format html; text and json go to standard output")
     if args.width is not None and not 20 <= args.width <= 1000:
         parser.error("--width must be from 20 to 1000")
+    if args.columns and args.format != "text":
+        parser.error("--columns goes with --format text; the site has a button for each")
+    if args.columns and Column.PORT in args.columns and not args.port:
+        parser.error("the port column needs --port DIR")
+    args.columns = args.columns or [
+        Column.C,
+        Column.PYTHON,
+        Column.PORT if args.port else Column.GO,
+    ]
     return args
+
+
+def parse_columns(text: str) -> list[Column]:
+    try:
+        return list(dict.fromkeys(Column(name.strip().lower()) for name in text.split(",")))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"choose from {', '.join(Column)}") from None
 
 
 def run_fetch(argv: list[str]) -> int:
@@ -112,7 +140,8 @@ def run_fetch(argv: list[str]) -> int:
 def run_check(argv: list[str]) -> int:
     parser = new_parser(
         "xref check",
-        "Check the mirror's anchors against the index, and that the generated tables are fresh.\n"
+        "Check that each C statement is anchored, in a named class or excused, that each of the\n"
+        "mirror's is anchored or marked as ours, and that the generated tables are fresh.\n"
         "It needs no C, and exits with 1 if anything is wrong.",
         "examples:\n  genmirror xref check\n  genmirror xref check --root ../another-checkout",
     )
@@ -123,8 +152,9 @@ def run_check(argv: list[str]) -> int:
         problems += documents.stale_tables(table, root)
     for problem in problems:
         print(problem)
-    verdict = f"{len(problems)} problem{'s' * (len(problems) > 1)}" if problems else "ok"
-    print(f"{verdict}: {rules.summarize(table)}")
+    print(
+        count(len(problems), "problem") if problems else "ok", account.summarize(table), sep=":\n"
+    )
     return 1 if problems else 0
 
 
@@ -184,7 +214,7 @@ def run_drift(argv: list[str]) -> int:
 def run_index(argv: list[str]) -> int:
     parser = new_parser(
         "xref index",
-        "Rebuild the index (hashes, spans, fingerprints and logic lines) from a CPython checkout.\n"
+        "Rebuild the index (hashes, spans, fingerprints and statements) from a CPython checkout.\n"
         "To move the pin, first change VERSION in internal/pin.py.",
         "example:\n  genmirror xref index ../cpython",
     )
@@ -194,9 +224,9 @@ def run_index(argv: list[str]) -> int:
     )
     args = parser.parse_args(argv)
     index = regenerate(args.checkout, args.output)
+    statements = sum(len(file.statements) for file in index.files.values())
     print(
-        f"Wrote {args.output}: {len(index.functions)} functions, {len(index.opcodes)} opcodes, "
-        f"{len(index.logic_lines)} logic lines"
+        f"Wrote {args.output}: {count(len(index.files), 'file')}, {count(statements, 'statement')}"
     )
     return 0
 

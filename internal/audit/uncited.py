@@ -76,7 +76,7 @@ def namesake(entry: Entry, functions: Mapping[str, GoFunction]) -> GoFunction | 
     """A function named after the C, after its mirror, or as gopy's documentation has it."""
     name = entry.symbol.name
     names = [f"exec_{name}", f"op_{name}"] if entry.symbol.kind is Kind.OPCODE else [name]
-    names += [mirror.name for mirror in entry.functions[:1] if mirror.name != name]
+    names += [mirror.name for mirror in entry.mirrors[:1] if mirror.name != name]
     if entry.go.documented:
         names.append(entry.go.documented.partition(".")[2])
     return next(filter(None, (functions.get(key(name)) for name in names)), None)

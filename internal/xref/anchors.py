@@ -14,9 +14,10 @@ import ast
 import io
 import re
 import tokenize
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import groupby
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from attrs import frozen
@@ -72,8 +73,11 @@ class Invariant:
 class Ours:
     """A statement or a definition that is marked as having no counterpart in the C."""
 
-    line: int
+    path: str
+    lines: range
     reason: str | None
+    name: str | None = None
+    """A definition's."""
 
 
 @frozen
@@ -98,7 +102,6 @@ class Cited:
     c_symbol: str
     anchors: tuple[Anchor, ...]
     invariants: tuple[Invariant, ...]
-    ours: tuple[Ours, ...]
 
     @property
     def module(self) -> str:
@@ -111,6 +114,12 @@ class Cited:
     @property
     def c_lines(self) -> frozenset[int]:
         return frozenset(line for anchor in self.anchors for line in anchor.c_lines)
+
+    @property
+    def ties(self) -> tuple[Anchor, ...]:
+        """Every line that stands for some C, in order: the anchors and the invariants."""
+        restated = (Anchor(found.line, found.line, found.c_lines) for found in self.invariants)
+        return tuple(sorted((*self.anchors, *restated), key=lambda anchor: anchor.line))
 
 
 @frozen
@@ -142,25 +151,49 @@ class Mirror:
     """Comments that were meant as citations or anchors, and could not be used."""
     unmarked: tuple[Problem, ...]
     """Code that is neither tied to the C nor marked as ours."""
+    ours: tuple[Ours, ...]
 
     @cached_property
     def functions(self) -> tuple[MirrorFunction, ...]:
         return tuple(cited for cited in self.cited if isinstance(cited, MirrorFunction))
 
-    def of(self, c_file: str, c_symbol: str) -> list[MirrorFunction]:
-        """The functions that cite a C symbol: its mirror, then those of its labels and parts."""
-        found = [f for f in self.functions if (f.c_file, f.c_symbol) == (c_file, c_symbol)]
-        return sorted(found, key=lambda function: function.c_line)
+    @cached_property
+    def citing(self) -> Mapping[tuple[str, str], list[Cited]]:
+        """By C file and symbol: its mirror, then those of its labels and parts."""
+        found = defaultdict(list)
+        for cited in sorted(self.cited, key=lambda cited: cited.c_line):
+            found[cited.c_file, cited.c_symbol].append(cited)
+        return dict(found)
 
-    def at(self, c_file: str, c_line: int) -> list[tuple[MirrorFunction, Anchor]]:
-        """The statements that stand for a C line."""
-        return [
-            (function, anchor)
-            for function in self.functions
-            if function.c_file == c_file
-            for anchor in function.anchors
-            if c_line in anchor.c_lines
-        ]
+    @cached_property
+    def anchored(self) -> Mapping[tuple[str, int], list[tuple[Cited, Anchor]]]:
+        found = defaultdict(list)
+        for cited in self.cited:
+            for anchor in cited.anchors:
+                for c_line in anchor.c_lines:
+                    found[cited.c_file, c_line].append((cited, anchor))
+        return dict(found)
+
+    @cached_property
+    def tied(self) -> Mapping[tuple[str, int], list[str]]:
+        found = defaultdict(list)
+        for cited in self.cited:
+            for tie in cited.ties:
+                for c_line in tie.c_lines:
+                    found[cited.c_file, c_line].append(f"{cited.path}:{tie.line}")
+        return dict(found)
+
+    def places(self, c_file: str, c_lines: Iterable[int]) -> list[str]:
+        """As `path:line`, the statements and invariants that stand for some C lines."""
+        return list(dict.fromkeys(p for n in c_lines for p in self.tied.get((c_file, n), ())))
+
+    def of(self, c_file: str, c_symbol: str) -> list[MirrorFunction]:
+        """The functions that cite a C symbol."""
+        return [f for f in self.citing.get((c_file, c_symbol), ()) if isinstance(f, MirrorFunction)]
+
+    def at(self, c_file: str, c_line: int) -> list[tuple[Cited, Anchor]]:
+        """The statements, fields or rows that stand for a C line."""
+        return self.anchored.get((c_file, c_line), [])
 
 
 def mirror_paths(root: Path = ROOT) -> list[str]:
@@ -183,6 +216,7 @@ def parse_mirror(texts: Mapping[str, str]) -> Mirror:
         {module.path: module.lines for module in modules if module.cited or module.problems},
         tuple(problem for module in modules for problem in module.problems),
         tuple(problem for module in modules for problem in module.unmarked),
+        tuple(ours for module in modules for ours in module.ours),
     )
 
 
@@ -193,6 +227,7 @@ class Module:
         self.path, self.lines = path, tuple(text.split("\n"))
         self.cited: list[Cited] = []
         self.unmarked: list[Problem] = []
+        self.ours: list[Ours] = []
         try:
             tree = ast.parse(text, path)
         except SyntaxError as error:
@@ -208,18 +243,18 @@ class Module:
         return match
 
     def read_scope(self, scope: ast.Module | ast.ClassDef, prefix: str = "") -> None:
-        for node in scope.body:
+        for node, following in zip_longest(scope.body, scope.body[1:]):
             is_field = isinstance(scope, ast.ClassDef) and not hasattr(node, "body")
-            if not is_field and (name := defined_name(node)):
-                self.read_definition(node, prefix + name)
-            elif not (is_field or is_idle(node)):
-                self.read_statements([node])
+            if not (is_field or is_idle(node)):
+                name = defined_name(node) or "this statement"
+                self.read_definition(node, prefix + name, docstring(node, following))
 
-    def read_definition(self, node: ast.stmt, name: str) -> None:
+    def read_definition(self, node: ast.stmt, name: str, doc: ast.Constant | None) -> None:
         start = min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))) - 1
         if citation := self.take(CITATION, start):
-            self.cited.append(self.read_cited(node, name, start, citation))
-        elif self.take(OURS, start) or self.take(OURS, node.lineno):
+            self.cited.append(self.read_cited(node, name, doc, start, citation))
+        elif mark := self.take(OURS, start) or self.take(OURS, node.lineno):
+            self.ours.append(Ours(self.path, lines_of(node), mark[1], name))
             for line in lines_of(node):
                 self.take(OURS, line)
             return
@@ -229,10 +264,17 @@ class Module:
         if isinstance(node, ast.ClassDef):
             self.read_scope(node, f"{name}.")
 
-    def read_cited(self, node: ast.stmt, name: str, start: int, citation: re.Match[str]) -> Cited:
+    def read_cited(
+        self,
+        node: ast.stmt,
+        name: str,
+        doc: ast.Constant | None,
+        start: int,
+        citation: re.Match[str],
+    ) -> Cited:
         is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-        anchors, ours = self.read_statements(members(node), are_named=not is_function)
-        end = node.end_lineno or node.lineno
+        anchors = self.read_statements(members(node), are_named=not is_function)
+        end = max(lines_of(node)[-1], lines_of(doc or node)[-1])
         # An invariant may close a function, below its last statement.
         while end < len(self.lines) and self.lines[end].startswith("    #"):
             end += 1
@@ -248,30 +290,29 @@ class Module:
             line=node.lineno,
             intro_end=intro_end(node),
             end=end,
-            summary=" ".join(docstring(node).split("\n\n")[0].split()),
+            summary=" ".join(str(doc.value).split("\n\n")[0].split()) if doc else "",
             c_file=citation[1],
             c_line=int(citation[2]),
             c_symbol=citation[3],
             anchors=anchors,
             invariants=tuple(invariants),
-            ours=ours,
         )
 
-    def read_statements(
-        self, nodes: Iterable[Member], are_named: bool = False
-    ) -> tuple[tuple[Anchor, ...], tuple[Ours, ...]]:
-        anchors, ours = [], []
-        for line, node in {node.lineno: node for node in reversed(list(nodes))}.items():
-            if c_lines := anchored_lines(self.comments.get(line, "")):
+    def read_statements(self, nodes: list[Member], are_named: bool = False) -> tuple[Anchor, ...]:
+        anchors = []
+        # Statements that share a line share its mark.
+        for line, (node, *_) in groupby(nodes, key=lambda node: node.lineno):
+            c_lines = anchored_lines(self.comments.get(line, ""))
+            if c_lines and not isinstance(node, ast.Pass):
                 del self.comments[line]
                 name = member_name(node) if are_named else None
                 anchors.append(Anchor(line, header_end(node), c_lines, name))
             elif mark := self.take(OURS, line):
-                ours.append(Ours(line, mark[1]))
+                self.ours.append(Ours(self.path, range(line, line + 1), mark[1]))
             else:
                 message = "this has neither an anchor nor '# ours'"
                 self.unmarked.append(Problem(self.path, line, message))
-        return tuple(reversed(anchors)), tuple(reversed(ours))
+        return tuple(anchors)
 
 
 def marked_comments(text: str) -> dict[int, str]:

@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from internal import pin
 from internal.errors import UsageError
+from internal.streams import complain
 from internal.xref.index import FILES, GENOBJECT, load_index
 
 ENVIRONMENT_VARIABLE = "GENMIRROR_CPYTHON"
@@ -63,8 +63,7 @@ def read_pinned(checkout: Path) -> CText:
     absent = [file for file in FILES if file not in texts]
     for fault, files in (("lacks", absent), (f"differs from {pin.VERSION} in", different)):
         if files:
-            message = f"{checkout} {fault} {some_of(files)}, so that C is not shown"
-            print(f"genmirror: warning: {message}", file=sys.stderr)
+            complain(f"warning: {checkout} {fault} {some_of(files)}, so that C is not shown")
     return {file: split_lines(text) for file, text in texts.items() if file not in different}
 
 

@@ -1,15 +1,18 @@
-"""What has no mirror, and why: `data/excuses.toml`."""
+"""Where the mirror and the C do not correspond one to one, and why: `data/excuses.toml`."""
 
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from attrs import frozen
 
 from internal.errors import UsageError
+from internal.xref.anchors import parse_lines
 
 EXCUSES_PATH = "internal/xref/data/excuses.toml"
-GROUNDS = {"memory-management": "memory management", "c-api-only": "C API only"}
+GROUNDS = {"memory-management": "memory management", "c-api-only": "C API only", "empty": "empty"}
+SECTIONS = (*GROUNDS, "statements", "extra")
 
 
 @frozen
@@ -23,31 +26,60 @@ class Excuse:
 
 
 @frozen
+class Excused:
+    """Some lines of a C file, whose statements the mirror leaves out for one reason."""
+
+    file: str
+    lines: tuple[int, ...]
+    reason: str
+
+
+@frozen
 class Excuses:
     functions: Mapping[str, Excuse]
-    lines: Mapping[int, str]
+    """The definitions of genobject.c that have no mirror."""
+    statements: tuple[Excused, ...]
+    extra: Mapping[str, tuple[int, ...]]
+    """By C symbol: the first C line of each statement that has no C statement to itself."""
+
+    def reason(self, file: str, line: int) -> str | None:
+        """Why the statement that starts on a line is left out, if it is."""
+        reasons = (e.reason for e in self.statements if e.file == file and line in e.lines)
+        return next(reasons, None)
 
 
 def load_excuses(root: Path) -> Excuses:
     try:
         return parse_excuses((root / EXCUSES_PATH).read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
+    except (OSError, TypeError, ValueError) as error:
         raise UsageError(f"{EXCUSES_PATH}: {error}") from None
 
 
 def parse_excuses(text: str) -> Excuses:
     sections = tomllib.loads(text)
-    for heading, section in sections.items():
-        if heading not in (*GROUNDS, "lines") or not isinstance(section, dict):
-            raise ValueError(f"[{heading}] is not one of [{'], ['.join(GROUNDS)}] or [lines]")
-        for key, reason in section.items():
-            if not isinstance(reason, str) or not reason.strip():
-                raise ValueError(f"the excuse for {key} gives no reason")
-    return Excuses(
-        {
-            name: Excuse(ground, detail)
-            for heading, ground in GROUNDS.items()
-            for name, detail in sections.get(heading, {}).items()
-        },
-        {int(line): reason for line, reason in sections.get("lines", {}).items()},
+    if unknown := [heading for heading in sections if heading not in SECTIONS]:
+        raise ValueError(f"[{unknown[0]}] is not one of [{'], ['.join(SECTIONS)}]")
+    functions = {
+        name: Excuse(ground, reason(name, detail))
+        for heading, ground in GROUNDS.items()
+        for name, detail in table(sections, heading).items()
+    }
+    statements = (
+        Excused(file, parse_lines(lines), reason(lines, detail))
+        for file in table(sections, "statements")
+        for lines, detail in table(sections["statements"], file).items()
     )
+    extra = {name: tuple(map(int, lines)) for name, lines in table(sections, "extra").items()}
+    return Excuses(functions, tuple(statements), extra)
+
+
+def table(parent: Mapping[str, object], key: str) -> dict[str, Any]:  # Any: TOML
+    if not isinstance(found := parent.get(key, {}), dict):
+        raise ValueError(f"{key} must be a table")
+    return found
+
+
+def reason(key: str, text: object) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise ValueError(f"the excuse for {key} gives no reason")
+    return text

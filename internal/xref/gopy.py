@@ -12,6 +12,8 @@ from attrs import frozen
 from internal.xref.index import DATA
 
 DOCUMENTED = {
+    "PyGen_Type": "objects.Generator",
+    "_PyGenObject": "objects.Generator",
     "gen_send_ex2": "vm.GenSendEx",
     "gen_send": "objects.GeneratorSend",
     "gen_throw": "objects.GeneratorThrow",
@@ -40,7 +42,7 @@ BORROWED = {
 
 def go_name(c_symbol: str) -> GoName:
     """Every field is empty for a symbol that the table does not have."""
-    return _load().get(c_symbol) or BORROWED.get(c_symbol) or GoName()
+    return _load().get(c_symbol) or BORROWED.get(c_symbol) or GoName(DOCUMENTED.get(c_symbol))
 
 
 @cache

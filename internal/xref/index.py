@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from functools import cache
-from itertools import batched, groupby
+from itertools import batched, chain, groupby
+from operator import attrgetter
 from typing import Any
 
 from attrs import frozen
@@ -21,20 +23,6 @@ FORMAT = 2
 BYTECODES = "Python/bytecodes.c"
 CEVAL = "Python/ceval.c"
 FILES = load_perimeter().files
-
-GENERATOR_OPCODES = (
-    "RESUME",
-    "RETURN_GENERATOR",
-    "YIELD_VALUE",
-    "SEND",
-    "END_SEND",
-    "CLEANUP_THROW",
-    "GET_YIELD_FROM_ITER",
-    "GET_AWAITABLE",
-    "GET_AITER",
-    "GET_ANEXT",
-    "END_ASYNC_FOR",
-)
 
 
 class Kind(StrEnum):
@@ -150,7 +138,11 @@ class CFile:
         return [symbol.lines, *parts]
 
     def statements_of(self, symbol: Symbol) -> list[Statement]:
-        return [s for lines in self.extent(symbol) for s in self.statements if s.line in lines]
+        def position(line: int) -> int:
+            return bisect_left(self.statements, line, key=attrgetter("line"))
+
+        runs = (self.statements[position(r.start) : position(r.stop)] for r in self.extent(symbol))
+        return list(chain.from_iterable(runs))
 
     def fingerprints_of(self, symbol: Symbol) -> tuple[str, ...]:
         return self.fingerprints[symbol.start - 1 : symbol.end]
@@ -173,11 +165,6 @@ class Index:
     def functions(self) -> list[Symbol]:
         """Every function of genobject.c."""
         return [s for s in self.files[GENOBJECT].symbols.values() if s.kind is Kind.FUNCTION]
-
-    @property
-    def opcodes(self) -> list[Symbol]:
-        """The opcodes that drive generators."""
-        return [s for name in GENERATOR_OPCODES if (s := self.symbol(BYTECODES, name))]
 
     @property
     def logic_lines(self) -> frozenset[int]:

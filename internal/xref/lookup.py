@@ -1,138 +1,124 @@
 """Finds the entries that a name or a location stands for."""
 
 import re
-from collections.abc import Iterable
-from pathlib import PurePosixPath
+from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import frozen
 
 from internal.errors import UsageError
-from internal.xref.gopy import BORROWED
-from internal.xref.index import FILES, GENOBJECT, Kind, Symbol
+from internal.xref.columns import Code, Sources
+from internal.xref.index import GENOBJECT, CFile
 from internal.xref.spelling import near_misses
 from internal.xref.table import Entry, Table
+from internal.xref.terms import Rank, Term, borrowed, terms
 
 LONGEST_QUERY = 300
 MOST_SUGGESTIONS = 5
-# `410`, `genobject.c:410`, gopy's `Objects/genobject.c:L410 gen_close`, a permalink, `close.py:60`.
-LOCATION = re.compile(r"(?:.*?([\w/.-]+\.(?:c|py))[:#])?L?([0-9]+)(?:-L?[0-9]+)?(?:[: ].*)?")
-# A name in one of the notes on gopy: `coroSendMethod`, `(*Coroutine).Send`.
-GO_NAME = re.compile(r"\(\*\w+\)\.\w+|\b[A-Za-z]*[a-z][A-Z]\w*")
-STRING_OR_COMMENT = re.compile(r'"[^"]*"|#.*')
+# `410`, `genobject.c:409-410`, `close.py:60`, `close.go:60`, an anchor, a citation, a permalink.
+# The site's search uses it too, so it must mean the same to JavaScript.
+LOCATION = re.compile(
+    r"(?:.*?([^\s:`'\"(]+\.(?:c|h|py|go))[:#]|(?:# ?|// ?)?C:)?"
+    r"L?([0-9]+)(?:-L?([0-9]+))?(?:[:,)` ].*)?"
+)
 
 
 @frozen
 class Match:
     entry: Entry
     c_lines: tuple[int, ...] = ()
-    """The lines that were asked for, if the query was a location."""
+    """The lines to mark: those that were asked for, or that hold the name."""
+    code: Code | None = None
+    """The Python or Go that was asked for."""
 
 
-def look_up(table: Table, query: str) -> list[Match]:
+def look_up(sources: Sources, query: str) -> list[Match]:
     """At least one match. A miss is a `UsageError` that suggests what might have been meant."""
-    query = query.strip().removesuffix("()")
+    query = query.strip().removesuffix("()").replace("\\", "/")
     if len(query) > LONGEST_QUERY:
         raise UsageError(f"the query is longer than {LONGEST_QUERY} characters")
     if location := LOCATION.fullmatch(query):
-        return [at_location(table, location[1] or GENOBJECT, int(location[2]))]
-    entries = searchable(table)
-    for is_match in (
-        lambda entry: query in names(entry),
-        lambda entry: query.casefold() in map(str.casefold, names(entry)),
-        lambda entry: query in noted_names(entry),
-    ):
-        if found := list(filter(is_match, entries)):
-            return [Match(entry) for entry in found]
-    for file in table.index.files.values():
-        if symbol := file.symbols.get(query):
-            return [Match(table.entry(symbol))]
-    owners = {name: entry.symbol.name for entry in entries for name in usual_names(entry)}
+        first, last = int(location[2]), int(location[3] or 0)
+        return [at_location(sources, location[1] or GENOBJECT, range(first, max(first, last) + 1))]
+    return by_name(sources, query)
+
+
+def by_name(sources: Sources, query: str) -> list[Match]:
+    table = sources.table
+    known = [(entry, list(terms(sources, entry))) for entry in table.entries + borrowed(table)]
+    found = {rank: list(matching(known, query, rank)) for rank in Rank}
+    # A definition outside the mirror is a better answer than the places that use it.
+    defined = [file.symbols[query] for file in table.index.files.values() if query in file.symbols]
+    found[Rank.MENTION] = [Match(table.entry(s)) for s in defined] or found[Rank.MENTION]
+    if best := next(filter(None, found.values()), None):
+        return best
+    owners = {t.text: e.symbol.name for e, own in known for t in own if t.rank <= Rank.MEMBER}
+    for ours in table.mirror.ours:
+        if ours.name == query.rpartition(".")[2]:
+            place = f"{ours.path}:{ours.lines.start}"
+            raise UsageError(f"{query}, at {place}, mirrors no C and is ours: {ours.reason}")
+    raise UsageError(f"nothing in the mirror is called {query!r}; {advice(query, owners)}")
+
+
+def matching(known: Sequence[tuple[Entry, list[Term]]], query: str, rank: Rank) -> Iterator[Match]:
+    def is_match(term: Term) -> bool:
+        if rank is Rank.OTHER_CASE:
+            return term.rank is Rank.NAME and term.text.lower() == query.lower()
+        return term.rank is rank and term.text == query
+
+    for entry, own in known:
+        if term := next(filter(is_match, own), None):
+            yield Match(entry, term.c_lines, term.code)
+
+
+def advice(query: str, owners: Mapping[str, str]) -> str:
+    """The nearest name of each of the nearest entries."""
     best: dict[str, str] = {}
     for name in near_misses(query, owners):
-        if not name.endswith("_doc"):  # A docstring's name is seldom what was meant.
-            best.setdefault(owners[name], name)
+        best.setdefault(owners[name], name)
     near = list(best.values())[:MOST_SUGGESTIONS]
-    advice = f"did you mean {', '.join(near)}?" if near else "'genmirror xref --all' lists them"
-    raise UsageError(f"no function or opcode is called {query!r}; {advice}")
+    return f"did you mean {', '.join(near)}?" if near else "'genmirror xref --all' lists them"
 
 
-def searchable(table: Table) -> list[Entry]:
-    others = table.index.files[GENOBJECT].symbols.values()
-    data = [table.entry(symbol) for symbol in others if symbol.kind is not Kind.FUNCTION]
-    return table.entries + table.supporting + borrowed(table) + data
+def is_path(file: str, path: str) -> bool:
+    """Whether the user's path, which may be longer or shorter, names a file."""
+    return f"/{path}".endswith(f"/{file}") or file.endswith(f"/{path}")
 
 
-def borrowed(table: Table) -> list[Entry]:
-    """What gopy documents and genobject.c only uses, each placed at its first use."""
-    entries = []
-    for name, go in BORROWED.items():
-        ours = re.compile(rf"\b{str(go.documented).rpartition('.')[2]}\b")
-        uses = [
-            anchor.c_lines[0]
-            for function in table.mirror.functions
-            if function.c_file == GENOBJECT
-            for anchor in function.anchors
-            for line in table.mirror.sources[function.path][anchor.line - 1 : anchor.end_line]
-            if ours.search(STRING_OR_COMMENT.sub("", line))
-        ]
-        if first := min(uses, default=None):
-            symbol = Symbol(GENOBJECT, name, Kind.USE, first, first, first)
-            entries.append(Entry(symbol, (), go.documented, None, go))
-    return entries
+def at_location(sources: Sources, path: str, lines: range) -> Match:
+    table = sources.table
+    if path.endswith((".c", ".h")):
+        file = one_file([file for file in table.index.files if is_path(file, path)], path)
+        return at_c_lines(table, table.index.files[file], lines)
+    found = [(e, c) for e in table.entries for c in sources.all_code(e) if is_path(c.path, path)]
+    column = max((code.column for _, code in found), key=sources.columns.index, default=None)
+    file = one_file(sorted({code.path for _, code in found if code.column is column}), path)
+    for entry, code in found:
+        if (code.column, code.path) == (column, file) and lines.start in code.lines:
+            anchors = (a for a in code.anchors if a.line < lines.stop and a.end_line >= lines.start)
+            return Match(entry, tuple(sorted({n for a in anchors for n in a.c_lines})), code)
+    raise UsageError(f"{file}:{lines.start} is not in a definition that cites the C")
 
 
-def usual_names(entry: Entry) -> list[str]:
-    """One spelling of each of an entry's names."""
-    ours = [function.name for function in entry.functions]
-    theirs = filter(None, (entry.go.documented, entry.go.actual))
-    return list(dict.fromkeys((entry.symbol.name, *ours, *theirs)))
+def one_file(files: Sequence[str], path: str) -> str:
+    if not files:
+        hint = "; for your own Go, add --port DIR" if path.endswith(".go") else ""
+        raise UsageError(f"{path} is neither pinned C nor a file that cites it{hint}")
+    if len(files) > 1:
+        raise UsageError(f"{path} could be {' or '.join(files)}")
+    return files[0]
 
 
-def names(entry: Entry) -> set[str]:
-    """Every spelling of an entry's names: with or without package, module and receiver."""
-    full = [*usual_names(entry), *(function.dotted for function in entry.functions)]
-    full += (f"{f.module.partition('.')[0]}.{f.name}" for f in entry.functions)
-    if entry.go.file:
-        full.append(f"{PurePosixPath(entry.go.file).parent}.{entry.go.actual}")
-    return spellings(full)
-
-
-def noted_names(entry: Entry) -> set[str]:
-    """The other Go names in an entry's note: gopy has a copy of many functions for each type."""
-    return spellings(GO_NAME.findall(entry.go.note))
-
-
-def spellings(dotted_names: Iterable[str]) -> set[str]:
-    forms = {form for name in dotted_names for form in (name, re.sub(r"[(*)]", "", name))}
-    return {form.split(".", cut)[-1] for form in forms for cut in range(form.count(".") + 1)}
-
-
-def at_location(table: Table, path: str, line: int) -> Match:
-    files = [*FILES, *table.mirror.sources]
-    found = [f for f in files if f"/{path}".endswith(f"/{f}") or f.endswith(f"/{path}")]
-    if not found:
-        raise UsageError(f"{path} is neither {', '.join(FILES)}, nor a file of the mirror")
-    if len(found) > 1:
-        raise UsageError(f"{path} could be {' or '.join(found)}")
-    return (at_c_line if found[0] in FILES else at_mirror_line)(table, found[0], line)
-
-
-def at_c_line(table: Table, path: str, line: int) -> Match:
-    file = table.index.files[path]
+def at_c_lines(table: Table, file: CFile, lines: range) -> Match:
+    line = lines.start
     if not 1 <= line <= file.line_count:
-        raise UsageError(f"{path} has lines 1 to {file.line_count}")
+        raise UsageError(f"{file.path} has lines 1 to {file.line_count}")
+    for entry in (entry for entry in table.entries if entry.symbol.file == file.path):
+        for span in table.extent(entry.symbol):
+            if line in span:
+                return Match(entry, tuple(range(line, min(lines.stop, span.stop))))
     if symbol := file.symbol_at(line):
-        return Match(table.entry(symbol), (line,))
+        return Match(table.entry(symbol), tuple(range(line, min(lines.stop, symbol.end + 1))))
     near = min(file.symbols.values(), key=lambda s: min(abs(s.start - line), abs(s.end - line)))
     raise UsageError(
-        f"{path}:{line} is outside any definition; the nearest is {near.name} at {near.line}"
+        f"{file.path}:{line} is outside any definition; the nearest is {near.name} at {near.line}"
     )
-
-
-def at_mirror_line(table: Table, path: str, line: int) -> Match:
-    for function in table.mirror.functions:
-        symbol = table.index.symbol(function.c_file, function.c_symbol)
-        if symbol and function.path == path and function.start <= line <= function.end:
-            hits = (a.c_lines for a in function.anchors if a.line <= line <= a.end_line)
-            return Match(table.entry(symbol), next(hits, ()))
-    raise UsageError(f"{path}:{line} is not in a function that cites the C")

@@ -23,12 +23,14 @@ def defined_name(node: ast.AST) -> str | None:
 
 
 def is_idle(node: ast.AST) -> bool:
-    """Whether a statement does nothing that the C could: an import or a docstring."""
+    """Whether a statement only names or describes things: an import, an alias or a docstring."""
     match node:
-        case ast.Import() | ast.ImportFrom() | ast.Expr(value=ast.Constant()):
+        case ast.Import() | ast.ImportFrom() | ast.TypeAlias() | ast.Expr(value=ast.Constant()):
             return True
         case ast.If(test=ast.Name(id="TYPE_CHECKING")):
             return True
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Attribute(attr=member)):
+            return name == member and name.isupper()  # FRAME_CREATED = FrameState.FRAME_CREATED
     return False
 
 
@@ -60,13 +62,17 @@ def member_name(member: Member) -> str | None:
     match member:
         case ast.keyword():
             return member.arg
-        case ast.Call(args=[ast.Constant(value=str(name)), *_]):
+        case ast.Constant(value=str(name)) | ast.Call(args=[ast.Constant(value=str(name)), *_]):
             return name
     return defined_name(member)
 
 
-def docstring(definition: ast.stmt) -> str:
-    return (isinstance(definition, WITH_DOCSTRING) and ast.get_docstring(definition)) or ""
+def docstring(definition: ast.stmt, following: ast.stmt | None = None) -> ast.Constant | None:
+    """An assignment's is the statement that follows it."""
+    match definition.body[0] if isinstance(definition, WITH_DOCSTRING) else following:
+        case ast.Expr(value=ast.Constant(value=str()) as text):
+            return text
+    return None
 
 
 def lines_of(node: Member) -> range:
@@ -77,7 +83,7 @@ def intro_end(definition: ast.stmt) -> int:
     """The last line of a definition's docstring, or else of its heading."""
     if not isinstance(definition, WITH_DOCSTRING):
         return definition.lineno
-    return header_end(definition.body[0] if docstring(definition) else definition)
+    return header_end(docstring(definition) or definition)
 
 
 def header_end(node: Member) -> int:

@@ -1,19 +1,21 @@
 """Joins the index, the anchors and gopy's names: one entry for each C symbol."""
 
+from functools import cached_property
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from internal.xref.anchors import ROOT, Mirror, MirrorFunction, load_mirror
+from internal.xref.anchors import ROOT, Cited, Mirror, load_mirror
 from internal.xref.excuses import Excuses, load_excuses
 from internal.xref.gopy import GoName, go_name
-from internal.xref.index import FILES, GENOBJECT, Index, Kind, Symbol, load_index
+from internal.xref.index import GENOBJECT, Index, Kind, Symbol, load_index
+from internal.xref.perimeter import Perimeter, load_perimeter
 
 
 @frozen
 class Entry:
     symbol: Symbol
-    functions: tuple[MirrorFunction, ...]
+    mirrors: tuple[Cited, ...]
     """Its mirror, then the functions that mirror its labels and parts."""
     python: str | None
     """The dotted name of its mirror."""
@@ -22,7 +24,7 @@ class Entry:
     go: GoName
 
     def as_json(self) -> dict[str, object]:
-        mirror = self.functions[0] if self.functions else None
+        mirror = self.mirrors[0] if self.mirrors else None
         return {
             "c_file": self.symbol.file,
             "c_symbol": self.symbol.name,
@@ -34,7 +36,7 @@ class Entry:
             "python": self.python,
             "python_file": mirror and mirror.path,
             "python_line": mirror and mirror.line,
-            "python_parts": [part.dotted for part in self.functions[1:]],
+            "python_parts": [part.dotted for part in self.mirrors[1:]],
             "reason": self.reason,
             "go_documented": self.go.documented,
             "go_actual": self.go.actual,
@@ -48,42 +50,60 @@ class Table:
     index: Index
     mirror: Mirror
     excuses: Excuses
+    perimeter: Perimeter
 
-    @property
+    @cached_property
     def entries(self) -> list[Entry]:
-        """Every function of genobject.c, then the generator opcodes."""
-        return [self.entry(symbol) for symbol in self.index.functions + self.index.opcodes]
-
-    @property
-    def supporting(self) -> list[Entry]:
-        """Whatever else the mirror cites, such as helpers from ceval.c."""
-        cited = {self.index.symbol(f.c_file, f.c_symbol) for f in self.mirror.functions}
-        others = cited.difference(self.index.functions, self.index.opcodes)
-        symbols = sorted(filter(None, others), key=lambda s: (FILES.index(s.file), s.start))
-        return [self.entry(symbol) for symbol in symbols]
+        """All that is mirrored, should be, or stays the host's, in the C's order."""
+        return [
+            self.entry(symbol)
+            for file in self.index.files.values()
+            for symbol in file.symbols.values()
+            if self.needs_mirror(symbol) or self.host_note(symbol) or self.mirrors_of(symbol)
+        ]
 
     def entry(self, symbol: Symbol) -> Entry:
-        cited = self.mirror.of(symbol.file, symbol.name)
-        functions = sorted(cited, key=lambda function: function.c_line != symbol.line)
         go = go_name(symbol.name)
-        if functions:
-            return Entry(symbol, tuple(functions), public_name(functions[0], go), None, go)
+        if mirrors := self.mirrors_of(symbol):
+            return Entry(symbol, mirrors, public_name(mirrors[0], go), None, go)
         return Entry(symbol, (), None, self.why_unmirrored(symbol), go)
 
+    def mirrors_of(self, symbol: Symbol) -> tuple[Cited, ...]:
+        found = self.mirror.citing.get((symbol.file, symbol.name), ())
+        return tuple(sorted(found, key=lambda cited: (cited.c_line != symbol.line, cited.c_line)))
+
+    def extent(self, symbol: Symbol) -> list[range]:
+        """The C to show for a symbol. An op that has a mirror of its own is shown with that."""
+        file = self.index.files[symbol.file]
+        parts = tuple(name for name in symbol.parts if not self.mirrors_of(file.symbols[name]))
+        return file.extent(evolve(symbol, parts=parts))
+
+    def needs_mirror(self, symbol: Symbol) -> bool:
+        """In genobject.c, that is everything but the macros and the docstrings."""
+        if symbol.file == GENOBJECT:
+            return symbol.kind is not Kind.MACRO and not symbol.name.rstrip("_").endswith("_doc")
+        return symbol.name in self.perimeter.mirrored.get(symbol.file, ())
+
+    def host_note(self, symbol: Symbol) -> str | None:
+        return self.perimeter.host.get(symbol.file, {}).get(symbol.name)
+
     def why_unmirrored(self, symbol: Symbol) -> str:
-        if symbol.kind is not Kind.FUNCTION and symbol.file == GENOBJECT:
-            return "only functions are mirrored line by line"
-        if symbol.file != GENOBJECT and symbol not in self.index.opcodes:
-            return "not part of the generator machinery"
-        return str(self.excuses.functions.get(symbol.name, "not written yet"))
+        if note := self.host_note(symbol):
+            return f"stays the host's: {note}"
+        if self.needs_mirror(symbol):
+            return str(self.excuses.functions.get(symbol.name, "not written yet"))
+        for ours in self.mirror.ours:
+            if ours.name == symbol.name:
+                return f"not mirrored line by line: {ours.path}:{ours.lines.start} stands in for it"
+        return "outside the mirror"
 
 
 def load_table(root: Path = ROOT) -> Table:
-    return Table(load_index(), load_mirror(root), load_excuses(root))
+    return Table(load_index(), load_mirror(root), load_excuses(root), load_perimeter())
 
 
-def public_name(function: MirrorFunction, go: GoName) -> str:
+def public_name(cited: Cited, go: GoName) -> str:
     """A function that bears gopy's documented name is exported under it."""
-    if go.documented and go.documented.endswith(f".{function.name}"):
+    if go.documented and go.documented.endswith(f".{cited.name}"):
         return go.documented
-    return function.dotted
+    return cited.dotted

@@ -1,27 +1,43 @@
-"""The site that `genmirror xref --all --format html` writes."""
+"""The site that `genmirror xref --all --format html` writes.
+
+What follows a change of address or a scroll happens later than the key or click, so these tests
+wait for it with `expect`, and read the page directly only when nothing is pending.
+"""
 
 import pytest
 from playwright.sync_api import expect
 
 from genmirror.main import main
-from internal.xref.index import GENOBJECT
+from internal.xref.anchors import load_mirror
+from internal.xref.columns import Column, Sources
+from internal.xref.index import CEVAL, GENOBJECT
+from internal.xref.programs import load_programs
 from internal.xref.table import load_table
 from internal.xref.views.site import write_site
 from tests.pages.address import expect_fragment
-from tests.xref import placeholder
+from tests.xref import placeholder, ports, queries
 
 pytestmark = pytest.mark.browser
 
-HOSTILE = '</code><script>alert("gen_close(")</script><img src=x onerror=alert(1)> &lt;'
+HOSTILE = '</code><script>alert("gen_close(")</script><img src=x onerror=alert(1)> &lt; a->b'
+
+
+def c_text(number):
+    return {389: HOSTILE, 399: ""}.get(number, f"c_line_{number}();")
+
+
+def write(folder, *options, lacking=()):
+    with placeholder.pinned(folder, c_text) as checkout:
+        for file in lacking:
+            (checkout / file).unlink()
+        site = ["--all", "--format", "html", "-o", str(folder / "a sïte")]
+        assert main(["xref", *site, "--cpython", str(checkout), *options]) == 0
+    return folder / "a sïte/index.html"
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    with placeholder.pinned(folder, lambda n: HOSTILE if n == 389 else f"c_line_{n}();") as c:
-        options = ["--all", "--format", "html", "--cpython", str(c)]
-        assert main(["xref", *options, "-o", str(folder / "a sïte")]) == 0
-    return folder / "a sïte/index.html"
+    return write(tmp_path_factory.mktemp("site"))
 
 
 def line(page, name):
@@ -29,86 +45,173 @@ def line(page, name):
 
 
 def mirror_of(c_line):
-    ((function, anchor),) = load_table().mirror.at(GENOBJECT, c_line)
-    return f"{function.path}:{anchor.line}"
+    ((cited, anchor),) = load_mirror().at(GENOBJECT, c_line)
+    return f"{cited.path}:{anchor.line}"
 
 
-def marked(page, kind):
-    return set(page.locator(f".line.{kind}").evaluate_all("all => all.map(line => line.id)"))
+def go_of(c_line):
+    ((cited, _),) = load_mirror().at(GENOBJECT, c_line)
+    go = Sources(load_table()).go(cited)
+    return next(f"{go.path}:{anchor.line}" for anchor in go.anchors if c_line in anchor.c_lines)
 
 
-def test_every_anchor_is_level_with_its_c_line(site, open_page):
+def together(*c_lines):
+    return {*(f"genobject.c:{n}" for n in c_lines), *map(mirror_of, c_lines), *map(go_of, c_lines)}
+
+
+def expect_marked(page, kind, names):
+    for name in names:
+        expect(line(page, name)).to_contain_class(kind)
+    expect(page.locator(f".line.{kind}")).to_have_count(len(names))
+
+
+def top(page, name):
+    return line(page, name).bounding_box()["y"]
+
+
+def search_for(page, query):
+    page.keyboard.press("/")
+    page.keyboard.insert_text(query)
+    page.keyboard.press("Enter")
+
+
+def scroll_to(page, name):
+    """As the reader would with the wheel: the address and the selection stay as they are."""
+    line(page, name).evaluate("card => scrollBy(0, card.getBoundingClientRect().top)")
+
+
+def test_every_statement_is_level_in_the_three_columns(site, open_page):
     page = open_page(site)
-    boxes = page.locator(".line[id]").evaluate_all(
-        "all => all.map(line => [line.id, line.getBoundingClientRect().top])"
+    rows = page.locator(".row").evaluate_all(
+        """rows => rows.map(row => [...row.querySelectorAll("[data-line]")].map(
+            line => [line.dataset.line, line.getBoundingClientRect().top]))"""
     )
-    tops = dict(boxes)
-    assert len(tops) == len(boxes)
-    for function in load_table().mirror.functions:
-        firsts = {min(anchor.c_lines): anchor for anchor in reversed(function.anchors)}
-        for c_line, anchor in firsts.items():
-            c_id = f"{function.c_file.partition('/')[2]}:{c_line}"
-            assert tops[c_id] == tops[f"{function.path}:{anchor.line}"]
-    assert page.locator(".card").count() >= 96
+    assert all(len({top for _, top in row}) == 1 for row in rows)
+    beside = {}
+    for row in rows:
+        for name, _ in row:
+            beside.setdefault(name, set()).update(name for name, _ in row)
+    sources = Sources(load_table())
+    for cited in load_mirror().cited:
+        go = sources.go(cited)
+        is_alias, taken = go.text[go.line].endswith("= GenObject"), set()
+        for anchor in cited.anchors:
+            row = beside[f"{cited.path}:{anchor.line}"]
+            if taken.isdisjoint(anchor.c_lines):
+                assert f"{cited.c_file.rpartition('/')[2]}:{anchor.c_lines[0]}" in row
+            taken.update(anchor.c_lines)
+            if not is_alias:
+                assert any(name.startswith(f"{go.path}:") for name in row), (cited.path, anchor)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    targets = "a[href^='#']"
-    dead = "all => all.map(a => a.hash).filter(hash => !document.getElementById(hash.slice(1)))"
-    assert page.locator(targets).evaluate_all(dead) == []
 
 
-def test_hovering_lights_the_counterpart_both_ways(site, open_page):
-    page = open_page(site, "#gen_close")
-    together = {"genobject.c:437", "genobject.c:438", mirror_of(437)}
-    line(page, "genobject.c:438").hover()
-    assert marked(page, "lit") == together
-    line(page, "genobject.c:436").hover()
-    assert marked(page, "lit") == {"genobject.c:436"}
-    line(page, mirror_of(437)).hover()
-    assert marked(page, "lit") == together
+def test_every_entry_has_a_card_and_every_link_a_target(site, open_page):
+    page = open_page(site)
+    ids = page.locator("[id]").evaluate_all("all => all.map(element => element.id)")
+    assert len(ids) == len(set(ids))
+    assert {entry.symbol.name for entry in load_table().entries} <= set(ids)
+    targets = page.locator("a[href^='#']").evaluate_all("all => all.map(a => a.hash.slice(1))")
+    assert set(targets) <= set(ids)
+
+
+def test_hovering_in_any_column_lights_the_others(site, open_page):
+    page = open_page(site, "#genobject.c:437")
+    for name in ("genobject.c:438", mirror_of(437), go_of(437)):
+        line(page, name).hover()
+        expect_marked(page, "lit", together(437, 438))
+        line(page, "genobject.c:439").hover()
+        expect_marked(page, "lit", {"genobject.c:439"})
+
+
+def test_a_c_line_has_a_counterpart_or_says_why_not(site, open_page):
+    page = open_page(site)
+    expect(line(page, "genobject.c:358")).to_have_attribute(
+        "title", "Not in the mirror: reference count"
+    )
+    line(page, "genobject.c:418").hover()
+    expect(page.locator(".lit")).to_contain_text(["c_line_418", "# invariant", "// invariant"])
+    expect(line(page, "gen_close").locator(".python a", has_text="gh-100762")).to_have_attribute(
+        "href", "https://github.com/python/cpython/issues/100762"
+    )
 
 
 def test_each_line_has_a_link_that_reopens_it(site, open_page):
     page = open_page(site, "#genobject.c:2116")
     expect(line(page, "genobject.c:2116")).to_be_in_viewport()
-    assert marked(page, "selected") == {"genobject.c:2116", mirror_of(2116)}
+    expect_marked(page, "selected", together(2116))
     expect(page.locator("nav [aria-current]")).to_have_text("async_gen_athrow_send")
 
-    line(page, mirror_of(2115)).locator(".number").click()
-    expect_fragment(page, f"#{mirror_of(2115)}")
+    for name, c_line in ((mirror_of(2115), 2115), (go_of(2116), 2116)):
+        line(page, name).locator(".number").click()
+        expect_fragment(page, f"#{name}")
+        page.reload()
+        expect_marked(page, "selected", together(c_line))
+
+
+def test_the_reader_chooses_the_columns_and_keeps_their_place(site, open_page):
+    page = open_page(site, "#genobject.c:2116")
+    expect(line(page, go_of(2116))).to_be_in_viewport()
+    wide = line(page, go_of(2116)).bounding_box()["width"]
+    page.click("#columns [data-column=python]")
+    expect(line(page, mirror_of(2116))).to_be_hidden()
+    expect(line(page, go_of(2116))).to_be_in_viewport()
+    assert line(page, go_of(2116)).bounding_box()["width"] > 1.4 * wide
+    assert top(page, go_of(2116)) == top(page, "genobject.c:2116")
+
     page.reload()
-    assert marked(page, "selected") == {"genobject.c:2115", mirror_of(2115)}
+    expect(line(page, mirror_of(2116))).to_be_hidden()
+    for key in "13":  # The last column stays.
+        page.keyboard.press(key)
+    expect(page.locator("#columns [aria-pressed=true]")).to_have_text(["Go"])
+    page.keyboard.press("j")
+    expect_fragment(page, f"#{go_of(2117)}")
 
 
-def test_search_by_any_name_or_a_line(site, open_page):
+def test_the_search_takes_each_name_that_the_command_does(site, open_page):
     page = open_page(site, "#%")
-    for query, fragment in {
-        "gen_close": "gen_close",
-        "GenSendEx": "gen_send_ex2",
-        "objects.generatorthrow": "gen_throw",
-        "(*Generator).Close": "gen_close",
-        "coroSendMethod": "gen_send",
-        "vm.SetException": "_gen_throw",
-        "SEND": "SEND",
-        "410": "genobject.c:410",
-        "bytecodes.c:1320": "bytecodes.c:1320",
-    }.items():
-        page.keyboard.press("/")
-        page.keyboard.insert_text(query)
-        page.keyboard.press("Enter")
-        expect_fragment(page, f"#{fragment}")
-        expect(line(page, fragment)).to_be_in_viewport()
-
-    page.fill("#query", "<b>(nothing")
-    expect(page.locator("#found")).to_contain_text("None of")
-    page.keyboard.press("ArrowDown")
+    for query, found in {**queries.NAMES, "vm.SetException": ["_gen_throw"]}.items():
+        page.fill("#query", query)
+        expect(page.locator("#contents .chosen")).to_have_attribute("data-card", found[0])
     page.keyboard.press("Enter")
+    expect_fragment(page, "#genobject.c:586")
+
+
+def test_the_search_takes_each_place_that_the_command_does(site, open_page):
+    page = open_page(site)
+    for query, (symbol, c_lines) in queries.PLACES.items():
+        search_for(page, query)
+        selected = line(page, symbol).locator(".line.c.selected .number")
+        expect(selected).to_contain_text([str(number) for number in c_lines])
+        expect(selected.first).to_be_in_viewport()
+        page.evaluate("location.hash = 'gen_repr'")
+        expect(page.locator(".line.selected")).to_have_count(0)
+
+
+def test_the_search_lists_near_matches_and_explains_a_miss(site, open_page):
+    page = open_page(site)
+    for query, answer in {"<b>(nothing": "None of", "ceval.c:9": "outside the mirror"}.items():
+        page.fill("#query", query)
+        expect(page.locator("#found")).to_contain_text(answer)
+        page.keyboard.press("ArrowDown")
+        page.keyboard.press("Enter")
     page.fill("#query", "coro_wrapper_")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect_fragment(page, "#coro_wrapper_iternext")
 
 
-def test_keys_step_through_lines_and_functions(site, open_page):
+def test_escape_leaves_the_search_and_the_keys_work_again(site, open_page):
+    page = open_page(site, "#gen_close")
+    page.keyboard.press("/")
+    page.keyboard.insert_text("gen_repr")
+    page.keyboard.press("Escape")
+    expect(page.locator("#query")).not_to_be_focused()
+    expect(page.locator("#contents li[hidden]")).to_have_count(0)
+    page.keyboard.press("n")
+    expect_fragment(page, "#_gen_throw")
+
+
+def test_keys_step_through_statements_and_definitions(site, open_page):
     page = open_page(site, "#gen_close")
     for key, fragment in [
         ("j", "genobject.c:391"),
@@ -121,23 +224,110 @@ def test_keys_step_through_lines_and_functions(site, open_page):
         expect_fragment(page, f"#{fragment}")
 
 
-def test_a_call_links_to_the_function(site, open_page):
+def test_keys_and_links_start_from_where_the_reader_has_scrolled(site, open_page):
+    page = open_page(site, "#_gen_throw")
+    follow = [lambda: page.keyboard.press("n"), page.locator("nav [href='#_gen_throw']").click]
+    for action in follow:  # Each leads to the address that the page already has.
+        scroll_to(page, "gen_close")
+        action()
+        expect(line(page, "genobject.c:466")).to_be_in_viewport()
+
+    page.keyboard.press("j")
+    expect_fragment(page, "#genobject.c:469")
+    scroll_to(page, "async_gen_init_hooks")
+    page.keyboard.press("j")
+    expect_fragment(page, "#genobject.c:1503")
+    scroll_to(page, "gen_close")
+    page.keyboard.press("k")
+    expect(line(page, "gen_close").locator(".line.c.selected").first).to_be_in_viewport()
+
+
+def drag(page, first, last):
+    start, end = (line(page, name).locator("code").bounding_box() for name in (first, last))
+    page.mouse.move(start["x"] + 1, start["y"] + 5)
+    page.mouse.down()
+    page.mouse.move(end["x"] + end["width"] - 2, end["y"] + end["height"] - 5, steps=4)
+    page.mouse.up()
+
+
+def copied(page):
+    page.evaluate("addEventListener('copy', e => { copied = e.clipboardData.getData('text') })")
+    page.keyboard.press("Control+c")
+    return page.evaluate("copied")
+
+
+def test_a_selection_holds_one_language(site, open_page):
+    page = open_page(site, "#genobject.c:396")
+    drag(page, "genobject.c:397", "genobject.c:401")
+    assert copied(page).split("\n") == [c_text(number) for number in range(397, 402)]
+    assert "C:" not in page.evaluate("getSelection().toString()")
+
+    drag(page, mirror_of(396), mirror_of(400))
+    path, first = mirror_of(396).split(":")
+    source = load_mirror().sources[path][int(first) - 1 : int(mirror_of(400).split(":")[1])]
+    assert copied(page) == "\n".join(source)
+
+
+def test_a_call_links_to_the_function_in_each_language(site, open_page):
+    page = open_page(site)
+    for name in (mirror_of(393), go_of(393)):
+        page.evaluate("location.hash = 'gen_close'")
+        expect(line(page, name)).to_be_in_viewport()
+        line(page, name).locator("code a").click()
+        expect_fragment(page, "#gen_clear_frame")
+
+
+def test_a_function_links_to_a_program_that_can_be_saved(site, open_page):
     page = open_page(site, "#gen_close")
-    line(page, mirror_of(405)).get_by_role("link", name="GenClose").click()
-    expect_fragment(page, "#gen_close_iter")
+    line(page, "gen_close").locator(".program-link").click()
+    (program,) = (program for program in load_programs() if "gen_close" in program.reaches)
+    shown = line(page, f"program-{program.name}")
+    expect(shown).to_be_in_viewport()
+    with page.expect_download() as download:
+        shown.locator("a[download]").click()
+    assert download.value.path().read_text() == program.source
 
 
 def test_source_text_stays_text(site, open_page):
     page = open_page(site)
     assert line(page, "genobject.c:389").locator("code").text_content() == HOSTILE
-    assert page.locator("main img, main script").count() == 0
+    assert page.locator("main img, #reader script").count() == 0
 
 
-def test_without_the_c_there_are_permalinks_and_advice(tmp_path, open_page):
-    page = open_page(write_site(load_table(), {}, tmp_path), "#genobject.c:391")
+def test_without_the_c_any_line_still_opens_at_its_place(tmp_path, open_page):
+    path = write_site(Sources(load_table()), {}, tmp_path)
+    page = open_page(path, "#genobject.c:391")
     expect(page.locator(".notice")).to_contain_text("genmirror xref fetch")
     expect(line(page, "genobject.c:391").locator(".permalink")).to_have_attribute(
-        "href", "https://github.com/python/cpython/blob/v3.14.7/Objects/genobject.c#L391"
+        "href", f"{queries.PERMALINK}#L391"
     )
     assert page.locator(".line.c code").count() == 0
-    assert marked(page, "selected") == {"genobject.c:391", mirror_of(391)}
+    expect_marked(page, "selected", together(391))
+
+    for fragment, shown in {
+        387: "genobject.c:391",
+        2231: "genobject.c:2230",
+        53: "PyGen_GetCode",
+    }.items():
+        page.goto("about:blank")
+        expect(line(open_page(path, f"#genobject.c:{fragment}"), shown)).to_be_in_viewport()
+
+
+def test_a_port_has_a_column_and_files_that_the_checkout_lacks_are_named(tmp_path, open_page):
+    port = ports.write_port(tmp_path)
+    page = open_page(write(tmp_path, "--port", str(port), lacking=[CEVAL]), "#gen_close")
+    expect(page.locator(".notice")).to_contain_text(f"without the C of {CEVAL},")
+    shown = [column.heading for column in Column if column is not Column.GO]
+    expect(page.locator("#columns [aria-pressed=true]")).to_have_text(shown)
+
+    theirs = page.locator(".line.port", has_text="C:391")
+    assert theirs.bounding_box()["y"] == top(page, "genobject.c:391")
+    theirs.hover()
+    expect(line(page, "genobject.c:391")).to_contain_class("lit")
+    assert page.locator("#reader script").count() == 0
+
+    search_for(page, "close.go:16")
+    expect(page.locator(".line.port.selected")).to_contain_text("copyOfShut")
+    expect(page.locator(".line.port.selected")).to_be_in_viewport()
+    page.reload()
+    expect(page.locator(".line.port.selected")).to_be_in_viewport()

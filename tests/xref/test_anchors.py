@@ -1,6 +1,6 @@
 import pytest
 
-from internal.xref.anchors import Anchor, Invariant, Ours, format_lines, parse_lines, parse_mirror
+from internal.xref.anchors import Anchor, Invariant, format_lines, parse_lines, parse_mirror
 
 SOURCE = '''\
 class Door:
@@ -96,18 +96,23 @@ def test_data_is_cited_and_its_members_are_anchored_by_name():
         "door_methods": (Anchor(14, 14, (38,), "open"),),
         "Door_Type": (Anchor(19, 19, (42,), "tp_name"),),
     }
-    assert mirror.cited[0].ours == (Ours(8, "for the tests"),)
     assert [function.name for function in mirror.functions] == ["door_open"]
     assert mirror.problems == ()
 
 
 def test_invariants_and_our_own_statements():
-    (function,) = parse_mirror({"objects/door.py": MARKED}).functions
+    mirror = parse_mirror({"objects/door.py": MARKED})
+    (function,) = mirror.functions
     assert function.invariants == (
         Invariant(33, "door is not None", (8,)),
         Invariant(37, "door.open", (15,)),
     )
-    assert (function.ours, function.end) == ((Ours(34, None),), 37)
+    assert function.end == 37
+    assert [(ours.lines.start, ours.reason) for ours in mirror.ours] == [
+        (8, "for the tests"),
+        (23, "a convenience"),
+        (34, None),
+    ]
 
 
 def test_what_has_no_mark_is_listed():

@@ -4,8 +4,10 @@ import pytest
 
 from internal.xref.drift.compare import drift
 from internal.xref.drift.report import report
-from internal.xref.index import FILES, GENOBJECT
+from internal.xref.index import BYTECODES, FILES, GENOBJECT
 from tests.xref import toy
+
+DEFINITIONS = ("door_open", "door_dealloc", "Door", "door_methods")
 
 
 def changes(text):
@@ -17,12 +19,12 @@ def statuses(text):
 
 
 def test_spacing_is_not_drift():
-    assert statuses(toy.C.replace("    ", "\t")) == {"door_open": "same", "door_dealloc": "same"}
+    assert statuses(toy.C.replace("    ", "\t")) == dict.fromkeys(DEFINITIONS, "same")
 
 
 def test_lines_added_above_only_move_a_function():
     text = toy.edited(toy.C, "static void\n", "/* Frees it. */\n\nstatic void\n")
-    assert statuses(text) == {"door_open": "same", "door_dealloc": "moved"}
+    assert statuses(text) == dict.fromkeys(DEFINITIONS, "moved") | {"door_open": "same"}
 
 
 @pytest.mark.parametrize(
@@ -67,9 +69,11 @@ def test_the_report():
         "",
         "Only moved:",
         "  door_dealloc  Objects/genobject.c:22-28 -> 23-29 (+1)",
+        "  Door  Objects/genobject.c:33-35 -> 34-36 (+1)",
+        "  door_methods  Objects/genobject.c:37-39 -> 38-40 (+1)",
         "",
         f"Absent, and not compared: {', '.join(FILES[1:])}.",
-        "Against CPython 3.14.7: 1 changed, 0 gone, 1 new, 1 moved, 0 same.",
+        "Against CPython 3.14.7: 1 changed, 0 gone, 1 new, 3 moved, 0 same.",
     ]
 
 
@@ -83,12 +87,24 @@ def test_the_command_follows_functions_and_opcodes(xref, checkout):
     assert (found["SEND"]["status"], found["door_dealloc"]["status"]) == ("gone", "new")
 
 
+def test_an_op_that_stands_apart_from_its_opcode_is_followed(xref, checkout):
+    (checkout / BYTECODES).write_text("    op(_CHECK_PEP_523, (--)) {\n        other();\n    }\n")
+    found = {c["c_symbol"]: c for c in json.loads(xref("drift", checkout, "--format", "json")[1])}
+    assert found["_CHECK_PEP_523"]["status"] == "changed"
+    assert found["_CHECK_PEP_523"]["revisit"][0].startswith("vm/bytecodes.py:")
+
+
 def test_no_drift_exits_with_0(xref, tmp_path, monkeypatch):
     monkeypatch.setattr("genmirror.xref.load_table", toy.table)
     (tmp_path / "Objects").mkdir()
     (tmp_path / GENOBJECT).write_text(toy.C, newline="\r\n")
     status, output, _ = xref("drift", tmp_path)
     assert status == 0 and "No drift" in output
+
+
+@pytest.mark.parametrize("cut", range(0, len(toy.C), 23))
+def test_c_that_is_cut_short_can_be_compared(cut):
+    assert "door_open" in changes(toy.C[:cut] + "\n// the end")
 
 
 def test_a_folder_that_is_no_checkout(xref, tmp_path):

@@ -28,7 +28,7 @@ def test_the_index_is_of_the_pinned_files():
         CEVAL: "7b0206ef3aee2369",
     }
     assert len(load_index().files[GENOBJECT].fingerprints) == 2421
-    assert (len(load_index().functions), len(load_index().opcodes)) == (85, 11)
+    assert len(load_index().functions) == 85
 
 
 def test_the_logic_lines_are_the_listed_400():

@@ -4,6 +4,7 @@ from internal.xref.anchors import parse_mirror
 from internal.xref.excuses import parse_excuses
 from internal.xref.index import GENOBJECT
 from internal.xref.indexing.cparse import build_index
+from internal.xref.perimeter import Perimeter
 from internal.xref.table import Table
 
 C = """\
@@ -62,16 +63,26 @@ def door_open(door):
 # CPython: Objects/genobject.c:18 door_open
 def jammed(err):
     return err  # C:19
+
+
+# CPython: Objects/genobject.c:33 Door
+class Door:
+    locked: bool  # C:34
+
+
+# CPython: Objects/genobject.c:37 door_methods
+door_methods = []
 '''
 
 EXCUSES = '[memory-management]\ndoor_dealloc = "the host frees it"\n'
 
 
-def table(mirror=MIRROR, excuses=EXCUSES):
+def table(mirror=MIRROR, excuses=EXCUSES, c=C):
     return Table(
-        build_index({GENOBJECT: C}),
+        build_index({GENOBJECT: c}),
         parse_mirror({"objects/door.py": mirror}),
         parse_excuses(excuses),
+        Perimeter({}, {}),
     )
 
 

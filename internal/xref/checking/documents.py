@@ -11,15 +11,15 @@ from pathlib import Path
 from internal import pin
 from internal.errors import UsageError
 from internal.files import replace_file
-from internal.xref.anchors import Problem
-from internal.xref.checking.rules import summarize
+from internal.xref.anchors import Problem, format_lines
+from internal.xref.checking.account import summarize
 from internal.xref.index import GENOBJECT, Kind, permalink
-from internal.xref.lookup import borrowed
 from internal.xref.table import Entry, Table
+from internal.xref.terms import borrowed
 
 DOCUMENTS = {
     "go.mod.md": ("pin", "documented"),
-    "docs/correspondence.md": ("summary", "functions", "opcodes", "supporting", "excuses"),
+    "docs/correspondence.md": ("summary", "genobject", "elsewhere", "host", "excuses"),
 }
 BLOCK = re.compile(r"<!-- generated: (\w+) -->\n(.*?)<!-- end generated -->", re.DOTALL)
 
@@ -99,46 +99,43 @@ def documented_table(table: Table) -> str:
     return markdown(("C", "gopy's documentation", "genmirror", "gopy's code"), rows)
 
 
-def entries_table(entries: Iterable[Entry]) -> str:
+def mirrored_table(entries: Iterable[Entry]) -> str:
     """Links name no line of ours, so that editing the mirror seldom makes a table stale."""
     rows = []
-    for entry in entries:
+    for entry in (entry for entry in entries if entry.mirrors):
         links = [
-            f"[`{function.dotted if number else entry.python}`](../{function.path})"
-            for number, function in enumerate(entry.functions)
+            f"[`{cited.dotted if number else entry.python}`](../{cited.path})"
+            for number, cited in enumerate(entry.mirrors)
         ]
-        lines = f"{entry.symbol.start}-{entry.symbol.end}"
-        rows.append((c_link(entry), lines, ", ".join(links) or "none", code(entry.go.actual)))
-    return markdown(("C", "Lines", "genmirror", "gopy's code"), rows)
+        rows.append((c_link(entry), place(entry), ", ".join(links), code(entry.go.actual)))
+    return markdown(("C", "Place", "genmirror", "gopy's code"), rows)
 
 
-def supporting_table(table: Table) -> str:
-    rows = [
-        (
-            c_link(entry),
-            code(entry.symbol.file),
-            f"[`{entry.python}`](../{entry.functions[0].path})",
-        )
-        for entry in table.supporting
-    ]
-    return markdown(("C", "File", "genmirror"), rows)
+def place(entry: Entry) -> str:
+    return entry.symbol.location.rpartition("/")[2]
+
+
+def host_table(table: Table) -> str:
+    notes = ((entry, table.host_note(entry.symbol)) for entry in table.entries)
+    rows = [(c_link(entry), place(entry), note) for entry, note in notes if note]
+    return markdown(("C", "Place", "What it does"), rows)
 
 
 def excuses_table(table: Table) -> str:
-    rows = [(c_link(entry), entry.reason) for entry in table.entries if entry.reason]
-    rows += [
-        (f"[line {line}]({permalink(GENOBJECT, line)})", reason)
-        for line, reason in sorted(table.excuses.lines.items())
-    ]
-    return markdown(("C", "Why it has no mirror"), rows)
+    excuses = table.excuses
+    rows = [(c_link(e), str(e.reason)) for e in table.entries if e.symbol.name in excuses.functions]
+    for excused in excuses.statements:
+        name = f"{excused.file.rpartition('/')[2]}:{format_lines(excused.lines)}"
+        rows.append((f"[{name}]({permalink(excused.file, excused.lines[0])})", excused.reason))
+    return markdown(("C", "Why the mirror leaves it out"), rows)
 
 
 BLOCKS: dict[str, Callable[[Table], str]] = {
     "pin": pin_table,
     "documented": documented_table,
-    "summary": lambda table: f"{summarize(table)}.\n",
-    "functions": lambda table: entries_table(map(table.entry, table.index.functions)),
-    "opcodes": lambda table: entries_table(map(table.entry, table.index.opcodes)),
-    "supporting": supporting_table,
+    "summary": lambda table: f"{summarize(table)}\n",
+    "genobject": lambda t: mirrored_table(e for e in t.entries if e.symbol.file == GENOBJECT),
+    "elsewhere": lambda t: mirrored_table(e for e in t.entries if e.symbol.file != GENOBJECT),
+    "host": host_table,
     "excuses": excuses_table,
 }

@@ -1,50 +1,72 @@
 """Holds the mirror's anchors to the index. It needs none of the C's text."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from internal import pin
-from internal.xref.anchors import MirrorFunction, Problem, format_lines
+from internal.xref.anchors import Cited, Problem, format_lines
+from internal.xref.checking.account import Fate, Item, items
+from internal.xref.checking.agreement import check_agreement
 from internal.xref.excuses import EXCUSES_PATH
-from internal.xref.index import GENOBJECT, Index, Symbol, fingerprint
+from internal.xref.index import GENOBJECT, CFile, Role, Symbol, fingerprint
+from internal.xref.perimeter import PERIMETER_PATH
 from internal.xref.table import Table
 
-MOST_EXCUSED_LINES = 12
 BLANK = fingerprint("")
 
 
 def check(table: Table) -> list[Problem]:
+    return sorted(problems(table))
+
+
+def problems(table: Table) -> Iterator[Problem]:
     if table.index.version != pin.VERSION:
         message = f"the index is of {table.index.version}: run 'genmirror xref index DIR'"
-        return [Problem("internal/pin.py", 1, message)]
-    problems = list(table.mirror.problems)
-    for function in table.mirror.functions:
-        problems += check_function(function, table.index)
-    return sorted([*problems, *check_symbols(table), *check_lines(table), *check_excuses(table)])
-
-
-def check_function(function: MirrorFunction, index: Index) -> Iterator[Problem]:
-    def problem(message: str) -> Problem:
-        return Problem(function.path, function.start, message)
-
-    symbol = index.symbol(function.c_file, function.c_symbol)
-    if symbol is None:
-        yield problem(f"the index has no {function.c_symbol} in {function.c_file}")
+        yield Problem("internal/pin.py", 1, message)
         return
-    if function.c_line not in symbol:
-        yield problem(f"line {function.c_line} is outside {span(symbol)}: cite {symbol.line}")
-    if not function.anchors:
-        yield problem(f"{function.name} cites {symbol.name} and anchors no statement")
-    yield from check_anchors(function, symbol, index)
+    statements = items(table)
+    yield from table.mirror.problems
+    yield from table.mirror.unmarked
+    yield from check_statements(statements)
+    yield from check_extra(table, statements)
+    yield from check_symbols(table)
+    for cited in table.mirror.cited:
+        yield from check_citation(table, cited)
+    yield from check_agreement(table, statements)
+    yield from (Problem(EXCUSES_PATH, 1, fault) for fault in stale_excuses(table, statements))
 
 
-def check_anchors(function: MirrorFunction, symbol: Symbol, index: Index) -> Iterator[Problem]:
-    """Each anchor is inside the C function, and starts no earlier than the one before it."""
-    file = index.files[symbol.file]
+def check_citation(table: Table, cited: Cited) -> Iterator[Problem]:
+    def problem(message: str) -> Problem:
+        return Problem(cited.path, cited.start, message)
+
+    symbol = table.index.symbol(cited.c_file, cited.c_symbol)
+    if symbol is None:
+        yield problem(f"the index has no {cited.c_symbol} in {cited.c_file}")
+        return
+    file = table.index.files[symbol.file]
+    if not file.fingerprints[symbol.line - 1]:
+        yield problem(f"add {symbol.name} to {PERIMETER_PATH}, and run 'genmirror xref index DIR'")
+        return
+    if not any(cited.c_line in lines for lines in file.extent(symbol)):
+        yield problem(f"line {cited.c_line} is outside {span(symbol)}: cite {symbol.line}")
+    yield from check_anchors(cited, symbol, file)
+    asserts = {s.line for s in file.statements_of(symbol) if s.role is Role.ASSERT}
+    for invariant in cited.invariants:
+        if asserts.isdisjoint(invariant.c_lines):
+            message = f"{symbol.name} has no assert at line {format_lines(invariant.c_lines)}"
+            yield Problem(cited.path, invariant.line, message)
+
+
+def check_anchors(cited: Cited, symbol: Symbol, file: CFile) -> Iterator[Problem]:
+    """Each anchor is inside the C's definition, and in no earlier statement than the last one."""
     order = {line: n for n, line in enumerate(chain.from_iterable(file.extent(symbol)))}
-    is_part = function.c_line != symbol.line and function.c_line in symbol
-    previous = function.c_line if is_part else next(iter(order))
-    for anchor in function.anchors:
+    for statement in file.statements_of(symbol):
+        order |= dict.fromkeys(statement.lines, order[statement.line])
+    is_part = cited.c_line != symbol.line and cited.c_line in order
+    previous = cited.c_line if is_part else next(iter(order))
+    for anchor in cited.anchors:
         first, last = anchor.c_lines[0], anchor.c_lines[-1]
         if not order.keys() >= set(anchor.c_lines):
             fault = f"is outside {span(symbol)}"
@@ -56,72 +78,81 @@ def check_anchors(function: MirrorFunction, symbol: Symbol, index: Index) -> Ite
             previous = first
         if fault:
             message = f"anchor C:{format_lines(anchor.c_lines)} {fault}"
-            yield Problem(function.path, anchor.line, message)
-
-
-def check_symbols(table: Table) -> Iterator[Problem]:
-    """Each function and generator opcode has one mirror, or an excuse."""
-    for entry in table.entries:
-        symbol = entry.symbol
-        whole = [function for function in entry.functions if function.c_line == symbol.line]
-        for extra in whole[1:]:
-            message = f"{symbol.name} is already mirrored by {whole[0].dotted}"
-            yield Problem(extra.path, extra.start, message)
-        if entry.functions and not whole:
-            part = entry.functions[0]
-            message = f"no function cites {symbol.name} at line {symbol.line}, where its name is"
-            yield Problem(part.path, part.start, message)
-        is_excused = symbol.file == GENOBJECT and symbol.name in table.excuses.functions
-        if not entry.functions and not is_excused:
-            yield Problem(
-                symbol.file, symbol.line, f"{symbol.name} is neither mirrored nor excused"
-            )
-
-
-def check_lines(table: Table) -> Iterator[Problem]:
-    for line in table.index.logic_lines.difference(anchored_lines(table), table.excuses.lines):
-        symbol = table.index.files[GENOBJECT].symbol_at(line)
-        where = f" of {symbol.name}" if symbol else ""
-        yield Problem(GENOBJECT, line, f"this logic line{where} is neither anchored nor excused")
-
-
-def check_excuses(table: Table) -> Iterator[Problem]:
-    """No excuse outlives its need, and there are few."""
-    excuses, anchored = table.excuses, anchored_lines(table)
-    faults = []
-    for name in excuses.functions:
-        if table.index.symbol(GENOBJECT, name) not in table.index.functions:
-            faults.append(f"{name} is excused, but is no function of {GENOBJECT}")
-        elif table.mirror.of(GENOBJECT, name):
-            faults.append(f"{name} is excused, but is mirrored")
-    for line in excuses.lines:
-        if line not in table.index.logic_lines:
-            faults.append(f"line {line} is excused, but is not a logic line")
-        elif line in anchored:
-            faults.append(f"line {line} is excused, but is anchored")
-    if len(excuses.lines) > MOST_EXCUSED_LINES:
-        faults.append(f"{len(excuses.lines)} lines are excused; the limit is {MOST_EXCUSED_LINES}")
-    return (Problem(EXCUSES_PATH, 1, fault) for fault in faults)
-
-
-def anchored_lines(table: Table) -> set[int]:
-    return {line for f in table.mirror.functions if f.c_file == GENOBJECT for line in f.c_lines}
+            yield Problem(cited.path, anchor.line, message)
 
 
 def span(symbol: Symbol) -> str:
     return f"{symbol.name} ({symbol.start}-{symbol.end})"
 
 
-def summarize(table: Table) -> str:
-    """The counts that the check stands behind."""
-    index = table.index
-    functions, opcodes = (
-        sum(bool(table.mirror.of(symbol.file, symbol.name)) for symbol in symbols)
-        for symbols in (index.functions, index.opcodes)
-    )
-    return (
-        f"{functions} of {len(index.functions)} functions mirrored "
-        f"({len(table.excuses.functions)} excused), {opcodes} of {len(index.opcodes)} opcodes, "
-        f"{len(index.logic_lines & anchored_lines(table))} of {len(index.logic_lines)} "
-        f"logic lines anchored ({len(table.excuses.lines)} excused)"
-    )
+def check_symbols(table: Table) -> Iterator[Problem]:
+    """Each definition inside the perimeter has one mirror, or an excuse."""
+    for entry in table.entries:
+        symbol = entry.symbol
+        own = [cited for cited in entry.mirrors if cited.c_symbol == symbol.name]
+        whole = [cited for cited in own if cited.c_line == symbol.line]
+        for extra in whole[1:]:
+            message = f"{symbol.name} is already mirrored by {whole[0].dotted}"
+            yield Problem(extra.path, extra.start, message)
+        if own and not whole:
+            message = f"nothing cites {symbol.name} at line {symbol.line}, where its name is"
+            yield Problem(own[0].path, own[0].start, message)
+        if not own and table.needs_mirror(symbol) and symbol.name not in table.excuses.functions:
+            message = f"{symbol.name} is neither mirrored nor excused"
+            yield Problem(symbol.file, symbol.line, message)
+
+
+def check_statements(statements: Sequence[Item]) -> Iterator[Problem]:
+    for item in statements:
+        if item.fate is Fate.MISSING:
+            what, way = LACKS.get(item.statement.role, ("statement", "anchored"))
+            message = f"this {what} of {item.symbol.name} is neither {way} nor excused"
+            yield Problem(item.symbol.file, item.statement.line, message)
+
+
+LACKS = {Role.ASSERT: ("assert", "restated"), Role.MEMBER: ("member", "anchored")}
+
+
+def check_extra(table: Table, statements: Sequence[Item]) -> Iterator[Problem]:
+    """Count the statements whose loss would leave no C statement bare.
+
+    A C statement may take two in Python, and a dropped reference may take a `del`. Holding their
+    number to a list is what makes deleting any anchored statement fail the check.
+    """
+    needed = (item for item in statements if item.statement.role.needs_anchor)
+    sole = {
+        (cited.path, anchor.line)
+        for item in needed
+        if len(item.anchors) == 1
+        for cited, anchor in item.anchors
+    }
+    found: defaultdict[str, list[int]] = defaultdict(list)
+    for cited in table.mirror.cited:
+        extra = (anchor for anchor in cited.anchors if (cited.path, anchor.line) not in sole)
+        found[cited.c_symbol] += (anchor.c_lines[0] for anchor in extra)
+    for name in found.keys() | table.excuses.extra.keys():
+        has, listed = Counter(found[name]), Counter(table.excuses.extra.get(name, ()))
+        for line in listed - has:
+            message = f"the mirror of {name} lacks a statement that [extra] lists, for line {line}"
+            yield Problem(EXCUSES_PATH, 1, message)
+        if has - listed:
+            yield Problem(EXCUSES_PATH, 1, f"[extra] needs: {name} = {sorted(found[name])}")
+
+
+def stale_excuses(table: Table, statements: Sequence[Item]) -> Iterator[str]:
+    """No excuse outlives its need, or covers a statement that the mirror has."""
+    for name in table.excuses.functions:
+        symbol = table.index.symbol(GENOBJECT, name)
+        if symbol is None or not table.needs_mirror(symbol):
+            yield f"{name} is excused, but is no function of {GENOBJECT}"
+        elif table.mirrors_of(symbol):
+            yield f"{name} is excused, but is mirrored"
+    fates = {(item.symbol.file, item.statement.line): item.fate for item in statements}
+    for excused in table.excuses.statements:
+        found = {line: fates.get((excused.file, line)) for line in excused.lines}
+        if Fate.EXCUSED not in found.values():
+            yield f"{excused.file}:{format_lines(excused.lines)} has nothing left to excuse"
+            continue
+        for line, fate in found.items():
+            if fate in (Fate.ANCHORED, Fate.RESTATED):
+                yield f"{excused.file}:{line} is excused, but is {fate}"

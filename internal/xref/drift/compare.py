@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from enum import StrEnum
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from internal.xref.anchors import MirrorFunction
-from internal.xref.index import FILES, GENOBJECT, CFile, Kind, Symbol
+from internal.xref.anchors import Cited
+from internal.xref.index import FILES, GENOBJECT, CFile, Symbol
 from internal.xref.indexing.cparse import describe
 from internal.xref.table import Entry, Table
 
@@ -45,7 +45,7 @@ class Change:
     @property
     def revisit(self) -> list[str]:
         if self.old and self.status is Status.GONE:
-            return [f"{function.path}:{function.line}" for function in self.old.functions]
+            return [f"{function.path}:{function.line}" for function in self.old.mirrors]
         return list(dict.fromkeys(place for hunk in self.hunks for place in hunk.revisit))
 
     def as_json(self) -> dict[str, object]:
@@ -66,27 +66,32 @@ class Change:
 
 
 def drift(table: Table, texts: Mapping[str, str]) -> list[Change]:
-    """Each function of genobject.c, and whatever the mirror cites in the other files given.
-
-    The file's tables, types and macros are listed too, unless they at most moved.
-    """
+    """Each entry of the files given. The rest of genobject.c is listed if it did more than move."""
     changes: list[Change] = []
     for path in (path for path in FILES if path in texts):
         pinned, other = table.index.files[path], describe(path, texts[path])
-        if path == GENOBJECT:
-            followed = [table.entry(symbol) for symbol in pinned.symbols.values()]
-        else:
-            followed = [e for e in table.entries + table.supporting if e.symbol.file == path]
         added = [symbol for name, symbol in other.symbols.items() if name not in pinned.symbols]
-        changes += (compare(entry, pinned, other, added) for entry in followed)
+        changes += (compare(entry, pinned, other, added) for entry in followed(table, pinned))
         if path == GENOBJECT:
             changes += (Change(Status.NEW, path, symbol.name, None, symbol) for symbol in added)
-    return [change for change in changes if not is_idle_data(change)]
+    return [change for change in changes if not is_idle(table, change)]
 
 
-def is_idle_data(change: Change) -> bool:
-    is_data = change.file == GENOBJECT and change.new and change.new.kind is not Kind.FUNCTION
-    return bool(is_data) and change.status in (Status.SAME, Status.MOVED)
+def followed(table: Table, file: CFile) -> list[Entry]:
+    """An op or a macro that an entry is made of, and that stands apart from it, counts too."""
+    if file.path == GENOBJECT:
+        return [table.entry(symbol) for symbol in file.symbols.values()]
+    found = {entry.symbol: entry for entry in table.entries if entry.symbol.file == file.path}
+    for entry in list(found.values()):
+        for part in (file.symbols[name] for name in entry.symbol.parts):
+            if part.line not in entry.symbol:
+                found.setdefault(part, evolve(entry, symbol=part))
+    return list(found.values())
+
+
+def is_idle(table: Table, change: Change) -> bool:
+    is_extra = change.old and change.file == GENOBJECT and not table.needs_mirror(change.old.symbol)
+    return bool(is_extra) and change.status in (Status.SAME, Status.MOVED)
 
 
 def compare(entry: Entry, pinned: CFile, other: CFile, added: Iterable[Symbol]) -> Change:
@@ -102,7 +107,7 @@ def compare(entry: Entry, pinned: CFile, other: CFile, added: Iterable[Symbol]) 
         renamed_to = name if likeness > RENAME_SIMILARITY else None
         return Change(Status.GONE, old.file, old.name, entry, None, renamed_to=renamed_to)
     hunks = tuple(
-        Hunk(old.lines[i:j], new.lines[k:m], tuple(to_revisit(entry.functions, old.lines[i:j])))
+        Hunk(old.lines[i:j], new.lines[k:m], tuple(to_revisit(entry.mirrors, old.lines[i:j])))
         for tag, i, j, k, m in matcher(new).get_opcodes()
         if tag != "equal"
     )
@@ -110,7 +115,7 @@ def compare(entry: Entry, pinned: CFile, other: CFile, added: Iterable[Symbol]) 
     return Change(status, old.file, old.name, entry, new, hunks)
 
 
-def to_revisit(functions: Iterable[MirrorFunction], lines: range) -> Iterator[str]:
+def to_revisit(functions: Iterable[Cited], lines: range) -> Iterator[str]:
     """The statements anchored to some C lines. If there are none, those on either side."""
     anchored = sorted(
         (c_line, f"{function.path}:{anchor.line}")

@@ -32,7 +32,7 @@ def report(changes: list[Change], texts: Mapping[str, str]) -> Iterator[str]:
         yield f"Absent, and not compared: {', '.join(absent)}."
     counts = Counter(change.status for change in changes)
     if set(counts) == {Status.SAME}:
-        yield f"No drift: all {len(changes)} functions and opcodes are as in CPython {pin.VERSION}."
+        yield f"No drift: all {len(changes)} definitions are as in CPython {pin.VERSION}."
     else:
         tally = ", ".join(f"{counts[status]} {status}" for status in Status)
         yield f"Against CPython {pin.VERSION}: {tally}."

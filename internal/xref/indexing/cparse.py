@@ -48,7 +48,9 @@ def describe(path: str, text: str) -> CFile:
     """The span of every definition, and the detail of those inside the perimeter."""
     lines = split_lines(text)
     found = instructions(lines) if path == BYTECODES else definitions(path, parse(text))
-    symbols = {s.name: with_head(s, lines) for s in sorted(found, key=lambda s: s.start)}
+    symbols = {symbol.name: symbol for symbol in sorted(found, key=lambda symbol: symbol.start)}
+    if GENERATOR_HEAD in symbols:
+        symbols = {name: with_head(symbol, lines) for name, symbol in symbols.items()}
     outline = CFile(path, sha256(text), symbols, (), (), frozenset(), {})
     held = [symbol for symbol in symbols.values() if load_perimeter().holds(path, symbol.name)]
     numbers = range(1, len(lines) + 1)
@@ -108,7 +110,7 @@ def defined_name(node: Node) -> Node | None:
 
 def mentions(text: str, inside: Container[int], defined: Set[str]) -> dict[str, tuple[int, ...]]:
     found: defaultdict[str, list[int]] = defaultdict(list)
-    lines = zip(split_lines(text), split_lines(without_prose(text)), strict=True)
+    lines = zip(text.split("\n"), without_prose(text).split("\n"), strict=True)
     for number, (line, code) in enumerate(lines, 1):
         names = set(IDENTIFIER.findall(code)) - KEYWORDS
         for name in names if number in inside else names & defined:

@@ -44,7 +44,8 @@ ROLES = {
 # These fail only when memory runs out.
 ALLOCATION = re.compile(
     rf"(\w+) = (?:{CAST})?(?:PyObject_GC_New\w*|_Py_FREELIST_POP|PyTuple_New|Py_BuildValue"
-    r"|make_gen|_Py_MakeCoro|compute_cr_origin)\("
+    r"|make_gen|_Py_MakeCoro|compute_cr_origin|_PyUnicode_FromASCII"
+    r"|PyObject_CallOneArg(?=\(PyExc_))\("
 )
 NULL_TEST = re.compile(r"(?:if|ERROR_IF) ?\((?:!(\w+)|(\w+) == NULL)\)")
 EMPTY_ROW = re.compile(r"0|NULL|\{NULL(, NULL)*\}")
@@ -54,7 +55,9 @@ def statements(symbol: Symbol, lines: Sequence[str]) -> Iterator[Statement]:
     """The statements of code, the fields of a struct or an enum, or the rows of a table."""
     own = lines[symbol.start - 1 : symbol.end]
     if symbol.kind is Kind.MACRO and symbol.name != GENERATOR_HEAD:
-        yield Statement(symbol.start, symbol.end, Role.ACTION)
+        # A constant is all in its citation.
+        if f"{symbol.name}(" in own[0]:
+            yield Statement(symbol.start, symbol.end, Role.ACTION)
         return
     is_compiled = list(compiled(own))
     for first, last, role in Splitter().split(parse(as_plain_c(symbol, own))):

@@ -1,113 +1,154 @@
-"""Lays a C function and its mirror out in rows, with each statement level with its anchor."""
+"""Lays an entry out in rows, with each statement of the Python and the Go level with its C."""
 
-from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise, zip_longest
 
 from attrs import frozen
 
-from internal.xref.anchors import MirrorFunction
-from internal.xref.index import fingerprint
+from internal.xref.anchors import Cited
+from internal.xref.columns import Code, Column, Sources
+from internal.xref.index import CFile, fingerprint
 from internal.xref.table import Entry, Table
 
 C_ELSE = frozenset(map(fingerprint, ("else {", "} else {", "else")))
 
-
-@frozen
-class Row:
-    """A line number on each side. None is padding."""
-
-    c: int | None
-    python: int | None
+type Row = Mapping[Column, int]
+"""A line number for each column that has one. The others are padding."""
 
 
 @frozen
 class Section:
-    """One Python function beside its share of the C."""
+    """One definition of the mirror, beside its share of the C and the Go for it."""
 
-    function: MirrorFunction | None
-    rows: tuple[Row, ...]
+    code: Mapping[Column, Code]
+    rows: Sequence[Row]
 
 
-@frozen
+@frozen(order=True)
 class Level:
-    """Two lines that go in the same row."""
+    """A line that goes in a given row."""
 
-    c: int
-    python: int
-    python_end: int
-    """The last Python line that has to stay directly below that row."""
+    row: int
+    line: int
+    end_line: int
+    """The last line that has to stay directly below it."""
 
 
-def align(table: Table, entry: Entry) -> list[Section]:
-    if not entry.functions:
-        return [Section(None, tuple(Row(line, None) for line in entry.symbol.lines))]
-    sections = []
-    for function, share in zip(entry.functions, shares(entry), strict=True):
-        points = with_else(levels(function, share), table, function)
-        sections.append(Section(function, tuple(rows(function, share, list(points)))))
+def align(sources: Sources, entry: Entry, ported: Sequence[Code] = ()) -> list[Section]:
+    """The first of `ported` goes beside the first section, and any that cites a part beside it."""
+    file = sources.table.index.files[entry.symbol.file]
+    sections: list[Section] = []
+    for cited, share in shares(sources.table, entry):
+        rows: Sequence[Row] = [{Column.C: line} for line in share]
+        shown = []
+        if cited:
+            python = sources.python(entry, cited)
+            levels = c_levels(rows, python, cited.intro_end)
+            rows = with_column(rows, python, [*levels, *else_levels(levels, share, file, python)])
+            shown.append(python)
+        if cited and (go := sources.go(cited)):
+            rows = with_column(rows, go, python_levels(rows, go))
+            shown.append(go)
+        fitting = (code for code in ported if not sections or code.c_line == share[0])
+        if port := next(fitting, None):
+            rows = with_column(rows, port, c_levels(rows, port, port.line))
+            shown.append(port)
+        sections.append(Section({code.column: code for code in shown}, rows))
     return sections
 
 
-def shares(entry: Entry) -> list[range]:
-    """The C lines to show beside each function of an entry.
+def shares(table: Table, entry: Entry) -> list[tuple[Cited | None, list[int]]]:
+    """Each definition of an entry's mirror, with the C lines to show beside it.
 
     A label at the end takes its lines from the function before it. A part from the middle
     repeats them.
     """
-    mirror, *parts = entry.functions
-    found = [entry.symbol.lines]
-    open_ended, reached = 0, max(mirror.c_lines | {mirror.c_line})
-    for part in parts:
-        last = min(max(part.c_lines | {part.c_line}), entry.symbol.end)
-        if reached < part.c_line <= entry.symbol.end:
-            found[open_ended] = range(found[open_ended].start, part.c_line)
-            open_ended, reached = len(found), last
-            last = entry.symbol.end
-        found.append(range(max(part.c_line, entry.symbol.start), last + 1))
-    return found
+    lines = list(chain.from_iterable(table.extent(entry.symbol)))
+    if not entry.mirrors:
+        return [(None, lines)]
+
+    def position(cited: Cited) -> tuple[int, int]:
+        first = lines.index(cited.c_line) if cited.c_line in lines else 0
+        return first, max(
+            (n for n, line in enumerate(lines) if line in cited.c_lines), default=first
+        )
+
+    found = [lines]
+    open_ended, (_, reached) = 0, position(entry.mirrors[0])
+    for first, last in map(position, entry.mirrors[1:]):
+        if first > reached:
+            found[open_ended] = found[open_ended][: first - len(lines)]
+            open_ended, reached, last = len(found), last, len(lines)
+        found.append(lines[first : max(first, last) + 1])
+    return list(zip(entry.mirrors, found, strict=True))
 
 
-def rows(function: MirrorFunction, share: range, points: list[Level]) -> Iterator[Row]:
-    first = points[0]
-    # Above the first level both sides hang from the bottom, and below the last from the top.
-    above = zip_longest(
-        range(share.start, first.c)[::-1], range(function.start, first.python)[::-1]
-    )
-    yield from (Row(*pair) for pair in reversed(list(above)))
-    for level, following in pairwise(points):
-        c = range(level.c, following.c)
-        own = range(level.python, min(level.python_end + 1, following.python))
-        # Comments and unanchored statements lead up to the next anchor.
-        leading = range(own.stop, following.python)
-        padding = [None] * (len(c) - len(own) - len(leading))
-        yield from (Row(*pair) for pair in zip_longest(c, [*own, *padding, *leading]))
-    last = points[-1]
-    below = zip_longest(range(last.c, share.stop), range(last.python, function.end + 1))
-    yield from (Row(*pair) for pair in below)
-
-
-def levels(function: MirrorFunction, share: range) -> list[Level]:
-    """The `def` beside the cited line, then each anchor that moves on in the C."""
-    starts = [min(anchor.c_lines) for anchor in function.anchors]
+def c_levels(rows: Sequence[Row], code: Code, intro_end: int) -> list[Level]:
+    """A definition's name beside the line that it cites, then each anchor that moves on."""
+    row_of = rows_by_line(rows, Column.C)
+    # A statement whose first C line is taken goes beside the next one of its run.
+    anchored = [
+        Level(row_of[line], anchor.line, anchor.end_line)
+        for anchor in code.anchors
+        for offset, line in enumerate(anchor.c_lines)
+        if line in row_of and line == anchor.c_lines[0] + offset
+    ]
     # A statement anchored to the cited line, or above it, has the better claim to be level.
-    top = function.c_line if function.c_line in share else share.start
-    top = min([top, *(start - 1 for start in starts if start in share)])
-    found = [Level(top, function.line, function.intro_end)] if top in share else []
-    for start, anchor in zip(starts, function.anchors, strict=True):
-        if start in share and (not found or start > found[-1].c):
-            found.append(Level(start, anchor.line, anchor.end_line))
-    return found or [Level(share.start, function.line, function.intro_end)]
+    top = min([row_of.get(code.c_line, 0), *(level.row - 1 for level in anchored)])
+    return advancing([Level(top, code.line, intro_end), *anchored])
 
 
-def with_else(points: list[Level], table: Table, function: MirrorFunction) -> Iterator[Level]:
+def else_levels(
+    levels: Sequence[Level], share: Sequence[int], file: CFile, python: Code
+) -> Iterator[Level]:
     """An `else` takes no anchor, but where both sides have one between two, they go together."""
-    fingerprints = table.index.files[function.c_file].fingerprints
-    source = table.mirror.sources[function.path]
-    yield points[0]
-    for level, following in pairwise(points):
-        c = [n for n in range(level.c + 1, following.c) if fingerprints[n - 1] in C_ELSE]
-        between = range(level.python_end + 1, following.python)
-        python = [n for n in between if source[n - 1].strip() == "else:"]
-        if c and python:
-            yield Level(c[-1], python[-1], python[-1])
-        yield following
+    for level, following in pairwise(levels):
+        between = range(level.row + 1, following.row)
+        rows = [row for row in between if file.fingerprints[share[row] - 1] in C_ELSE]
+        between = range(level.end_line + 1, following.line)
+        lines = [line for line in between if python.text[line].strip() == "else:"]
+        if rows and lines:
+            yield Level(rows[-1], lines[-1], lines[-1])
+
+
+def python_levels(rows: Sequence[Row], go: Code) -> list[Level]:
+    row_of = rows_by_line(rows, Column.PYTHON)
+    return advancing(
+        Level(row_of[python], line, anchor.end_line if (anchor := go.anchor_at(line)) else line)
+        for line, python in go.python_lines.items()
+        if python in row_of
+    )
+
+
+def rows_by_line(rows: Sequence[Row], column: Column) -> dict[int, int]:
+    return {row[column]: number for number, row in enumerate(rows) if column in row}
+
+
+def advancing(levels: Iterable[Level]) -> list[Level]:
+    """Those that are below the one before them on both sides."""
+    kept = [Level(-1, 0, 0)]
+    for level in levels:
+        if level.row > kept[-1].row and level.line > kept[-1].line:
+            kept.append(level)
+    return kept[1:]
+
+
+def with_column(rows: Sequence[Row], code: Code, levels: Iterable[Level]) -> list[Row]:
+    """Add a column to some rows, padding either side so that each level holds."""
+
+    def joined(left: Iterable[Row], right: Iterable[int | None]) -> list[Row]:
+        pairs = zip_longest(left, right)
+        return [{**(row or {}), **({code.column: line} if line else {})} for row, line in pairs]
+
+    lines = code.lines
+    levels = sorted(levels) or [Level(0, lines.start, lines.start)]
+    first, last = levels[0], levels[-1]
+    # Above the first level both sides hang from the bottom, and below the last from the top.
+    found = joined(rows[: first.row][::-1], range(lines.start, first.line)[::-1])[::-1]
+    for level, following in pairwise(levels):
+        left = rows[level.row : following.row]
+        own = range(level.line, min(level.end_line + 1, following.line))
+        # Comments and unanchored statements lead up to the next level.
+        leading = range(own.stop, following.line)
+        found += joined(left, [*own, *[None] * (len(left) - len(own) - len(leading)), *leading])
+    return found + joined(rows[last.row :], range(last.line, lines.stop))

@@ -1,168 +1,162 @@
-"""The whole mirror beside the C, as a static site of one page."""
+"""The whole mirror beside the C and the Go, as a static site of one page."""
 
-import re
-from collections.abc import Mapping, Sequence
-from pathlib import Path, PurePosixPath
-from textwrap import dedent
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
 
 from attrs import frozen
-from markupsafe import Markup
 
-from internal.errors import UsageError
+from internal.files import replace_file
 from internal.pages import highlight_lines, render_page, write_assets
-from internal.xref.checking.rules import summarize
+from internal.xref.checking.account import account, disposition
+from internal.xref.columns import Code, Column, Sources
 from internal.xref.ctext import CText
-from internal.xref.index import GENOBJECT, permalink
-from internal.xref.lookup import borrowed, names, noted_names
-from internal.xref.table import Entry, Table
+from internal.xref.index import permalink
+from internal.xref.programs import Program, load_programs
+from internal.xref.table import Entry
 from internal.xref.views.align import Row, Section, align
+from internal.xref.views.markup import Shown, show
+from internal.xref.views.search import c_file_id, file_id, search_data
 
 PACKAGE = "internal.xref.views"
-ASSETS = ("site.css", "site.js")
-# Highlighted code is escaped and its tags hold no parenthesis, so this only ever matches text.
-CALL = re.compile(r"\b\w+(?=\()")
-TAG = re.compile(r"<[^>]*>")
+SCRIPTS = ["dom.js", "lines.js", "columns.js", "search.js", "site.js"]
+STYLES = ["site.css"]
 
 
 @frozen
 class Line:
-    """One side of a row."""
+    """One column of a row."""
 
     id: str
     """What the URL fragment calls it: `genobject.c:410`, `objects/close.py:60`."""
     number: int
-    code: Markup | None
+    code: Shown | None
     """None for a C line when the C is not at hand."""
-    partners: Sequence[str]
-    """The ids of the lines that it corresponds to on the other side."""
-    is_logic: bool = False
+    ties: Sequence[str]
+    """Lines that share one of these are lit together."""
+    is_first: bool
+    """False for a line that is shown again, as an op is in each opcode that runs it."""
+    has_anchor: bool = False
+    """Whether an anchored statement of the mirror starts on it."""
     permalink: str | None = None
-    is_first: bool = True
-    """False for a C line that is shown again beside a part of its function."""
-
-    @property
-    def indent(self) -> int:
-        text = TAG.sub("", self.code or "")
-        return len(text) - len(text.lstrip())
+    note: str | None = None
+    """Why a C line has no statement in the mirror."""
 
 
 @frozen
 class Card:
     entry: Entry
     has_c: bool
-    search_terms: Sequence[str]
-    rows: Sequence[tuple[Line | None, Line | None]]
+    code: Mapping[Column, Sequence[Code]]
+    rows: Sequence[Mapping[Column, Line]]
+    copies: Sequence[tuple[Code, Sequence[Line]]]
+    """The rest of a port's Go that cites it."""
+    program: Program | None
+
+    @property
+    def id(self) -> str:
+        return self.entry.symbol.name
 
 
-def write_site(table: Table, c_text: CText, directory: Path) -> Path:
+def write_site(sources: Sources, c_text: CText, directory: Path) -> Path:
     """Write `index.html` and `static/`, leaving whatever else the directory holds."""
+    builder, programs = Builder(sources, c_text), load_programs()
+    cards = [builder.card(entry) for entry in sources.table.entries]
     page = render_page(
         PACKAGE,
         "site.html",
         assets_url="static/",
-        groups=group_by_file(Builder(table, c_text).cards()),
+        scripts=SCRIPTS,
+        styles=STYLES,
+        columns=sources.columns,
+        groups=[(f, list(group)) for f, group in groupby(cards, lambda c: c.entry.symbol.file)],
+        lacking=list(dict.fromkeys(card.entry.symbol.file for card in cards if not card.has_c)),
         has_c=bool(c_text),
-        summary=summarize(table),
+        account=list(account(sources.table)),
+        programs=[(p, highlight_lines(p.source, "python")) for p in programs],
+        search=search_data(sources),
     )
-    try:
-        write_assets(PACKAGE, ASSETS, directory / "static")
-        (directory / "index.html").write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise UsageError(f"cannot write {error.filename}: {error.strerror}") from None
+    replace_file(directory / "index.html", page.encode())
+    write_assets(PACKAGE, STYLES + SCRIPTS, directory / "static")
     return directory / "index.html"
 
 
-def group_by_file(cards: Sequence[Card]) -> dict[str, list[Card]]:
-    groups: dict[str, list[Card]] = {}
-    for card in cards:
-        groups.setdefault(card.entry.symbol.file, []).append(card)
-    return groups
-
-
-def c_id(file: str, line: int) -> str:
-    return f"{PurePosixPath(file).name}:{line}"
-
-
 class Builder:
-    def __init__(self, table: Table, c_text: CText) -> None:
-        self.table, self.c_text = table, c_text
-        self.entries = table.entries + table.supporting
-        self.borrowed = borrowed(table)
-        self.c_targets = {entry.symbol.name: entry.symbol.name for entry in self.entries}
-        self.python_targets = {f.name: f.c_symbol for f in table.mirror.functions}
-        self.shown: set[tuple[str, int]] = set()
-        self.python_code = {
-            path: highlight_lines("\n".join(lines), "python")
-            for path, lines in table.mirror.sources.items()
-        }
+    def __init__(self, sources: Sources, c_text: CText) -> None:
+        self.sources, self.table, self.c_text = sources, sources.table, c_text
+        self.shown: set[str] = set()
+        self.targets: dict[Column, dict[str, str]] = {column: {} for column in Column}
+        for entry in self.table.entries:
+            self.targets[Column.C][entry.symbol.name] = entry.symbol.name
+            for code in sources.all_code(entry):
+                self.targets[code.column].setdefault(
+                    code.name.rpartition(".")[2], entry.symbol.name
+                )
 
-    def cards(self) -> list[Card]:
-        return [
-            Card(
-                entry, entry.symbol.file in self.c_text, self.search_terms(entry), self.rows(entry)
-            )
-            for entry in self.entries
-        ]
-
-    def search_terms(self, entry: Entry) -> list[str]:
-        """An entry's names, and the documented names of what it is the first to use."""
-        terms = names(entry) | noted_names(entry)
-        for used in self.borrowed:
-            if used.symbol.file == entry.symbol.file and used.symbol.line in entry.symbol:
-                terms |= names(used)
-        return sorted(terms)
-
-    def rows(self, entry: Entry) -> list[tuple[Line | None, Line | None]]:
-        symbol = entry.symbol
-        c_code = {}
-        if lines := self.c_text.get(symbol.file):
-            source = dedent("\n".join(lines[symbol.start - 1 : symbol.end]))
-            c_code = dict(zip(symbol.lines, highlight_lines(source, "c"), strict=True))
-        pairs = [
-            (self.c_line(entry, row, c_code), self.python_line(section, row))
-            for section in align(self.table, entry)
-            for row in section.rows
-        ]
-        if not c_code:
-            # A bare number is worth showing only if a statement stands for its line.
-            pairs = [(c if c and c.partners else None, python) for c, python in pairs]
-        return [pair for pair in pairs if any(pair)]
-
-    def c_line(self, entry: Entry, row: Row, code: Mapping[int, Markup]) -> Line | None:
-        if row.c is None:
-            return None
-        file = entry.symbol.file
-        statements = self.table.mirror.at(file, row.c)
-        is_first = (file, row.c) not in self.shown
-        self.shown.add((file, row.c))
-        return Line(
-            id=c_id(file, row.c),
-            number=row.c,
-            code=link_calls(code[row.c], self.c_targets) if code else None,
-            partners=[f"{function.path}:{anchor.line}" for function, anchor in statements],
-            is_logic=file == GENOBJECT and row.c in self.table.index.logic_lines,
-            permalink=permalink(file, row.c),
-            is_first=is_first,
+    def card(self, entry: Entry) -> Card:
+        code = {column: self.sources.code(entry, column) for column in self.sources.columns}
+        ported = code.get(Column.PORT, [])
+        sections = align(self.sources, entry, ported)
+        beside = [section.code.get(Column.PORT) for section in sections]
+        programs = (program for program in load_programs() if entry.symbol.name in program.reaches)
+        return Card(
+            entry=entry,
+            has_c=entry.symbol.file in self.c_text,
+            code=code,
+            rows=[row for section in sections for row in self.rows(entry, section) if row],
+            copies=[(c, list(self.lines(entry, c).values())) for c in ported if c not in beside],
+            program=next(programs, None),
         )
 
-    def python_line(self, section: Section, row: Row) -> Line | None:
-        function, number = section.function, row.python
-        if function is None or number is None:
-            return None
-        anchors = (a for a in function.anchors if a.line <= number <= a.end_line)
-        return Line(
-            id=f"{function.path}:{number}",
-            number=number,
-            code=link_calls(self.python_code[function.path][number - 1], self.python_targets),
-            partners=[c_id(function.c_file, line) for a in anchors for line in a.c_lines],
-        )
+    def rows(self, entry: Entry, section: Section) -> Iterator[dict[Column, Line]]:
+        lines = {column: self.lines(entry, code) for column, code in section.code.items()}
+        lines[Column.C] = self.c_lines(entry, section.rows)
+        for row in section.rows:
+            yield {column: lines[column][n] for column, n in row.items() if n in lines[column]}
 
+    def c_lines(self, entry: Entry, rows: Sequence[Row]) -> dict[int, Line]:
+        """Without the C's text, a bare number is worth showing only if it is anchored."""
+        file, numbers = entry.symbol.file, [row[Column.C] for row in rows if Column.C in row]
+        code = {}
+        if text := self.c_text.get(file):
+            code = self.highlighted({n: text[n - 1] for n in numbers}, Column.C, entry)
+        found = {}
+        for number in numbers:
+            name, ties = f"{c_file_id(file)}:{number}", self.table.mirror.places(file, [number])
+            if code or ties:
+                note = disposition(self.table, file, number) if entry.mirrors and not ties else None
+                link, is_first = permalink(file, number), self.is_first(name)
+                found[number] = Line(
+                    name, number, code.get(number), ties, is_first, permalink=link, note=note
+                )
+        return found
 
-def link_calls(code: Markup, targets: Mapping[str, str]) -> Markup:
-    """Make each call of a mirrored function a link to it."""
+    def lines(self, entry: Entry, code: Code) -> dict[int, Line]:
+        found = {}
+        starts = {a.line for a in code.anchors if code.column is Column.PYTHON}
+        for number, text in self.highlighted(code.text, code.column, entry).items():
+            name, ties = f"{file_id(code)}:{number}", self.ties(entry, code, number)
+            found[number] = Line(name, number, text, ties, self.is_first(name), number in starts)
+        return found
 
-    def link(match: re.Match[str]) -> str:
-        target = targets.get(match[0])
-        return f'<a href="#{target}" tabindex="-1">{match[0]}</a>' if target else match[0]
+    def ties(self, entry: Entry, code: Code, line: int) -> list[str]:
+        """The statements of the mirror that a line of Python or Go is part of, or stands for."""
+        anchor = code.anchor_at(line)
+        first = anchor.line if anchor else line
+        match code.column:
+            case Column.PYTHON:
+                return [f"{code.path}:{first}"]
+            case Column.GO if first in code.python_lines:
+                return [f"{code.path.removesuffix('.go')}.py:{code.python_lines[first]}"]
+        return self.table.mirror.places(entry.symbol.file, anchor.c_lines if anchor else ())
 
-    return Markup(CALL.sub(link, code))
+    def is_first(self, name: str) -> bool:
+        is_new = name not in self.shown
+        self.shown.add(name)
+        return is_new
+
+    def highlighted(
+        self, text: Mapping[int, str], column: Column, entry: Entry
+    ) -> dict[int, Shown]:
+        links = {name: to for name, to in self.targets[column].items() if to != entry.symbol.name}
+        return show(text, column.language, links)

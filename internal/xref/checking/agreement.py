@@ -1,0 +1,62 @@
+"""Checks that an anchored statement resembles its C, so that an anchor cannot just be claimed."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from internal.xref.anchors import Problem
+from internal.xref.checking.account import Fate, Item
+from internal.xref.index import Kind, Role
+from internal.xref.table import Table
+
+BRANCH = re.compile(r"^\s*(if|elif|while)\b", re.MULTILINE)
+COMMENT = re.compile(r"(^|\s)# .*")
+
+
+def check_agreement(table: Table, statements: Sequence[Item]) -> Iterator[Problem]:
+    """A branch is mirrored by a branch, and the names that the two sides share are on both."""
+    shared = shared_names(table)
+    named = {
+        path: [(name, set(lines)) for name, lines in file.mentions.items() if name in shared]
+        for path, file in table.index.files.items()
+    }
+    for item in statements:
+        if item.fate is not Fate.ANCHORED or not item.statement.role.needs_anchor:
+            continue
+        code, (cited, anchor) = python_of(table, item), item.anchors[0]
+        faults = [
+            f"names {name}"
+            for name, lines in named[item.symbol.file]
+            if name != item.symbol.name
+            and not lines.isdisjoint(item.statement.lines)
+            and not re.search(shared[name], code)
+        ]
+        if item.statement.role is Role.BRANCH and not BRANCH.search(code):
+            faults.append("branches")
+        for fault in faults:
+            message = f"C line {item.statement.line} {fault}, and nothing anchored to it does"
+            yield Problem(cited.path, anchor.line, message)
+
+
+def shared_names(table: Table) -> dict[str, str]:
+    """The C's functions, tables, constants and exceptions, each with a pattern for its mirror.
+
+    Types and labels are left out: Python has classes and `return` where the C names those.
+    """
+    exceptions = (n for f in table.index.files.values() for n in f.mentions if "PyExc_" in n)
+    shared = {name: name.removeprefix("PyExc_") for name in exceptions}
+    for entry in (entry for entry in table.entries if entry.mirrors):
+        symbol, cited = entry.symbol, entry.mirrors[0]
+        if symbol.kind is Kind.TYPE:
+            values = (anchor.name for anchor in cited.anchors if anchor.name)
+            shared |= {name: rf"\b{name}\b" for name in values if name.isupper()}
+        elif symbol.kind is not Kind.OP and not symbol.name.endswith("_Type"):
+            shared[symbol.name] = rf"\b{cited.name}\b"
+    return shared
+
+
+def python_of(table: Table, item: Item) -> str:
+    return "\n".join(
+        COMMENT.sub("", line)
+        for cited, anchor in item.anchors
+        for line in table.mirror.sources[cited.path][anchor.line - 1 : anchor.end_line]
+    )

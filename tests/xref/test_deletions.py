@@ -1,0 +1,60 @@
+"""Deletes each anchored statement, field and row of the mirror, and sees the check fail."""
+
+import re
+
+import pytest
+from attrs import evolve
+
+from internal.xref.anchors import MirrorFunction, load_mirror, parse_mirror
+from internal.xref.checking import rules
+from internal.xref.table import load_table
+
+TABLE = load_table()
+
+
+def without(cited, anchor):
+    """A definition's source, less one statement. What takes its place is marked as ours.
+
+    A branch loses only its condition, so that no other anchor goes with it.
+    """
+    lines = list(TABLE.mirror.sources[cited.path])
+    indent, word = re.match(r"( *)(\w*)", lines[anchor.line - 1]).groups()
+    if word in ("if", "elif", "while"):
+        filler = f"{indent}{word} True:  # ours"
+    elif isinstance(cited, MirrorFunction) or lines[cited.line - 1].startswith("class "):
+        filler = f"{indent}pass  # ours"
+    else:
+        filler = ""
+    lines[anchor.line - 1 : anchor.end_line] = [filler, *[""] * (anchor.end_line - anchor.line)]
+    return "\n".join([*[""] * (cited.start - 1), *lines[cited.start - 1 : cited.end]])
+
+
+def with_source(cited, source):
+    mirror = parse_mirror({cited.path: source})
+    assert mirror.problems == mirror.unmarked == ()
+    (changed,) = mirror.cited
+    assert len(changed.anchors) == len(cited.anchors) - 1
+    everything = tuple(changed if other is cited else other for other in TABLE.mirror.cited)
+    return evolve(TABLE, mirror=evolve(TABLE.mirror, cited=everything))
+
+
+def test_nothing_is_wrong_to_begin_with():
+    assert rules.check(TABLE) == []
+
+
+@pytest.mark.parametrize("path", load_mirror().sources)
+def test_no_anchored_statement_can_be_deleted(path):
+    unnoticed = [
+        f"{path}:{anchor.line}"
+        for cited in TABLE.mirror.cited
+        if cited.path == path
+        for anchor in cited.anchors
+        if not any(rules.problems(with_source(cited, without(cited, anchor))))
+    ]
+    assert unnoticed == []
+
+
+def test_no_cited_definition_can_be_deleted():
+    for cited in TABLE.mirror.cited:
+        rest = tuple(other for other in TABLE.mirror.cited if other is not cited)
+        assert any(rules.problems(evolve(TABLE, mirror=evolve(TABLE.mirror, cited=rest)))), cited
