@@ -15,7 +15,7 @@ from objects.typeobject import PYGEN_ERROR, PYGEN_NEXT, PYGEN_RETURN, SendResult
 
 # CPython: Objects/abstract.c:2925 PyIter_Send
 def PyIter_Send(iter: object, arg: object) -> SendResult:
-    """Send a value, and tell a yield from a return by the status."""
+    """Send a value, and tell a yield from a return by the status (bpo-41756)."""
     # invariant: arg is not NULL  # C:2927
     # The C asks whether the type has `am_send`. These are the types here that do.
     if PyGen_CheckExact(iter) or PyCoro_CheckExact(iter) or PyAsyncGen_CheckExact(iter):  # C:2929

@@ -96,7 +96,10 @@ def async_gen_aclose(o: AsyncGenerator) -> Result:
 
 # CPython: Objects/genobject.c:1566 async_gen_athrow
 def async_gen_athrow(o: AsyncGenerator, *args: object) -> Result:
-    """`ag.athrow(*args)`: an awaitable that throws. It checks the arguments when it is driven."""
+    """`ag.athrow(*args)`: an awaitable that throws.
+
+    It checks the arguments only when it is driven. That is a bug (gh-117852), and part of 3.14.
+    """
     if len(args) > 1:  # C:1569
         msg = (  # C:1571-1572
             "the (type, exc, tb) signature of athrow() is deprecated, "

@@ -63,11 +63,13 @@ async_gen_asend_traverse = (
 # CPython: Objects/genobject.c:1790 async_gen_asend_send
 def async_gen_asend_send(o: AsyncGenASend, arg: object) -> Result:
     """Run the generator to its next `await`, or to the `yield` that ends this awaitable."""
+    # A second `await` of the same object would otherwise end at once, with None (bpo-39386).
     if o.ags_state is AWAITABLE_STATE_CLOSED:  # C:1793
         return None, PyErr_SetString(PyExc_RuntimeError, ASEND_REUSED_MSG)  # C:1794-1797
 
     if o.ags_state is AWAITABLE_STATE_INIT:  # C:1800
-        # A frame that is suspended in an `await` looks free, but belongs to another awaitable.
+        # A frame that is suspended in an `await` looks free, but belongs to another awaitable
+        # (bpo-30773).
         if o.ags_gen.ag_running_async:  # C:1801
             o.ags_state = AWAITABLE_STATE_CLOSED  # C:1802
             return None, PyErr_SetString(PyExc_RuntimeError, ASEND_RUNNING_MSG)  # C:1803-1806
@@ -101,6 +103,7 @@ def async_gen_asend_throw(o: AsyncGenASend, *args: object) -> Result:
         return None, PyErr_SetString(PyExc_RuntimeError, ASEND_REUSED_MSG)  # C:1840-1843
 
     if o.ags_state is AWAITABLE_STATE_INIT:  # C:1846
+        # As in send(). Otherwise this would throw into another awaitable's `await` (gh-117881).
         if o.ags_gen.ag_running_async:  # C:1847
             o.ags_state = AWAITABLE_STATE_CLOSED  # C:1848
             return None, PyErr_SetString(PyExc_RuntimeError, ASEND_RUNNING_MSG)  # C:1849-1852
@@ -125,6 +128,7 @@ def async_gen_asend_close(o: AsyncGenASend) -> Result:
     if o.ags_state is AWAITABLE_STATE_CLOSED:  # C:1875
         return None, None  # C:1876
 
+    # Only marking it closed would leave the generator stuck in its `await` (gh-117714).
     result, err = async_gen_asend_throw(o, GeneratorExit)  # C:1879
     if err is not None:  # C:1880
         # A `yield` is a StopIteration here, so it counts as closing too.

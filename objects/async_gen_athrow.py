@@ -69,15 +69,18 @@ def async_gen_athrow_send(o: AsyncGenAThrow, arg: object) -> Result:
     """Throw the exception, on the first send. Later ones carry the generator through its awaits."""
     gen = o.agt_gen  # C:2105
 
+    # Each awaitable is good for one `await` (bpo-39386).
     if o.agt_state is AWAITABLE_STATE_CLOSED:  # C:2108
         return None, PyErr_SetString(PyExc_RuntimeError, ATHROW_REUSED_MSG)  # C:2109-2112
 
-    # A finished generator's throw() raises the exception. Its athrow() quietly gives None.
+    # aclose() must be harmless on a finished generator (bpo-39606). athrow() shares the branch, so
+    # it drops its exception and gives None, where a finished generator's throw() raises it.
     if FRAME_STATE_FINISHED(gen.gi_frame_state):  # C:2115
         o.agt_state = AWAITABLE_STATE_CLOSED  # C:2116
         return None, PyErr_SetNone(PyExc_StopIteration)  # C:2117-2118
 
     if o.agt_state is AWAITABLE_STATE_INIT:  # C:2121
+        # Even aclose() cannot interrupt another awaitable. Its task must be cancelled (bpo-30773).
         if gen.ag_running_async:  # C:2122
             o.agt_state = AWAITABLE_STATE_CLOSED  # C:2123
             if o.agt_args is None:  # C:2124
@@ -110,7 +113,8 @@ def async_gen_athrow_send(o: AsyncGenAThrow, arg: object) -> Result:
 
             err = _PyArg_CheckPositional("athrow", len(o.agt_args))  # C:2169-2170
             if err is not None:  # C:2169-2170
-                # This leaves the generator marked as running. It is a bug, but programs can see it.
+                # The arguments are checked too late (gh-117852), and this leaves the generator
+                # marked as running. It is a bug, but programs can see it, so a port copies it.
                 return None, err  # C:2171
             typ = o.agt_args[0]  # ours: PyArg_UnpackTuple also does these assignments
             if len(o.agt_args) > 1:  # ours
@@ -129,6 +133,7 @@ def async_gen_athrow_send(o: AsyncGenAThrow, arg: object) -> Result:
     retval, err = GeneratorSend(gen, arg)  # C:2188
     if o.agt_args is not None:  # C:2189
         # Unlike the first send, an ending here does not close the awaitable, so it can be reused.
+        # That is a bug, of the kind that gh-117894 fixed in throw(), and a port copies it.
         return async_gen_unwrap_value(gen, retval, err)  # C:2190
     if err is None:  # C:2193
         if _PyAsyncGenWrappedValue_CheckExact(retval):  # C:2194
@@ -155,6 +160,7 @@ def check_error(o: AsyncGenAThrow, err: BaseException) -> Result:
         PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration)
         or PyErr_ExceptionMatches(err, GeneratorExit)
     ):
+        # athrow() passes these on, even a GeneratorExit that it threw itself (bpo-33786).
         if o.agt_args is None:  # C:2220
             err = PyErr_SetNone(PyExc_StopIteration)  # C:2226-2227
     return None, err  # C:2230
@@ -166,7 +172,9 @@ def async_gen_athrow_throw(o: AsyncGenAThrow, *args: object) -> Result:
     if o.agt_state is AWAITABLE_STATE_CLOSED:  # C:2239
         return None, PyErr_SetString(PyExc_RuntimeError, ATHROW_REUSED_MSG)  # C:2240-2243
 
+    # asyncio cancels an aclose() that has not started, so this is allowed (bpo-38013).
     if o.agt_state is AWAITABLE_STATE_INIT:  # C:2246
+        # The same guard as in send() (gh-117881).
         if o.agt_gen.ag_running_async:  # C:2247
             o.agt_state = AWAITABLE_STATE_CLOSED  # C:2248
             if o.agt_args is None:  # C:2249
@@ -184,6 +192,7 @@ def async_gen_athrow_throw(o: AsyncGenAThrow, *args: object) -> Result:
         if err is not None:  # C:2269
             # async_gen_unwrap_value has cleared this already.
             o.agt_gen.ag_running_async = False  # C:2270
+            # Otherwise another throw() would resume the generator again (gh-117894).
             o.agt_state = AWAITABLE_STATE_CLOSED  # C:2271
         return retval, err  # C:2273
 
@@ -196,6 +205,7 @@ def async_gen_athrow_throw(o: AsyncGenAThrow, *args: object) -> Result:
     if err is not None:  # C:2284
         o.agt_gen.ag_running_async = False  # C:2285
         o.agt_state = AWAITABLE_STATE_CLOSED  # C:2286
+    # A cleanup that catches what was thrown, and ends, has still closed the generator (bpo-35409).
     if (  # C:2288-2289
         PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration)
         or PyErr_ExceptionMatches(err, GeneratorExit)
@@ -215,6 +225,7 @@ def async_gen_athrow_close(agt: AsyncGenAThrow) -> Result:
     """Close the awaitable. Even for an unused one, that throws GeneratorExit into the generator."""
     if agt.agt_state is AWAITABLE_STATE_CLOSED:  # C:2315
         return None, None  # C:2316
+    # Only marking it closed would leave the generator stuck in its `await` (gh-117714).
     result, err = async_gen_athrow_throw(agt, GeneratorExit)  # C:2318-2319
     if err is not None:  # C:2320
         if (  # C:2321-2323

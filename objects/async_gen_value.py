@@ -53,6 +53,7 @@ def async_gen_unwrap_value(gen: AsyncGenerator, result: object, err: Error) -> R
         if err is None:  # C:1731
             err = PyErr_SetNone(PyExc_StopAsyncIteration)  # C:1732
 
+        # Either of these means that the body has ended, and did not fail.
         if (  # C:1735-1736
             PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration)
             or PyErr_ExceptionMatches(err, GeneratorExit)

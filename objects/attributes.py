@@ -89,9 +89,10 @@ def gen_getsuspended(gen: PyGenObject) -> Result:
 # CPython: Objects/genobject.c:778 _gen_getframe
 def _gen_getframe(gen: PyGenObject, name: str) -> Result:
     """The frame object, or None once the generator has finished."""
-    # A frame gives access to every variable, so audit hooks may refuse (PEP 578).
+    # A frame gives access to every variable, so audit hooks may refuse (PEP 578, bpo-42800).
     if (err := PySys_Audit("object.__getattr__", gen, name)) is not None:  # C:780
         return None, err  # C:781
+    # `inspect.getgeneratorstate` tells a closed generator by this None (gh-111058).
     if FRAME_STATE_FINISHED(gen.gi_frame_state):  # C:783
         return None, None  # C:784
     return _PyFrame_GetFrameObject(gen.gi_iframe), None  # C:786

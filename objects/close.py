@@ -41,7 +41,11 @@ GeneratorExit = PyExc_GeneratorExit
 
 # CPython: Objects/genobject.c:146 gen_clear_frame
 def gen_clear_frame(gen: PyGenObject) -> None:
-    """Release what the frame holds, without running any of its code."""
+    """Release what the frame holds, without running any of its code.
+
+    close() calls this, so that the variables go then and not with the generator (gh-118272,
+    gh-142766).
+    """
     if gen.gi_frame_state is FRAME_CLEARED:  # C:148
         return  # C:149
 
@@ -90,7 +94,7 @@ def GeneratorClose(gen: PyGenObject) -> Result:
     err: Error = None  # C:401
     if yf is not NULL:  # C:402
         state = gen.gi_frame_state  # C:403
-        # Marked as running, so that the delegate's cleanup cannot re-enter it.
+        # Marked as running, so that the delegate's cleanup cannot re-enter it (bpo-14220).
         gen.gi_frame_state = FRAME_EXECUTING  # C:404
         err = vm.GenClose(yf)  # C:405
         gen.gi_frame_state = state  # C:406
@@ -99,8 +103,9 @@ def GeneratorClose(gen: PyGenObject) -> Result:
     if is_resume(frame):  # C:410
         no_unwind_tools = _PyEval_NoToolsForUnwind(_PyThreadState_GET())  # C:411
         _, oparg = _Py_GetBaseCodeUnit(frame)  # C:415
-        # No handler of the program's own could see GeneratorExit, so the frame need not run,
-        # unless a profiler or a debugger expects to see it unwind. A port may always run it.
+        # No handler of the program's own could see GeneratorExit, so the frame need not run
+        # (gh-100762), unless a profiler or a debugger expects to see it unwind (gh-140373). A port
+        # may always run it. `err` cannot be lost here: a delegating yield has its own handler.
         if oparg & RESUME_OPARG_DEPTH1_MASK != 0 and no_unwind_tools:  # C:416
             # invariant: oparg & RESUME_OPARG_LOCATION_MASK != RESUME_AT_FUNC_START  # C:418
             gen.gi_frame_state = FRAME_COMPLETED  # C:419
@@ -110,6 +115,7 @@ def GeneratorClose(gen: PyGenObject) -> Result:
     if err is None:  # C:424
         err = PyErr_SetNone(GeneratorExit)  # C:425
 
+    # A generator that is running gets this far, and is refused by GenSendEx.
     retval, err = gen_send_ex(gen, None, err, True)  # C:428
     if err is None:  # C:429
         # It yielded. The value is lost, and the generator stays suspended at that yield.
@@ -125,7 +131,7 @@ def GeneratorClose(gen: PyGenObject) -> Result:
     if PyErr_ExceptionMatches(err, GeneratorExit):  # C:442
         return None, None  # C:443-444
 
-    # It caught GeneratorExit and returned. Since 3.13, close() gives that value.
+    # It caught GeneratorExit and returned. Since 3.13, close() gives that value (gh-104770).
     retval, err = _PyGen_FetchStopIterationValue(err)  # C:449
     if err is None:  # C:449
         return retval, None  # C:450

@@ -21,7 +21,8 @@ def make_gen(gen: PyGenObject, func: PyFunctionObject) -> PyGenObject:
     gen.gi_exc_state = ErrStackItem()  # ours: in the C it is part of the object
     gen.gi_exc_state.exc_value = None  # C:926
     gen.gi_exc_state.previous_item = None  # C:927
-    # The names are the function's, not the code's, so `functools.wraps` renames what it makes.
+    # The names are the function's, not the code's, so `functools.wraps` renames what it makes
+    # (bpo-21205).
     gen.gi_name = func.__name__  # C:930
     gen.gi_qualname = func.__qualname__  # C:932
     return gen  # C:934
@@ -47,7 +48,7 @@ def _Py_MakeCoro(func: PyFunctionObject, code: PyCodeObject) -> PyGenObject:
     coro = Coroutine()  # C:963
     make_gen(coro, func)  # C:963
     tstate = _PyThreadState_GET()  # C:967
-    # `sys.set_coroutine_origin_tracking_depth` sets this, and asyncio's debug mode calls it.
+    # `sys.set_coroutine_origin_tracking_depth` sets this, as asyncio's debug mode does (bpo-32591).
     origin_depth = tstate.coroutine_origin_tracking_depth  # C:968
 
     if origin_depth == 0:  # C:970

@@ -81,9 +81,12 @@ def frame_clear_impl(gen: PyGenObject) -> Result:
     if gen.gi_frame_state is FRAME_EXECUTING:  # C:1999
         msg = "cannot clear an executing frame"  # C:2000, 2016-2017
         return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:2000, 2016-2018
-    # Closing it instead would let `traceback.clear_frames` kill a task that is still in use.
+    # Closing it instead would let `traceback.clear_frames` kill a task that is still in use
+    # (gh-79932).
     if FRAME_STATE_SUSPENDED(gen.gi_frame_state):  # C:2002
         msg = "cannot clear a suspended frame"  # C:2003, 2020-2021
         return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:2003, 2020-2022
+    # What is left has finished or not started. A coroutine that has not started only gets its
+    # "never awaited" warning: it keeps its variables, and can still be run.
     Finalize(gen)  # C:2005
     return None, None  # C:2014

@@ -94,7 +94,8 @@ def _PyGen_GetGeneratorFromFrame(frame: Frame) -> PyGenObject:
 # CPython: Python/frame.c:107 _PyFrame_ClearExceptCode
 def _PyFrame_ClearExceptCode(frame: Frame) -> None:
     """Release what a finished frame holds. The code stays, since `gi_code` outlasts the run."""
-    # Dropping a variable can run a finalizer, which must not find this frame on the stack.
+    # Dropping a variable can run a finalizer, which must not find this frame on the stack
+    # (gh-99729).
     # invariant: _PyThreadState_GET().current_frame is not frame  # C:115
     if frame.frame_obj is not NULL:  # C:116
         # A traceback or a debugger that still holds the frame object keeps the variables too.

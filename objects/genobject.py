@@ -2,6 +2,9 @@
 
 The C gives the three the same fields and casts between them. Here they share a base class, whose
 fields keep the generator's names for all three.
+
+Throughout the mirror, gh-N is issue N of github.com/python/cpython, and bpo-N is issue N of
+bugs.python.org. An oddity is one that a port must copy, unless its comment says otherwise.
 """
 
 from attrs import define
@@ -53,7 +56,10 @@ class AsyncGenerator(PyGenObject):
     So a body that simply returns sets it too, and one that fails with another error does not.
     """
     ag_running_async: bool  # C:71
-    """Set while an awaitable is in flight, which includes the time suspended in an `await`."""
+    """Set while an awaitable is in flight, which includes the time suspended in an `await`.
+
+    This is what `ag_running` shows, and what keeps a second awaitable out (bpo-30773).
+    """
 
 
 # CPython: Objects/genobject.c:48 _PyGen_GetCode

@@ -16,7 +16,7 @@ class ErrStackItem:
     """The exception that one generator, or a thread, is handling.
 
     Each generator has its own, so that an `except` block can stay open across a `yield` without
-    the caller seeing it. A running generator's item is on top of its caller's.
+    the caller seeing it (bpo-25612). A running generator's item is on top of its caller's.
     """
 
     exc_value: Error  # C:51
@@ -41,7 +41,8 @@ class ThreadState(ThreadBase):
 def _PyErr_ChainStackItem(tstate: ThreadState, exc: BaseException) -> None:
     """Give a thrown exception its context: what the generator is handling, never its caller."""
     exc_info = tstate.exc_info  # C:741
-    # Only the top item counts. An ordinary `raise` would look further down the stack.
+    # Only the top item counts, so the exception looks as if it began inside the generator
+    # (bpo-29587). An ordinary `raise` would look further down the stack.
     if exc_info is None or exc_info.exc_value is None:  # C:742
         return  # C:743
     _PyErr_SetObject(exc, exc_info.exc_value)  # C:746-749

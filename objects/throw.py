@@ -41,8 +41,9 @@ def _gen_throw(
 
     if yf is not NULL:  # C:471
         frame = gen.gi_iframe  # C:472
-        # GeneratorExit closes a delegate rather than being thrown into it (PEP 380). The awaitables
-        # of aclose() and athrow() both pass False: what is being awaited may need to await again.
+        # GeneratorExit closes a delegate rather than being thrown into it (PEP 380). Awaiting
+        # aclose() or athrow() passes False, since what is being awaited may need to await again.
+        # The throw() and close() of those awaitables pass True.
         if PyErr_GivenExceptionMatches(typ, GeneratorExit) and close_on_genexit:  # C:475-476
             state = gen.gi_frame_state  # C:482
             gen.gi_frame_state = FRAME_EXECUTING  # C:483
@@ -54,7 +55,8 @@ def _gen_throw(
             return throw_here(gen, typ, val, tb)  # C:489
         tstate = _PyThreadState_GET()  # C:491
         if PyGen_CheckExact(yf) or PyCoro_CheckExact(yf):  # C:493
-            # The frame does not run, but goes on the stack, so that the delegate sees its caller.
+            # The frame does not run, but goes on the stack, so that the delegate sees its caller
+            # (bpo-29590).
             prev = tstate.current_frame  # C:499
             frame.previous = prev  # C:500
             tstate.current_frame = frame  # C:501
@@ -74,6 +76,7 @@ def _gen_throw(
                 del yf  # C:519
                 return throw_here(gen, typ, val, tb)  # C:520
 
+            # A hand-written delegate sees its caller too (gh-126091).
             prev = tstate.current_frame  # C:523
             frame.previous = prev  # C:524
             tstate.current_frame = frame  # C:525
@@ -112,6 +115,7 @@ def throw_here(gen: PyGenObject, typ: object, val: object, tb: object) -> Result
             msg = "instance exception may not have a separate value"  # C:564
             return failed_throw(PyErr_SetString(PyExc_TypeError, msg))  # C:563-565
         val = typ  # C:569-570
+        # An exception that was caught elsewhere keeps the traceback that it has (bpo-13188).
         if tb is NULL:  # C:572
             tb = PyException_GetTraceback(val)  # C:574
     else:
@@ -143,7 +147,7 @@ def GeneratorThrow(gen: PyGenObject, *args: object) -> Result:
             "the (type, exc, tb) signature of throw() is deprecated, "
             "use the single-arg signature instead."
         )
-        # A filter can turn the warning into an error.
+        # Deprecated since 3.12 (gh-96348). A filter can turn the warning into an error.
         if (err := _PyErr_WarnFormat(NULL, PyExc_DeprecationWarning, msg)) is not None:  # C:610-613
             return None, err  # C:614
     typ = args[0]  # C:617

@@ -18,6 +18,7 @@ from objects.runtime import (
 # CPython: Python/_warnings.c:1559 _PyErr_WarnUnawaitedAgenMethod
 def _PyErr_WarnUnawaitedAgenMethod(agen: AsyncGenerator, method: str) -> None:
     """Warn that the awaitable from `asend()`, `athrow()` or `aclose()` was never used."""
+    # Like a coroutine, it does nothing until it is awaited (gh-89091).
     msg = f"coroutine method '{method}' of %R was never awaited"  # C:1563
     err = _PyErr_WarnFormat(agen, PyExc_RuntimeWarning, msg, agen.gi_qualname)  # C:1562-1564
     if err is not None:  # C:1562-1564

@@ -21,6 +21,7 @@ from objects.runtime import (
 # CPython: Python/ceval.c:3502 _PyEval_FormatAwaitableError
 def _PyEval_FormatAwaitableError(o: object, oparg: int, err: BaseException) -> BaseException:
     """Blame `async with` when it was the one that awaited. The program has no `await` there."""
+    # The usual cause is an `__aenter__` or `__aexit__` written without `async` (bpo-29922).
     if not has_slot(o, "am_await"):  # C:3504
         if oparg == 1:  # C:3505
             msg = (  # C:3507-3509
@@ -60,6 +61,7 @@ def _PyEval_GetANext(aiter: object) -> Result:
         msg = (  # C:3595-3597
             f"'async for' received an invalid object from __anext__: {tp_name(next_iter, 100)}"
         )
+        # Whatever went wrong, even inside `__await__`, becomes the cause of this (bpo-28893).
         err = _PyErr_FormatFromCause(PyExc_TypeError, msg, err)  # C:3593-3597
     return awaitable, err  # C:3600
 
@@ -72,7 +74,8 @@ def _PyEval_GetAwaitable(iterable: object, oparg: int) -> Result:
     if err is not None:  # C:3648
         err = _PyEval_FormatAwaitableError(iterable, oparg, err)  # C:3649-3650
     elif PyCoro_CheckExact(iter):  # C:3652
-        # Two awaiters would each take some of the wake-ups that were meant for the first.
+        # Two awaiters would each take some of the wake-ups that were meant for the first. Only
+        # `await` checks: `yield from` and send() do not.
         yf = _PyGen_yf(iter)  # C:3653
         if yf is not NULL:  # C:3654
             msg = "coroutine is being awaited already"  # C:3661

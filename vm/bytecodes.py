@@ -68,7 +68,7 @@ INSTRUCTION_SIZE = 2
 def RESUME(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """`--`: the first instruction of a frame, and the one after each yield."""
     # In a chain of `yield from` or `await`, a signal waits for the innermost frame. Raised here,
-    # it would skip the delegate's handlers and leave it suspended.
+    # it would skip the delegate's handlers and leave it suspended (bpo-30039).
     if oparg & RESUME_OPARG_LOCATION_MASK < RESUME_AFTER_YIELD_FROM:  # C:165
         return frame, _Py_HandlePending(tstate)  # C:169-170
     return frame, None  # ours: the next instruction
@@ -134,7 +134,7 @@ def GET_AITER(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     if err is not None:  # C:1251
         return frame, err  # C:1251
 
-    # `__aiter__` returns the iterator itself, not an awaitable for it.
+    # `__aiter__` returns the iterator itself, not an awaitable for it (bpo-31709).
     if not has_slot(iter_o, "am_anext"):  # C:1253-1254
         msg = (  # C:1257-1259
             "'async for' received an object from __aiter__ "
@@ -218,7 +218,8 @@ def SEND(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 def SEND_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """`receiver, v -- receiver`: what a SEND becomes once it has met a generator or a coroutine.
 
-    It gives no frame if the receiver does not suit. The eval loop then runs SEND.
+    It is only quicker than SEND (gh-87849), so a port can do without it. It gives no frame if the
+    receiver does not suit. The eval loop then runs SEND.
     """
     if tstate.eval_frame:  # C:3976
         return NO_FRAME, None  # C:3976
@@ -255,6 +256,7 @@ def YIELD_VALUE(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     frame.generator = None  # ours: see the field
     # invariant: FRAME_SUSPENDED_YIELD_FROM == FRAME_SUSPENDED + 1  # C:1377
     # invariant: oparg in (0, 1)  # C:1378
+    # Only this state tells throw() and close() that there is a delegate (gh-111354).
     if oparg == 0:  # C:1379
         gen.gi_frame_state = FRAME_SUSPENDED  # C:1379
     else:
@@ -292,7 +294,8 @@ def END_ASYNC_FOR(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 def CLEANUP_THROW(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """`sub_iter, last_sent_val, exc -- None, value`: the handler around a delegating yield.
 
-    A delegate that answers throw() by returning gets here as StopIteration, which is no error.
+    A delegate that answers throw() by returning gets here as StopIteration, which is no error
+    (gh-90997).
     """
     exc_value = _PyFrame_StackPeek(frame)  # C:1471
     # invariant: isinstance(exc_value, BaseException)  # C:1475
@@ -337,8 +340,8 @@ def GET_YIELD_FROM_ITER(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 def FOR_ITER_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """`iter -- iter`: what a FOR_ITER becomes once it has met a generator (PEP 659).
 
-    It is only quicker than `gen_iternext`, so a port can do without it. It gives no frame if the
-    iterator does not suit. The eval loop then runs FOR_ITER.
+    It is only quicker than `gen_iternext` (gh-96793), so a port can do without it. It gives no
+    frame if the iterator does not suit. The eval loop then runs FOR_ITER.
     """
     if tstate.eval_frame:  # C:3976
         return NO_FRAME, None  # C:3976
@@ -375,7 +378,8 @@ def _PUSH_FRAME(tstate: ThreadState, new_frame: Frame) -> Exit:
 def RETURN_GENERATOR(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """`--`: a call's first act. Move its frame into a new object, and return that.
 
-    The arguments have been bound, so a wrong call has failed already. The body waits.
+    The arguments have been bound, so a wrong call has failed already. The body waits. With this
+    opcode, calling a generator function is an ordinary call (bpo-46409).
     """
     func = frame.f_funcobj  # C:4983
     gen = _Py_MakeCoro(func, frame.f_executable)  # C:4984

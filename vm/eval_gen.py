@@ -40,7 +40,8 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
     tstate = _PyThreadState_GET()  # C:195
     frame = gen.gi_iframe  # C:196
 
-    # No `yield` is waiting to receive the value, so it would be lost (PEP 342).
+    # No `yield` is waiting to receive the value, so it would be lost (PEP 342). The generator is
+    # left as it was, and can still be started (bpo-46009).
     if gen.gi_frame_state is FRAME_CREATED and arg is not NULL and arg is not None:  # C:199
         msg = "can't send non-None value to a just-started generator"  # C:200-201
         if PyCoro_CheckExact(gen):  # C:202
@@ -57,7 +58,8 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
             msg = "async generator already executing"  # C:218
         return PYGEN_ERROR, None, PyErr_SetString(PyExc_ValueError, msg)  # C:220-221
     if FRAME_STATE_FINISHED(gen.gi_frame_state):  # C:223
-        # A second `await` would otherwise quietly give None. This replaces a thrown error too.
+        # A second `await` would otherwise quietly give None (bpo-25887). This replaces a thrown
+        # error too. Only close() is let off, since closing twice is always harmless.
         if PyCoro_CheckExact(gen) and not closing:  # C:224
             msg = "cannot reuse already awaited coroutine"  # C:230
             exc = PyErr_SetString(PyExc_RuntimeError, msg)  # C:228-230

@@ -49,7 +49,7 @@ def _PyEval_EvalFrameDefault(
     """Begin the eval loop. With `throwflag`, begin by raising that where the frame stands.
 
     `entry` is an empty frame that stands for the caller. With it beneath, a frame can yield or
-    return to Python code and to C in the same way.
+    return to Python code and to C in the same way (gh-96421).
     """
     entry.instr_ptr = 0  # C:1190
     entry.owner = FRAME_OWNED_BY_INTERPRETER  # C:1192
@@ -82,6 +82,7 @@ def clear_gen_frame(tstate: ThreadState, frame: Frame) -> None:
     gen.gi_exc_state.previous_item = None  # C:1951
     frame.previous = NO_FRAME  # C:1953
     _PyFrame_ClearExceptCode(frame)  # C:1954
+    # Its traceback may lead back to the generator, which would make a cycle (gh-100964).
     gen.gi_exc_state.exc_value = None  # C:1955
 
 

@@ -19,7 +19,8 @@ def stopiteration_error(tstate: ThreadState, exc: object) -> object:
     """Give the exception to raise in place of one that is leaving the body.
 
     A StopIteration would look like a return, and quietly cut the caller's loop short. The compiler
-    wraps every body in a handler that calls this, and raises the result.
+    wraps every body in a handler that calls this, and raises the result (gh-96793). So a
+    StopIteration that is thrown into a generator that has not started comes back unchanged.
     """
     frame = tstate.current_frame  # C:145
     # invariant: frame.owner is FRAME_OWNED_BY_GENERATOR  # C:146
