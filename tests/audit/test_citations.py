@@ -208,7 +208,7 @@ def test_two_on_a_line(between):
         "Modules/frame.c:1 gen_close",
         "pycore_genobject.c:1 gen_close",
         "genobject.cc:1 x_y",
-        "object.h:1 x_y",
+        "Include/cpython/object.h:1 x_y",
     ],
 )
 def test_other_files_are_not_ours_to_judge(text):

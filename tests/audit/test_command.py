@@ -72,7 +72,7 @@ def test_what_is_left_to_port_is_no_failure(tree, audit):
     left = section(output, "Left to port")
     assert status == 0 and "gen_close" not in left
     assert left["gen_close_iter"] == "Objects/genobject.c:335-360 12 statements"
-    assert left["gen_traverse"].endswith("memory management")
+    assert left["coro_wrapper_dealloc"].endswith("memory management")
     assert {"gen_send_ex2", "SEND", "_PyEval_GetANext"} <= left.keys()
 
 
@@ -84,7 +84,7 @@ func genIterNext() {}
 func (c *Coroutine) Repr() {}
 func genSendMethod() {}
 func (f *File) Finalize() {}
-func (f *Frame) takeOwnership() {}
+func (f *Frame) clearExceptCode() {}
 func init() { describe("gi_running") }
 // CPython: Objects/genobject.c:599 gen_throw
 func genThrow() {}
@@ -99,7 +99,7 @@ func genThrow() {}
         "coro_repr": "(*Coroutine).Repr",
         "gen_send": "genSendMethod",
         "gen_getrunning": "init",
-        "take_ownership": "(*Frame).takeOwnership",
+        "_PyFrame_ClearExceptCode": "(*Frame).clearExceptCode",
         "END_SEND": "(*state).execEndSend",
         "gen_send_ex2": "GenSendEx",
         "gen_send_ex": "GenSendEx",

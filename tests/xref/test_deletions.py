@@ -25,7 +25,8 @@ def without(cited, anchor):
         filler = f"{indent}pass  # ours"
     else:
         filler = ""
-    lines[anchor.line - 1 : anchor.end_line] = [filler, *[""] * (anchor.end_line - anchor.line)]
+    end = anchor.end_line + (lines[anchor.end_line].strip() == "):")
+    lines[anchor.line - 1 : end] = [filler, *[""] * (end - anchor.line)]
     return "\n".join([*[""] * (cited.start - 1), *lines[cited.start - 1 : cited.end]])
 
 
