@@ -49,8 +49,9 @@ def Finalize(gen: PyGenObject) -> None:
         _PyErr_WarnUnawaitedCoroutine(gen)  # C:126
     else:
         _, err = GeneratorClose(gen)  # C:129
+        # The C also asks whether an error is set, but gen_close never fails without one.
         if err is not None:  # C:130
-            msg = "Exception ignored while closing generator %R"  # C:132-133
+            msg = "Exception ignored while closing generator %R"  # C:131-133
             PyErr_FormatUnraisable(err, msg, gen)  # C:132-133
 
 

@@ -19,7 +19,7 @@ def check_agreement(table: Table, statements: Sequence[Item]) -> Iterator[Proble
         path: [(name, set(lines)) for name, lines in file.mentions.items() if name in shared]
         for path, file in table.index.files.items()
     }
-    for item in statements:
+    for before, item in zip((None, *statements), statements, strict=False):
         if item.fate is not Fate.ANCHORED or not item.statement.role.needs_anchor:
             continue
         code, (cited, anchor) = python_of(table, item), item.anchors[0]
@@ -30,7 +30,9 @@ def check_agreement(table: Table, statements: Sequence[Item]) -> Iterator[Proble
             and not lines.isdisjoint(item.statement.lines)
             and not re.search(shared[name], code)
         ]
-        if item.statement.role is Role.BRANCH and not BRANCH.search(code):
+        # A test that directly follows another may be folded into it.
+        is_nested = before and before.statement.role is Role.BRANCH
+        if item.statement.role is Role.BRANCH and not is_nested and not BRANCH.search(code):
             faults.append("branches")
         for fault in faults:
             message = f"C line {item.statement.line} {fault}, and nothing anchored to it does"
