@@ -5,6 +5,7 @@ import json
 import sys
 import threading
 from inspect import CO_GENERATOR
+from pathlib import Path
 from textwrap import dedent
 
 import pytest
@@ -138,6 +139,79 @@ def test_throw_shows_its_arguments_and_the_exception_that_arrives():
     ]
 
 
+def test_an_awaitable_has_an_outcome():
+    events = record("""
+        async def ticks(): yield 1
+        x = ticks()
+        for use in x.__anext__().__next__, x.athrow(KeyError).close, x.asend(None).__next__:
+            try: use()
+            except Exception: pass
+    """)
+    assert story(events, "awaited") == [
+        "awaited ticks#1.__anext__() gives 1",
+        "awaited ticks#1.athrow() gives None (by close)",
+        "awaited ticks#1.asend() fails with StopAsyncIteration()",
+    ]
+
+
+def test_opcodes_enter_a_frame_directly_once_they_have_warmed_up():
+    events = record("""
+        def inner(): yield; yield
+        def outer():
+            for _ in inner(): pass
+            yield from inner()
+        list(outer())
+    """)
+    sends = [(e["via"], e["depth"]) for e in named(events, "send") if e["name"] == "inner"]
+    vias = ["next", "FOR_ITER_GEN", "FOR_ITER_GEN", "SEND", "SEND_GEN", "SEND_GEN"]
+    assert sends == [(via, 1) for via in vias]
+
+
+def test_each_line_belongs_to_the_frame_that_the_loop_has_switched_to():
+    source = """
+        def inner(): raise StopIteration; yield
+        def outer():
+            try: yield from inner()
+            except RuntimeError: pass
+        list(outer())
+    """
+    lines = named(record(source, "lines"), "c_line")
+    owners = {(event["c_symbol"], event["name"]) for event in lines}
+    assert {name for symbol, name in owners if symbol == "stopiteration_error"} == {"inner"}
+    assert {("exit_unwind", "inner"), ("error", "outer"), ("RETURN_VALUE", "outer")} <= owners
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "pass",
+        "held.append(x)",
+        "held.append(x); drive(x.aclose())",
+        "sys.set_asyncgen_hooks(None, kept.append); x = ticks(held); drive(x.asend(None))",
+    ],
+    ids=["dropped", "in a cycle", "finished in a cycle", "kept by its hook"],
+)
+def test_an_object_is_freed_once_and_last(ending):
+    source = f"""
+        import gc, sys
+        async def ticks(held): yield
+        def drive(awaitable):
+            try: awaitable.send(None)
+            except StopIteration: pass
+        kept, held = [], []
+        x = ticks(held); drive(x.asend(None))
+        {ending}
+        del x, held; gc.collect(); print(len(kept))
+        while kept: drive(kept.pop().aclose())
+        sys.set_asyncgen_hooks(None, None); print("end")
+    """
+    events = record(source)
+    assert events[-1]["text"] == "end\n"
+    for number in {event["object"] for event in named(events, "create")}:
+        own = [event["event"] for event in events if event["object"] == number]
+        assert own.index("free") == len(own) - 1
+
+
 def test_levels_add_to_each_other():
     events, opcodes, lines = (record(DELEGATION, level) for level in ("events", "opcodes", "lines"))
     assert named(lines, "c_line") and named(opcodes, "opcode")
@@ -262,6 +336,14 @@ def test_reading_a_trace():
         parse_events('{"event": "start", "schema": 99}\n')
     with pytest.raises(UsageError, match="not a JSONL trace"):
         parse_events("hello\n")
+
+
+def test_a_trace_of_the_first_release_still_opens():
+    events = parse_events(Path(__file__).with_name("release-0.1.0.jsonl").read_text())
+    assert "yield g#1 -> 1" in "\n".join(map(format_event, events))
+    printed, _ = passages(events)
+    assert printed.text == "1\n"
+    assert ("Objects/genobject.c", "gen_iternext", 636) in printed.c_lines
 
 
 def test_a_name_cannot_break_a_line_of_text():

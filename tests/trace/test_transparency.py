@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.trace.support import genmirror, save
+from tests.trace.support import ROOT, genmirror, save
 
 PROGRAMS = {
     "no method of a value runs": """
@@ -91,6 +91,9 @@ PROGRAMS = {
         for thread in threads: thread.join()
         print(sorted(seen))
     """,
+    "a signal reaches the innermost frame": (
+        ROOT / "tests/cases/pending_signal_reaches_innermost.py"
+    ).read_text(),
     "it may have its own json.py": "import json; print(*(n for n in json.OURS))",
 }
 

@@ -141,10 +141,7 @@ class Rewriter(ast.NodeTransformer):
         return definition
 
     def visit(self, node: ast.AST) -> ast.AST | list[ast.AST]:
-        if isinstance(node, ast.FunctionDef):
-            return node
-        is_statement = isinstance(node, ast.stmt | ast.ExceptHandler)
-        anchor = self.anchors.pop(getattr(node, "lineno", 0), None) if is_statement else None
+        anchor = self.anchors.pop(node.lineno, None) if isinstance(node, ast.stmt) else None
         self.generic_visit(node)
         if isinstance(node, ast.Return) and node.value is not None:
             node.value = self.call("result", node.value)
@@ -155,9 +152,6 @@ class Rewriter(ast.NodeTransformer):
         if isinstance(node, ast.If | ast.While):
             # In the test, so that a loop reports each round.
             node.test = ast.BoolOp(ast.Or(), [passed, node.test])
-            return node
-        if isinstance(node, ast.ExceptHandler):
-            node.body.insert(0, ast.Expr(passed))
             return node
         return [ast.Expr(passed), node]
 

@@ -74,7 +74,7 @@ class Reporter:
             if self._views is not None:
                 operation.rows = self._views.rows_leading_to(operation, event, thread)
         finally:
-            thread.operations.append(operation)
+            thread.operations += (operation,)
         if subject.is_followed:
             self._deliver(self._with_view(event, subject))
 

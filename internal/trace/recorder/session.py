@@ -47,7 +47,7 @@ class Session:
     def start(self) -> None:
         if vars(PyGenObject)[STATE_FIELD] is not STATE_SLOT:
             raise RuntimeError("a trace is already being recorded")
-        gc.collect()  # earlier garbage stays out, and the collector runs alike in every run
+        gc.collect()  # Earlier garbage stays out, and the collector runs alike in every run.
         tracer, guard = self._tracer, self._guard
         start = bare_event("start")
         start["schema"], start["level"], start["cpython"] = SCHEMA, tracer.level.name, pin.VERSION
@@ -115,7 +115,7 @@ class Session:
     def _set_state(self, gen: PyGenObject, after: FrameState) -> None:
         try:
             before = gen.gi_frame_state
-        except AttributeError:  # the object is being built
+        except AttributeError:  # The object is being made.
             before = None
         try:
             self._tracer.before_state(gen)

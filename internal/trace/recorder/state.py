@@ -61,6 +61,8 @@ class Call:
     site: Site
     subject: Subject | None = None
     is_reported: bool = True
+    can_interrupt: bool = False
+    """Whether an exception such as Ctrl-C may be raised in the guest as this returns."""
     awaiting: tuple[str, str] | None = None
     """If it drives an async generator's awaitable: the method that made that, and how it drives."""
     lock: RLock | None = None

@@ -2,6 +2,10 @@
 
 All of this runs in the middle of the guest's program, hidden, until its last module is torn down.
 So it calls no library that is written in Python, and has no generator expressions.
+
+A signal's handler may raise after any call to C, and the rest of that hook is then lost. An event
+may go missing that way, but the stacks of calls and operations must stay right. So they are changed
+with `+=` and `del`, which are not calls.
 """
 
 from collections.abc import Callable
@@ -19,6 +23,7 @@ from internal.trace.recorder.reporter import Reporter
 from internal.trace.recorder.state import Call, Operation, Subject, Thread, TracedFrame
 from objects import NULL, FrameState, PyGenObject
 from objects.close import GeneratorClose
+from objects.code import RESUME_AFTER_YIELD_FROM, RESUME_OPARG_LOCATION_MASK
 from objects.finalize import Finalize, frame_clear_impl
 from objects.frame import FRAME_CLEARED, FRAME_CREATED, FRAME_EXECUTING, Frame
 from objects.macros import PyExceptionClass_Check
@@ -49,6 +54,7 @@ class Tracer:
             GeneratorClose: self._close,
             Finalize: self._finalize,
             _PyEval_EvalFrameDefault: self._start_eval_loop,
+            RESUME: self._check_for_signals,
             RETURN_GENERATOR: self._return_generator,
             INTERPRETER_EXIT: self._exit_eval_loop,
         }
@@ -58,7 +64,13 @@ class Tracer:
     def enter(self, site: Site, *args: object) -> None:
         thread = self.reporter.thread()
         caller = thread.calls[-1] if thread.calls else None
-        thread.calls.append(call := Call(site))
+        try:
+            thread.calls += (Call(site),)
+        except BaseException:  # `leave` will pop it even so.
+            thread.calls += (Call(site),)
+            raise
+        call = thread.calls[-1]
+        call.can_interrupt = caller is None and not site.is_finalizer
         call.subject = self._subject_of(site, args, caller, thread)
         if site.function in self._on_entry:
             self._on_entry[site.function](call, *args)
@@ -78,29 +90,32 @@ class Tracer:
         elif operation is None:
             return
         elif call.site.function in landmarks.LEAVES_A_FRAME:
+            if operation.gen.gi_frame_state is FRAME_EXECUTING:  # Its delegate's send was lost.
+                return
             resumer, err = result
             try:
                 self.outcomes.frame_left(operation, resumer, err)
             finally:
                 if operation.call is None:
-                    unlock(thread.operations.pop())
+                    end(operation, thread)
         elif operation.call is call:
-            unlock(thread.operations.pop())
+            end(operation, thread)
             if operation.method == "close" or not operation.has_run:
                 self.outcomes.result(operation, *result[-2:])
 
     def leave(self) -> bool:
         thread = self.reporter.thread()
-        call, operation = thread.calls.pop(), thread.operation
-        function = thread.last_function = call.site.function
-        unlock(call)
-        if operation is not None and operation.call is call:
-            unlock(thread.operations.pop())
-        if function is Finalize and call.subject is not None:
+        call, operation = thread.calls[-1], thread.operation
+        del thread.calls[-1]
+        thread.last_function = call.site.function
+        try:
+            if operation is not None and operation.call is call:
+                end(operation, thread)
+        finally:
+            unlock(call)
+        if call.site.function is Finalize and call.subject is not None:
             self._finalized(call.subject, thread)
-        if call.site.is_finalizer or function is RETURN_GENERATOR:
-            return False
-        return not thread.calls or function is RESUME
+        return call.can_interrupt
 
     def instruction(self, frame: Frame, instruction: Instruction) -> bool:
         if self.level >= Level.opcodes and frame.generator is not None:
@@ -179,6 +194,9 @@ class Tracer:
     def _switch_to_frame(self, call: Call, _: object, frame: Frame) -> None:
         self._resume(frame, {})
 
+    def _check_for_signals(self, call: Call, _: object, frame: Frame, oparg: int) -> None:
+        call.can_interrupt = oparg & RESUME_OPARG_LOCATION_MASK < RESUME_AFTER_YIELD_FROM
+
     def _exit_eval_loop(self, call: Call, *_: object) -> None:
         """Our binding ends a call this way too. In CPython, the caller's own loop carries on."""
         call.is_reported = self.reporter.thread().last_function is not RETURN_GENERATOR
@@ -205,6 +223,7 @@ class Tracer:
 
     def _return_generator(self, call: Call, _: object, frame: Frame, oparg: int) -> None:
         """The object is numbered now, so that the lines that make it are its own."""
+        call.can_interrupt = False  # Its entry frame is still on the thread's stack.
         call.subject = self.subjects.new(frame.f_funcobj.__qualname__)
         if self.level >= Level.opcodes:
             self._opcode(call.subject, frame, frame.program.instructions[frame.instr_ptr])
@@ -273,3 +292,8 @@ class Tracer:
                 offset=2 * instruction.index,
                 stack=[self.subjects.describe(value) for value in frame.stack],
             )
+
+
+def end(operation: Operation, thread: Thread) -> None:
+    del thread.operations[-1]
+    unlock(operation)

@@ -16,6 +16,7 @@ from typing import IO
 
 from attrs import frozen
 
+from internal.errors import UsageError
 from internal.runner import Target
 from internal.trace.events import Event, parse_events
 from internal.trace.recorder.destination import STDERR
@@ -68,6 +69,8 @@ def capture(job: Job) -> Capture:
             returncode = run_child(folder, None)
         events = parse_events((folder / EVENTS).read_text(encoding="utf-8"))
         exception = (folder / EXCEPTION).read_text(encoding="utf-8") or None
+    if not events:
+        raise UsageError(f"tracing ended before the program began, with status {returncode}")
     unsaved = {} if source is None else {target.filename(): as_text(source)}
     return Capture(title(target), main_file(target), events, returncode, exception, unsaved)
 

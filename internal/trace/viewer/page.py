@@ -41,7 +41,7 @@ class PageData:
         self.sites, self.calls = Table[Statement](), Table[tuple[int, ...]]()
         self.functions, self.stack = Table[MirrorFunction](), Table[Entry]()
         if capture.main_file is not None:
-            self.files(capture.main_file)  # the file that is shown first
+            self.files(capture.main_file)  # File 0 is shown first.
         self.steps = [self._step(index, event) for index, event in enumerate(capture.events)]
 
     def _step(self, index: int, event: Event) -> list[int | None]:
@@ -72,7 +72,7 @@ class PageData:
 
     def as_json(self) -> dict[str, object]:
         events = self.capture.events
-        # Describing these numbers more files, frames and functions, so they come first.
+        # These add to the tables of files, frames and functions, so they come first.
         objects = {life.number: self._object(life) for life in self.replay.lives.values()}
         stack = [self._entry(entry) for entry in self.stack.items]
         sites = [
