@@ -23,7 +23,7 @@ ATTRIBUTES = {
     "coroutine": ("cr_running", "cr_suspended", "cr_await", "cr_frame", "cr_origin"),
     "async_generator": ("ag_running", "ag_suspended", "ag_await", "ag_frame"),
 }
-ADDRESS = re.compile(r" at 0x[0-9a-f]+")
+ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 CAST = Path(__file__).with_name("cast.py")
 
 _log = []
