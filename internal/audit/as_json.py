@@ -59,7 +59,8 @@ def gap_row(gap: Gap) -> Json:
         "line": gap.counterpart.line,
         "c_file": gap.symbol.file,
         "c_symbol": gap.symbol.name,
-        "c_lines": [statement.line for statement in gap.statements],
+        "c_lines": gap.c_lines,
+        "excused": [{"c_line": line, "reason": reason} for line, reason in gap.excused.items()],
     }
 
 

@@ -1,7 +1,7 @@
 """Compares a port's anchors, such as `// C:391`, with the statements of the C."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
@@ -10,6 +10,7 @@ from internal.gotree.citations import holds
 from internal.gotree.port import Counterpart, Port
 from internal.gotree.source import Anchor, GoFile
 from internal.xref.index import Index, Statement, Symbol
+from internal.xref.table import Table
 
 
 @frozen
@@ -27,11 +28,13 @@ class StrayAnchor:
 
 @frozen
 class Gap:
-    """The statements of a C symbol that its port, which has anchors, has no anchor for."""
+    """The statements of a C symbol, by first line, that its anchored port has no anchor for."""
 
     symbol: Symbol
     counterpart: Counterpart
-    statements: tuple[Statement, ...]
+    c_lines: tuple[int, ...]
+    excused: Mapping[int, str]
+    """Others, which the mirror leaves out too, each with the reason."""
 
 
 def stray_anchors(port: Port, index: Index) -> Iterator[StrayAnchor]:
@@ -44,20 +47,19 @@ def stray_anchors(port: Port, index: Index) -> Iterator[StrayAnchor]:
                 yield StrayAnchor(file, anchor, c_line)
 
 
-def gaps(port: Port, index: Index) -> Iterator[Gap]:
+def gaps(port: Port, table: Table) -> Iterator[Gap]:
     """A statement may be anchored anywhere but in a test, since a port splits functions up."""
     anchored: defaultdict[str, set[int]] = defaultdict(set)
     for anchor in (a for file in port.files if not file.is_test for a in file.anchors):
         anchored[anchor.c_file].update(anchor.c_lines)
-    for c in index.files.values():
-        done = anchored[c.path]
-        for symbol in c.symbols.values():
-            ports = [go for go in port.of(symbol) if go.symbol == symbol and not go.file.is_test]
-            if counterpart := next((go for go in ports if go.anchors), None):
-                needed = needing_anchors(symbol, index)
-                if missing := tuple(s for s in needed if done.isdisjoint(s.lines)):
-                    done.update(s.line for s in missing)  # Opcodes share ops: list each once.
-                    yield Gap(symbol, counterpart, missing)
+    for symbol in (s for c in table.index.files.values() for s in c.symbols.values()):
+        ports = (go for go in port.of(symbol) if go.symbol == symbol and not go.file.is_test)
+        if counterpart := next((go for go in ports if go.anchors), None):
+            done, needed = anchored[symbol.file], needing_anchors(symbol, table.index)
+            if lines := [s.line for s in needed if done.isdisjoint(s.lines)]:
+                done.update(lines)  # Opcodes share ops: list each statement once.
+                excused = {n: why for n in lines if (why := table.excuses.reason(symbol.file, n))}
+                yield Gap(symbol, counterpart, tuple(n for n in lines if n not in excused), excused)
 
 
 def needing_anchors(symbol: Symbol, index: Index) -> list[Statement]:

@@ -50,16 +50,16 @@ def message(audit: Audit, fault: Finding) -> str | None:
 
 
 def unanchored(audit: Audit) -> Iterator[str]:
-    if total := sum(len(gap.statements) for gap in audit.gaps):
+    if total := sum(len(gap.c_lines) for gap in audit.gaps):
         yield f"No anchor in the Go: {count(total, 'statement')} of the C."
     yield from columns(
-        (
-            gap.symbol.name,
-            gap.counterpart.location,
-            f"{gap.symbol.file}:{format_lines(statement.line for statement in gap.statements)}",
-        )
+        (gap.symbol.name, gap.counterpart.location, f"{gap.symbol.file}:{lines}")
         for gap in audit.gaps
+        if (lines := format_lines(gap.c_lines))
     )
+    if excused := sum(len(gap.excused) for gap in audit.gaps):
+        statements = count(excused, "statement")
+        yield f"The Go leaves out {statements} that the mirror does too; --format json says why."
 
 
 def not_cited(audit: Audit) -> Iterator[str]:

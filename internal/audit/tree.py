@@ -52,6 +52,6 @@ def audit(root: Path, table: Table) -> Audit:
         port,
         tuple(Finding(go, cited, judge(cited, go)) for go in port.files for cited in go.citations),
         tuple(stray_anchors(port, table.index)),
-        tuple(gaps(port, table.index)),
+        tuple(gaps(port, table)),
         tuple(uncited(port, table)),
     )

@@ -8,8 +8,7 @@ from attrs import frozen
 from internal.gotree.port import Port, with_opcode
 from internal.gotree.source import GoFile
 from internal.gotree.syntax import qualified
-from internal.xref.index import Index, Kind, Symbol
-from internal.xref.perimeter import load_perimeter
+from internal.xref.index import Kind
 from internal.xref.spelling import bare
 from internal.xref.table import Entry, Table
 
@@ -36,21 +35,17 @@ def uncited(port: Port, table: Table) -> list[Uncited]:
     files = [file for file in port.files if not file.is_test]
     subjects = {symbol for file in files for found in file.citations for symbol in found.subjects}
     cited = {symbol for subject in subjects for symbol in with_opcode(subject, table.index)}
-    entries = [table.entry(symbol) for symbol in to_port(table.index) if symbol not in cited]
+    entries = [
+        entry
+        for entry in table.entries
+        if entry.symbol.kind in (Kind.FUNCTION, Kind.OPCODE) and table.needs_mirror(entry.symbol)
+        if entry.symbol not in cited
+    ]
     functions = [function for file in files for function in functions_in(file)]
     taken = {(go.file, go.line) for found in port.counterparts.values() for go in found}
     by_name = {key: f for f in functions if (f.file, f.line) not in taken for key in keys_of(f)}
     by_place = {(function.file.name, function.name): function for function in functions}
     return [Uncited(e, as_in_gopy(e, by_place) or namesake(e, by_name)) for e in entries]
-
-
-def to_port(index: Index) -> Iterator[Symbol]:
-    """The functions of genobject.c, and the other functions and opcodes that the mirror has."""
-    yield from index.functions
-    for path, names in load_perimeter().mirrored.items():
-        for symbol in index.files[path].symbols.values():
-            if symbol.name in names and symbol.kind in (Kind.FUNCTION, Kind.OPCODE):
-                yield symbol
 
 
 def functions_in(file: GoFile) -> Iterator[GoFunction]:

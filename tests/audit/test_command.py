@@ -137,6 +137,15 @@ def test_statements_with_no_anchor_are_listed_and_are_no_failure(tree, audit):
     assert (gap["c_symbol"], gap["c_lines"]) == ("gen_close_iter", [351, 352, 354, 355])
 
 
+def test_a_statement_that_the_mirror_leaves_out_too_is_only_counted(tree, audit):
+    tree("a.go", ANCHORED.replace(b"// C:338", b"// C:351-359"))
+    output = audit("gopy")[1]
+    assert output.startswith("The Go leaves out 1 statement that the mirror does too;")
+    (gap,) = json.loads(audit("--format", "json", "gopy")[1])["unanchored"]
+    reason = load_table().excuses.reason("Objects/genobject.c", 338)
+    assert (gap["c_lines"], gap["excused"]) == ([], [{"c_line": 338, "reason": reason}])
+
+
 def test_an_anchor_outside_what_is_cited_is_wrong(tree, audit):
     tree("a.go", ANCHORED.replace(b"C:340", b"C:440"))
     status, output, _ = audit("gopy")

@@ -21,6 +21,7 @@ COMMANDS = [
     "xref --all --format json",
     "conform --list",
     f"diff --against {GENMIRROR.with_name('python')} {ROOT}/examples/fibonacci.py",
+    "port --check",
     "audit .",
     "audit --diff .",
 ]

@@ -17,6 +17,8 @@ def names():
 print(ascii(*names()))
 """
 GO = "package p\n// CPython: Objects/genobject.c:{} gen_close\nfunc Close() {{}}\n"
+# On other platforms, tests/run has these.
+CASES = sorted(ROOT.glob("tests/cases/*.py")) if sys.platform == "win32" else []
 
 
 @pytest.fixture
@@ -79,8 +81,16 @@ def test_audit(genmirror, folder):
     assert (folder / "go/門.go").read_bytes() == GO.format(387).replace("\n", "\r\n").encode()
 
 
-@pytest.mark.skipif(sys.platform != "win32", reason="tests/run has these for other platforms")
-@pytest.mark.parametrize("case", sorted(ROOT.glob("tests/cases/*.py")), ids=lambda path: path.stem)
+def test_port_writes_a_module_that_audit_finds_complete(genmirror, folder):
+    genmirror("port", "-o", "module")
+    assert b"\r" not in (folder / "module/objects/close.go").read_bytes()
+    report = json.loads(genmirror("audit", "--format", "json", "module"))
+    assert report["citations"] and not any(row["message"] for row in report["citations"])
+    assert [row for row in report["unanchored"] if row["c_lines"]] == []
+    assert [row for row in report["uncited"] if row["python"]] == []
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda path: path.stem)
 def test_a_case_prints_what_cpython_printed(case):
     def outcome(*command):
         done = subprocess.run([*command, case], input="", capture_output=True, text=True)
