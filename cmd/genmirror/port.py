@@ -49,16 +49,25 @@ def parse(argv: list[str]) -> argparse.Namespace:
         help="run a program of yours, and add its calls to the tests (repeatable)",
     )
     parser.add_argument(
+        "--mirror",
+        action="append",
+        default=[],
+        metavar="PACKAGE",
+        help="with --record, also mirror this package, as 'run' does (repeatable)",
+    )
+    parser.add_argument(
         "--force", action="store_true", help="overwrite files that you have changed"
     )
     args = parser.parse_args(argv)
     if args.check and (args.record or args.force):
         parser.error("--check writes nothing, so --record and --force do not apply")
+    if args.mirror and not args.record:
+        parser.error("--mirror applies only to a program named by --record")
     return args
 
 
-def record(script: Path) -> Recorded:
-    recorded, status = record_script(script)
+def record(script: Path, packages: list[str]) -> Recorded:
+    recorded, status = record_script(script, packages)
     if status:
         complain(f"{script} ended with status {status}; its calls are recorded all the same")
     summary = f"{script}: recorded {count(recorded.made, 'call')}, {len(recorded.calls):,} distinct"
@@ -83,8 +92,9 @@ def main(argv: list[str]) -> int:
         print(f"The mirror's {count(len(translation.files), 'file')} can be translated to Go.")
         return 0
 
+    scripts = [record(script, args.mirror) for script in dict.fromkeys(args.record)]
     scenarios = record_covering_set({s.name: s.program for s in all_scenarios()})
-    files |= recording_files(scenarios, [record(script) for script in dict.fromkeys(args.record)])
+    files |= recording_files(scenarios, scripts)
     kept = write_module(args.output, files, args.force)
     written = count(len(files) - len(kept), "file")
     print(f"Wrote {written} to {args.output}. Test them there with: go test ./...", flush=True)

@@ -26,6 +26,7 @@ START = (
     "import sys; sys.path[0] = sys.argv.pop(1); "
     "from internal.port.recorder.job import main; main(*sys.argv[1:])"
 )
+JOB = sys.executable, "-c", START, ROOT
 
 
 @frozen
@@ -70,7 +71,7 @@ def record_programs(sources: Mapping[str, str]) -> list[Recorded]:
     with TemporaryDirectory() as folder:
         result = Path(folder, "calls")
         process = subprocess.run(
-            [sys.executable, "-c", START, ROOT, result],
+            [*JOB, result],
             input=json.dumps(sources).encode(),
             capture_output=True,
             env=environment,
@@ -81,11 +82,11 @@ def record_programs(sources: Mapping[str, str]) -> list[Recorded]:
         return read_result(result)
 
 
-def record_script(script: Path) -> tuple[Recorded, int]:
+def record_script(script: Path, packages: Iterable[str] = ()) -> tuple[Recorded, int]:
     """Run a user's program as `genmirror run` would. Also gives its exit status."""
     with TemporaryDirectory() as folder:
         result = Path(folder, "calls")
-        status = subprocess.run([sys.executable, "-c", START, ROOT, result, script]).returncode
+        status = subprocess.run([*JOB, result, script, *packages]).returncode
         if not result.exists():
             raise UsageError(
                 f"{script} ended abruptly, with status {status}, so none of it is recorded"
@@ -97,9 +98,11 @@ def record_script(script: Path) -> tuple[Recorded, int]:
 
 
 def read_result(path: Path) -> list[Recorded]:
+    if isinstance(outcomes := marshal.loads(path.read_bytes()), str):
+        raise UsageError(outcomes)
     return [
         Recorded(name, tuple(counts), sum(counts.values()), begun - sum(counts.values()))
-        for name, begun, counts in marshal.loads(path.read_bytes())
+        for name, begun, counts in outcomes
     ]
 
 

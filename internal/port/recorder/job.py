@@ -1,6 +1,7 @@
 """The process in which programs are recorded. `internal.port.recordings` starts it.
 
-It leaves `(name, calls begun, {steps: count})` for each program in the file that it is given.
+It leaves `(name, calls begun, {steps: count})` for each program in the file that it is given, or
+else the message of a `UsageError`.
 """
 
 import atexit
@@ -13,6 +14,7 @@ import warnings
 from pathlib import Path
 
 import vm
+from internal.errors import UsageError
 from internal.port.recorder.calls import Recording, Steps
 from internal.port.recorder.rewriting import instrument
 from internal.port.translator.program import read_program
@@ -42,7 +44,7 @@ def record_programs(destination: Path) -> None:
     destination.write_bytes(marshal.dumps(outcomes))
 
 
-def record_script(destination: Path, script: str) -> None:
+def record_script(destination: Path, script: str, *packages: str) -> None:
     def save() -> None:
         if os.getpid() == process:  # and not a fork that the program has made
             destination.write_bytes(marshal.dumps([take(recording, Path(script).name)]))
@@ -50,11 +52,17 @@ def record_script(destination: Path, script: str) -> None:
     process = os.getpid()
     atexit.register(save)
     recording = instrument(read_program())
-    raise launch(Target("script", script, (), ()))
+    try:
+        ending = launch(Target("script", script, (), packages))
+    except UsageError as error:  # The program has not started.
+        atexit.unregister(save)
+        destination.write_bytes(marshal.dumps(str(error)))
+        return
+    raise ending
 
 
-def main(destination: str, script: str | None = None) -> None:
-    if script is None:
-        record_programs(Path(destination))
+def main(destination: str, *script_and_packages: str) -> None:
+    if script_and_packages:
+        record_script(Path(destination), *script_and_packages)
     else:
-        record_script(Path(destination), script)
+        record_programs(Path(destination))
