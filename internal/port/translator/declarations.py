@@ -67,7 +67,7 @@ class Declarations:
             text = parameter_names(text, self.program.parameters(symbol))
         described = self.prose.doc(self.program.go_name(symbol), text, symbol.role, symbol.name)
         marks = [] if symbol.is_runtime else self.source.comments_above(symbol.node)
-        return self.prose.paragraphs([*described, *marks])
+        return self.prose.paragraphs(*described, *marks)
 
     def heading(self, go: str, symbol: Symbol) -> Line:
         return line(go, origin=symbol.node.lineno, defines=symbol.name)
@@ -129,7 +129,7 @@ class Declarations:
         for field in (field for field in namesakes if field.doc):
             whose = f"In {with_article(field.owner.name)}: "
             text = field.doc if field.owner is struct else whose + uncapitalized(field.doc)
-            lines += self.prose.paragraphs(text.split("\n\n"))
+            lines += self.prose.paragraphs(text)
         first = namesakes[0]
         type = self.program.spell(first.type, self.source.package)
         return [*lines, self.marked(first.node, first.go, type)]

@@ -36,17 +36,20 @@ class Prose:
     def reword(self, text: str) -> str:
         if text.startswith(MARKS):
             return text
+        text = re.sub(r"`([\w/]+)\.py`", r"\1.go", text)
         # Go's own names need no quoting.
         text = re.sub(r"`([\w.]*?(\w+))`", lambda m: m[1] if m[2] in self.words else m[0], text)
         return re.sub(r"\w+", lambda word: self.words.get(word[0], word[0]), text)
 
     def comment(self, text: str, origin: int | None = None) -> list[Line]:
-        text = re.sub(r"`.*?`|PEP \d", lambda m: m[0].replace(" ", GLUE), self.reword(text))
+        text = re.sub(
+            r"^CPython: .*|`.*?`|PEP \d", lambda m: m[0].replace(" ", GLUE), self.reword(text)
+        )
         wrapped = textwrap.wrap(text, WIDTH - 3, break_on_hyphens=False, break_long_words=False)
         return [line(f"// {part}".replace(GLUE, " "), origin=origin) for part in wrapped]
 
-    def paragraphs(self, texts: Iterable[str]) -> list[Line]:
-        blocks = (self.comment(text) for text in texts if text)
+    def paragraphs(self, *texts: str) -> list[Line]:
+        blocks = (self.comment(part) for text in texts for part in text.split("\n\n") if part)
         return [part for block in blocks for part in (line("//"), *block)][1:]
 
     def doc(self, name: str, docstring: str, role: Role, original: str = "") -> list[str]:

@@ -45,9 +45,7 @@ def supplied(program: Program, package: str, role: Role) -> list[Symbol]:
 
 
 def runtime_lines(program: Program, prose: Prose, package: str) -> list[Line]:
-    blocks = [prose.paragraphs(ABOUT.format(package=package).split("\n\n"))]
-    if package == "objects":
-        blocks.append([line(text) for text in BASICS.split("\n")])
+    blocks = [[line(text) for text in BASICS.split("\n")] if package == "objects" else []]
     if values := [program.go_name(s) for s in supplied(program, package, Role.VALUE)]:
         rows = (line(name, "Object", f'= Constant("{name}")') for name in values)
         about = line("// The built-in classes that the translated code names.")

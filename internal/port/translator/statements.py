@@ -1,6 +1,7 @@
 """A function's body: a Go statement for each of Python's, with the same comments."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -13,6 +14,8 @@ from internal.port.translator.prose import Prose
 from internal.port.translator.source import Untranslatable, is_docstring
 from internal.port.translator.types import BOOL, ERROR, INT, NOTHING, Type
 from internal.xref.anchors import INVARIANT
+
+SPRINTF = re.compile(r'(fmt\.Sprintf\()("[^"]*",) (.*)')
 
 type Names = frozenset[str]
 
@@ -161,7 +164,11 @@ class Body:
         places = ("_" if ast.unparse(t) == "_" else self.go.value(t).go for t in targets)
         declared = [] if is_short else [line(self.var(name)) for name in new]
         sign = ":=" if is_short else "="
-        return [*declared, self.marked(f"{', '.join(places)} {sign} {go}", node)]
+        # A message that is too long for one line of Python is so for one of Go.
+        is_long = value.lineno > node.lineno
+        first, *rest = parts.groups() if is_long and (parts := SPRINTF.fullmatch(go)) else [go]
+        start = self.marked(f"{', '.join(places)} {sign} {first}", node)
+        return [*declared, start, *indented(map(line, rest))]
 
     def compound(self, node: ast.If | ast.While, after: Names) -> list[Line]:
         """A variable that is first assigned inside, and needed afterwards, is declared ahead."""

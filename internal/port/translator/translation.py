@@ -12,7 +12,7 @@ from internal.port.translator.declarations import Declarations
 from internal.port.translator.layout import Line, block, line, render, separated
 from internal.port.translator.program import Program, read_program
 from internal.port.translator.prose import Prose
-from internal.port.translator.runtime import runtime_lines, type_test_lines
+from internal.port.translator.runtime import ABOUT, runtime_lines, type_test_lines
 from internal.port.translator.source import Source
 from internal.xref.anchors import PACKAGES
 
@@ -93,10 +93,11 @@ class Translation:
         yield self.go_file("objects/kinds.go", type_test_lines(self.program))
         for package in PACKAGES:
             lines = runtime_lines(self.program, self.prose, package)
-            yield self.go_file(f"{package}/runtime.go", lines)
+            about = self.prose.paragraphs(ABOUT.format(package=package))
+            yield self.go_file(f"{package}/runtime.go", lines, about)
 
     def translate(self, source: Source) -> GoFile:
-        about = self.prose.paragraphs((ast.get_docstring(source.tree) or "").split("\n\n"))
+        about = self.prose.paragraphs(ast.get_docstring(source.tree) or "")
         body = Declarations(self.program, self.prose, source).lines()
         return self.go_file(source.path.removesuffix(".py") + ".go", body, about)
 
