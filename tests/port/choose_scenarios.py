@@ -12,6 +12,12 @@ from internal.conform.suite.catalog import all_scenarios
 from internal.port.recordings import COVERING, RARE_PATHS, record_programs, shape
 
 
+def is_steady(scenario):
+    """Whether it makes the same calls each time, on any platform."""
+    modules = {tag.removeprefix("module:") for tag in scenario.tags if tag.startswith("module:")}
+    return modules <= {"sys", "types", "warnings"}
+
+
 def features(recorded):
     """Each two steps that are at most two apart in a call, whatever their objects' numbers."""
     found = set()
@@ -22,7 +28,7 @@ def features(recorded):
 
 
 def main():
-    sources = {scenario.name: scenario.program for scenario in all_scenarios()}
+    sources = {scenario.name: scenario.program for scenario in filter(is_steady, all_scenarios())}
     *scenarios, rare = record_programs({**sources, "rare": RARE_PATHS.read_text()})
     known = features(rare)
     left = {scenario.name: features(scenario) - known for scenario in scenarios}
