@@ -67,7 +67,7 @@ FRAME_OWNED_BY_INTERPRETER = FrameOwner.FRAME_OWNED_BY_INTERPRETER
 # CPython: Include/internal/pycore_interpframe_structs.h:30 _PyInterpreterFrame
 @define(eq=False, repr=False, init=False, weakref_slot=False)
 class Frame(FrameBase):
-    """One call in progress. Its variables and its value stack are the runtime's, in the base."""
+    """One call in progress. Its variables and its value stack are kept in `FrameBase`."""
 
     f_executable: PyCodeObject  # C:31
     previous: Frame  # C:32

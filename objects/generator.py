@@ -45,7 +45,7 @@ gen_methods: tuple[PyMethodDef[Generator], ...] = (
 gen_as_async: PyAsyncMethods[Generator] = PyAsyncMethods(
     am_send=PyGen_am_send,  # C:858
 )
-"""There is no `am_await`. A generator that `types.coroutine` marks is awaitable by its flag."""
+"""A table with no `am_await`. A generator that `types.coroutine` marks is awaitable by its flag."""
 
 # CPython: Objects/genobject.c:862 PyGen_Type
 PyGen_Type: PyTypeObject[Generator] = PyTypeObject(

@@ -1,7 +1,7 @@
 """The structs of generators (PEP 255), coroutines (PEP 492) and async generators (PEP 525).
 
-The C gives the three the same fields and casts between them. Here they share a base class, whose
-fields keep the generator's names for all three.
+The C gives the three the same fields and casts between them. Here too they share their fields,
+under the generator's names.
 
 Throughout the mirror, gh-N is issue N of github.com/python/cpython, and bpo-N is issue N of
 bugs.python.org. An oddity is one that a port must copy, unless its comment says otherwise.
@@ -75,7 +75,7 @@ gen_traverse = (
     "gi_iframe",  # C:67, 70, 78
     "gi_exc_state",  # C:82
 )
-"""The fields that the cycle collector follows. `cr_origin` is only strings and numbers.
+"""The list of fields that the cycle collector follows. `cr_origin` is only strings and numbers.
 
 No type here has a `tp_clear`. A cycle through a generator is broken by its finalizer.
 """

@@ -1,6 +1,6 @@
 """What `objects` needs from `vm`.
 
-As in Go, the import may only run the other way. `vm/eval_gen.py` fills these in when it is loaded.
+The import may only run the other way. `vm/eval_gen.py` fills these in when it is loaded.
 """
 
 from collections.abc import Callable

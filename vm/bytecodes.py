@@ -1,6 +1,6 @@
 """The opcodes that make, suspend, resume and finish a generator's frame.
 
-A docstring starts with the opcode's effect on the value stack, as `before -- after`. On entry
+Each opcode's effect on the value stack is given as `before -- after`. On entry
 `frame.instr_ptr` is the instruction, and `frame.next_instr` is the one after it.
 """
 
@@ -255,7 +255,7 @@ def YIELD_VALUE(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     gen = _PyGen_GetGeneratorFromFrame(frame)  # C:1376
     frame.generator = None  # ours: see the field
     # invariant: FRAME_SUSPENDED_YIELD_FROM == FRAME_SUSPENDED + 1  # C:1377
-    # invariant: oparg in (0, 1)  # C:1378
+    # invariant: oparg == 0 or oparg == 1  # C:1378
     # Only this state tells throw() and close() that there is a delegate (gh-111354).
     if oparg == 0:  # C:1379
         gen.gi_frame_state = FRAME_SUSPENDED  # C:1379
@@ -279,7 +279,7 @@ def YIELD_VALUE(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 def END_ASYNC_FOR(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """`aiter, exc --`: the handler around the await of `__anext__()`, and the loop's only end."""
     exc = _PyFrame_StackPeek(frame)  # C:1444
-    # invariant: isinstance(exc, BaseException)  # C:1446
+    # invariant: PyObject_TypeCheck(exc, PyExc_BaseException)  # C:1446
     if PyErr_GivenExceptionMatches(exc, PyExc_StopAsyncIteration):  # C:1447-1448
         del exc  # ours: in the C it is borrowed
         _PyFrame_StackPop(frame)  # C:1449
@@ -298,7 +298,7 @@ def CLEANUP_THROW(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     (gh-90997).
     """
     exc_value = _PyFrame_StackPeek(frame)  # C:1471
-    # invariant: isinstance(exc_value, BaseException)  # C:1475
+    # invariant: PyObject_TypeCheck(exc_value, PyExc_BaseException)  # C:1475
     if PyErr_GivenExceptionMatches(exc_value, PyExc_StopIteration):  # C:1477-1478
         value = PyStopIteration_Value(exc_value)  # C:1479
         del exc_value  # ours: in the C it is borrowed

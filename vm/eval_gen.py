@@ -104,7 +104,7 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
             result = NULL  # C:275
 
     # PEP 479 has made these into RuntimeError, so an error is never taken for the end.
-    # invariant: not isinstance(err, StopIteration)  # C:279
+    # invariant: not PyErr_ExceptionMatches(err, PyExc_StopIteration)  # C:279
     # invariant: not (PyAsyncGen_CheckExact(gen) and isinstance(err, StopAsyncIteration))  # C:280
     # invariant: gen.gi_exc_state.exc_value is None  # C:284
     # invariant: gen.gi_frame_state is FRAME_CLEARED  # C:285

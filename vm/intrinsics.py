@@ -24,7 +24,7 @@ def stopiteration_error(tstate: ThreadState, exc: object) -> object:
     """
     frame = tstate.current_frame  # C:145
     # invariant: frame.owner is FRAME_OWNED_BY_GENERATOR  # C:146
-    # invariant: isinstance(exc, BaseException)  # C:147
+    # invariant: PyObject_TypeCheck(exc, PyExc_BaseException)  # C:147
     msg = ""  # C:148
     if PyErr_GivenExceptionMatches(exc, PyExc_StopIteration):  # C:149
         msg = "generator raised StopIteration"  # C:150

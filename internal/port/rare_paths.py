@@ -15,10 +15,13 @@ from itertools import product
 from typing import Any
 
 from objects.abstract import PyIter_Send
+from objects.creation import _Py_MakeCoro
 from objects.runtime import NULL, _PyThreadState_GET
 from vm import GenClose, GenSendEx
 
 # Any: this misuses its generators on purpose.
+
+KEPT: list[object] = []
 
 
 def plain() -> Any:
@@ -62,7 +65,7 @@ def attempt(function: Callable[..., object], *args: object) -> None:
         function(*args)
 
 
-def send_from_c() -> None:
+def call_from_c() -> None:
     class Sender:
         def send(self, value: object) -> None:
             pass
@@ -78,6 +81,8 @@ def send_from_c() -> None:
             for _ in range(3):
                 GenSendEx(gen, arg, exc, closing)
     GenClose(started(plain()))
+    attempt(next, asynchronous().asend(1))
+    KEPT.append(_Py_MakeCoro(plain, plain.__code__))
 
 
 def specialize() -> None:
@@ -183,8 +188,7 @@ def drop_unawaited() -> None:
             asynchronous().asend(None)
             asynchronous().aclose()
     with warnings.catch_warnings(action="always"):
-        kept: list[object] = []
-        warnings.showwarning = lambda *_, **__: kept.append(gc.get_objects())
+        warnings.showwarning = lambda *_, **__: KEPT.append(gc.get_objects())
         asynchronous().asend(None)
         asynchronous().aclose()
     for name in (helper.__name__, "__getattr__"):
@@ -221,7 +225,7 @@ def clear_running() -> Any:
 
 def main() -> None:
     sys.unraisablehook = lambda _: None
-    send_from_c()
+    call_from_c()
     specialize()
     fail_in_tools()
     drop_unawaited()

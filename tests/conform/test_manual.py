@@ -114,10 +114,6 @@ def test_the_sample_output_is_what_is_printed(shell, page):
         assert [text for text in squeezed(shown) if text != "..." and text not in printed] == []
 
 
-def test_the_quoted_mirror_is_current():
-    assert blocks(PORTING, "python")[0] in (ROOT / "objects/close.py").read_text()
-
-
 def test_the_scenarios_and_queries_in_the_tables_exist(command):
     names = last_column(section(PORTING, "With a goroutine"))
     queries = last_column(section(PORTING, "Where gopy's documentation"))

@@ -66,6 +66,11 @@ def test_xref_as_a_site(genmirror, folder):
     assert "gen_close_iter" in (folder / "site/index.html").read_text("utf-8")
 
 
+def test_port(genmirror, folder):
+    assert "program.py: recorded" in genmirror("port", "-o", "mirror", "--record", "program.py")
+    assert b"\nfunc GeneratorClose(" in (folder / "mirror/objects/close.go").read_bytes()
+
+
 def test_conform(genmirror):
     name = genmirror("conform", "--list").split()[0]
     assert "1 pass" in genmirror("conform", "--against", sys.executable, "--name", name)

@@ -11,6 +11,7 @@ from pathlib import Path
 from internal import pin
 from internal.errors import UsageError
 from internal.files import replace_file
+from internal.port.translator.translation import load_translation
 from internal.xref.anchors import Problem, format_lines
 from internal.xref.checking.account import summarize
 from internal.xref.index import GENOBJECT, Kind, permalink
@@ -90,13 +91,23 @@ def documented_table(table: Table) -> str:
             c_link(entry),
             code(entry.go.documented),
             code(entry.python),
+            translated(entry.python or ""),
             code(entry.go.actual)
             + (f" ({entry.go.note})" if entry.symbol.kind is Kind.USE and entry.go.note else ""),
         )
         for entry in table.entries + borrowed(table)
         if entry.go.documented
     ]
-    return markdown(("C", "gopy's documentation", "genmirror", "gopy's code"), rows)
+    return markdown(("C", "gopy's documentation", "Python", "Go", "gopy's code"), rows)
+
+
+def translated(dotted: str) -> str:
+    """The name and file that `genmirror port` gives to something of the mirror's."""
+    name = dotted.rpartition(".")[2]
+    found = (
+        file.definitions[name] for file in load_translation().files if name in file.definitions
+    )
+    return next((f"`{definition.name}` in `{definition.path}`" for definition in found), "none")
 
 
 def mirrored_table(entries: Iterable[Entry]) -> str:
