@@ -4,7 +4,11 @@ What follows a change of address or a scroll happens later than the key or click
 wait for it with `expect`, and read the page directly only when nothing is pending.
 """
 
+import re
+from unittest.mock import patch
+
 import pytest
+from attrs import evolve
 from playwright.sync_api import expect
 
 from genmirror.main import main
@@ -20,14 +24,31 @@ from tests.xref import placeholder, ports, queries
 pytestmark = pytest.mark.browser
 
 HOSTILE = '</code><script>alert("gen_close(")</script><img src=x onerror=alert(1)> &lt; a->b'
+EXCERPT = re.compile(
+    "PyGen_GetCode|gen_clear_frame|gen_close(_iter)?|_gen_throw|gen_repr|coro_wrapper_(send|close)"
+    "|async_gen_(init_hooks|athrow_send)|_PyEval_GetANext"
+)
 
 
 def c_text(number):
     return {389: HOSTILE, 399: ""}.get(number, f"c_line_{number}();")
 
 
-def write(folder, *options, lacking=()):
-    with placeholder.pinned(folder, c_text) as checkout:
+def excerpt():
+    """The whole site is slow to load and to query, so most tests have a few of its cards."""
+    table = load_table()
+    files = {
+        path: evolve(file, symbols={n: s for n, s in file.symbols.items() if EXCERPT.fullmatch(n)})
+        for path, file in table.index.files.items()
+    }
+    return evolve(table, index=evolve(table.index, files=files))
+
+
+def write(folder, table, *options, lacking=()):
+    with (
+        placeholder.pinned(folder, c_text) as checkout,
+        patch("genmirror.xref.load_table", return_value=table),
+    ):
         for file in lacking:
             (checkout / file).unlink()
         site = ["--all", "--format", "html", "-o", str(folder / "a sïte")]
@@ -37,7 +58,7 @@ def write(folder, *options, lacking=()):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    return write(tmp_path_factory.mktemp("site"))
+    return write(tmp_path_factory.mktemp("site"), excerpt())
 
 
 def line(page, name):
@@ -80,17 +101,22 @@ def scroll_to(page, name):
     line(page, name).evaluate("card => scrollBy(0, card.getBoundingClientRect().top)")
 
 
-def test_every_statement_is_level_in_the_three_columns(site, open_page):
-    page = open_page(site)
-    rows = page.locator(".row").evaluate_all(
-        """rows => rows.map(row => [...row.querySelectorAll("[data-line]")].map(
-            line => [line.dataset.line, line.getBoundingClientRect().top]))"""
-    )
-    assert all(len({top for _, top in row}) == 1 for row in rows)
+def test_the_whole_site(tmp_path, open_page):
+    path = write(tmp_path, load_table())
+    page = open_page(path, "#genobject.c:2116")
+    expect(line(page, "genobject.c:2116")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    check_links(page)
+    check_levels(page)
+    check_search(page)
+
+
+def check_levels(page):
     beside = {}
-    for row in rows:
-        for name, _ in row:
-            beside.setdefault(name, set()).update(name for name, _ in row)
+    lines = "row => findAll('[data-line]', row).map(line => line.dataset.line).join(' ')"
+    for row in page.evaluate(f"findAll('.row').map({lines}).join('\\n')").splitlines():
+        for name in row.split():
+            beside.setdefault(name, set()).update(row.split())
     sources = Sources(load_table())
     for cited in load_mirror().cited:
         go = sources.go(cited)
@@ -102,16 +128,28 @@ def test_every_statement_is_level_in_the_three_columns(site, open_page):
             taken.update(anchor.c_lines)
             if not is_alias:
                 assert any(name.startswith(f"{go.path}:") for name in row), (cited.path, anchor)
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_every_entry_has_a_card_and_every_link_a_target(site, open_page):
-    page = open_page(site)
-    ids = page.locator("[id]").evaluate_all("all => all.map(element => element.id)")
+def check_links(page):
+    ids = page.evaluate("findAll('[id]').map(element => element.id).join(' ')").split()
     assert len(ids) == len(set(ids))
     assert {entry.symbol.name for entry in load_table().entries} <= set(ids)
-    targets = page.locator("a[href^='#']").evaluate_all("all => all.map(a => a.hash.slice(1))")
-    assert set(targets) <= set(ids)
+    targets = page.evaluate("""findAll("a[href^='#']").map(a => a.hash.slice(1)).join(" ")""")
+    assert set(targets.split()) <= set(ids)
+
+
+def check_search(page):
+    """It takes each query that the command does, and leads to the same entry and lines."""
+    best = """query => {
+        const { target, lines: found } = search.best(query);
+        lines.select(found);
+        return [target.closest(".card").id, findAll(".c.selected .number").map(n => +n.text)];
+    }"""
+    for query, found in {**queries.NAMES, "vm.SetException": ["_gen_throw"]}.items():
+        assert page.evaluate(best, query)[0] == found[0], query
+    for query, (symbol, c_lines) in queries.PLACES.items():
+        card, selected = page.evaluate(best, query)
+        assert card == symbol and set(selected) >= set(c_lines), query
 
 
 def test_hovering_in_any_column_lights_the_others(site, open_page):
@@ -139,6 +177,8 @@ def test_each_line_has_a_link_that_reopens_it(site, open_page):
     page = open_page(site, "#genobject.c:2116")
     expect(line(page, "genobject.c:2116")).to_be_in_viewport()
     expect_marked(page, "selected", together(2116))
+    heading = line(page, "async_gen_athrow_send").locator("header").bounding_box()
+    assert top(page, "genobject.c:2116") > heading["y"] + heading["height"]
     expect(page.locator("nav [aria-current]")).to_have_text("async_gen_athrow_send")
 
     for name, c_line in ((mirror_of(2115), 2115), (go_of(2116), 2116)):
@@ -167,24 +207,16 @@ def test_the_reader_chooses_the_columns_and_keeps_their_place(site, open_page):
     expect_fragment(page, f"#{go_of(2117)}")
 
 
-def test_the_search_takes_each_name_that_the_command_does(site, open_page):
+def test_a_search_opens_its_lines_at_an_address_that_can_be_shared(site, open_page):
     page = open_page(site, "#%")
-    for query, found in {**queries.NAMES, "vm.SetException": ["_gen_throw"]}.items():
-        page.fill("#query", query)
-        expect(page.locator("#contents .chosen")).to_have_attribute("data-card", found[0])
-    page.keyboard.press("Enter")
-    expect_fragment(page, "#genobject.c:586")
-
-
-def test_the_search_takes_each_place_that_the_command_does(site, open_page):
-    page = open_page(site)
-    for query, (symbol, c_lines) in queries.PLACES.items():
-        search_for(page, query)
-        selected = line(page, symbol).locator(".line.c.selected .number")
-        expect(selected).to_contain_text([str(number) for number in c_lines])
-        expect(selected.first).to_be_in_viewport()
-        page.evaluate("location.hash = 'gen_repr'")
-        expect(page.locator(".line.selected")).to_have_count(0)
+    search_for(page, f"{queries.PERMALINK}#L409-L410")
+    expect_fragment(page, "#genobject.c:409-410")
+    page.reload()
+    expect_marked(page, "selected", together(409, 410))
+    expect(line(page, "genobject.c:409")).to_be_in_viewport()
+    search_for(page, mirror_of(2116).removeprefix("objects/"))
+    expect_marked(page, "selected", together(2116))
+    expect(line(page, "genobject.c:2116")).to_be_in_viewport()
 
 
 def test_the_search_lists_near_matches_and_explains_a_miss(site, open_page):
@@ -197,7 +229,7 @@ def test_the_search_lists_near_matches_and_explains_a_miss(site, open_page):
     page.fill("#query", "coro_wrapper_")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
-    expect_fragment(page, "#coro_wrapper_iternext")
+    expect_fragment(page, "#coro_wrapper_close")
 
 
 def test_escape_leaves_the_search_and_the_keys_work_again(site, open_page):
@@ -267,6 +299,12 @@ def test_a_selection_holds_one_language(site, open_page):
     source = load_mirror().sources[path][int(first) - 1 : int(mirror_of(400).split(":")[1])]
     assert copied(page) == "\n".join(source)
 
+    line(page, "gen_close").locator(".python .name").hover()
+    page.mouse.down()
+    line(page, go_of(400)).hover()
+    page.mouse.up()
+    assert "C:396" not in page.evaluate("getSelection().toString()")
+
 
 def test_a_call_links_to_the_function_in_each_language(site, open_page):
     page = open_page(site)
@@ -275,6 +313,9 @@ def test_a_call_links_to_the_function_in_each_language(site, open_page):
         expect(line(page, name)).to_be_in_viewport()
         line(page, name).locator("code a").click()
         expect_fragment(page, "#gen_clear_frame")
+        page.go_back()
+        expect(line(page, name)).to_contain_class("selected")
+        expect(line(page, name)).to_be_in_viewport()
 
 
 def test_a_function_links_to_a_program_that_can_be_saved(site, open_page):
@@ -295,7 +336,7 @@ def test_source_text_stays_text(site, open_page):
 
 
 def test_without_the_c_any_line_still_opens_at_its_place(tmp_path, open_page):
-    path = write_site(Sources(load_table()), {}, tmp_path)
+    path = write_site(Sources(excerpt()), {}, tmp_path)
     page = open_page(path, "#genobject.c:391")
     expect(page.locator(".notice")).to_contain_text("genmirror xref fetch")
     expect(line(page, "genobject.c:391").locator(".permalink")).to_have_attribute(
@@ -315,7 +356,7 @@ def test_without_the_c_any_line_still_opens_at_its_place(tmp_path, open_page):
 
 def test_a_port_has_a_column_and_files_that_the_checkout_lacks_are_named(tmp_path, open_page):
     port = ports.write_port(tmp_path)
-    page = open_page(write(tmp_path, "--port", str(port), lacking=[CEVAL]), "#gen_close")
+    page = open_page(write(tmp_path, excerpt(), "--port", str(port), lacking=[CEVAL]), "#gen_close")
     expect(page.locator(".notice")).to_contain_text(f"without the C of {CEVAL},")
     shown = [column.heading for column in Column if column is not Column.GO]
     expect(page.locator("#columns [aria-pressed=true]")).to_have_text(shown)

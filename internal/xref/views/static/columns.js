@@ -33,7 +33,7 @@ const columns = (() => {
   }
 
   /**
-   * A selection runs along the rows, so the other columns are made unselectable as it starts.
+   * A selection runs along the rows, so only the column that it starts in is made selectable.
    * @param {Event} event
    */
   function confineSelection(event) {
@@ -78,7 +78,7 @@ const columns = (() => {
     button.addEventListener("click", () => toggle(button.dataset.column ?? ""));
   }
   addEventListener(
-    "mousedown",
+    "pointerdown",
     (event) => event.shiftKey || event.button || confineSelection(event),
   );
   addEventListener("copy", copy);

@@ -11,6 +11,7 @@
     const found = named ? { target: named, lines: [named] } : text && search.best(text);
     lines.select(found ? found.lines : []);
     if (found) lines.scrollTo(found.target);
+    else if (!text) scrollTo(0, 0);
   }
 
   function readFragment() {
@@ -66,14 +67,17 @@
     if (!(link instanceof HTMLAnchorElement) || event.defaultPrevented) return;
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    const line = link.matches(".number") && lines.holding(link);
+    // A link within code leaves its line in the history, for Back to return to.
+    const line = lines.holding(link);
     if (line) lines.pick(line);
-    else goTo(decodeURIComponent(link.hash.slice(1)));
+    if (!link.matches(".number")) goTo(decodeURIComponent(link.hash.slice(1)));
   });
   reader.addEventListener("mouseover", (event) => lines.light(lines.holding(event.target)));
   reader.addEventListener("mouseleave", () => lines.light(null));
   addEventListener("hashchange", followFragment);
   addEventListener("scroll", () => search.showCurrent(lines.cardInView()), { passive: true });
+  // A remembered offset would be wrong, since cards out of sight have only an estimated height.
+  history.scrollRestoration = "manual";
   followFragment();
   search.showCurrent(lines.cardInView());
 })();
