@@ -25,7 +25,7 @@ def PyErr_SetNone(kind: object) -> BaseException:
 
 
 def PyErr_SetString(kind: object, message: str) -> BaseException:
-    """The same, with a message."""
+    """An error as `PyErr_SetNone` makes it, with a message."""
     return _new_error(kind, message)
 
 
@@ -54,7 +54,10 @@ def _PyErr_SetObject(exc: BaseException, handled: BaseException) -> None:
 
 
 def PyErr_Restore(exc: object, tb: object) -> BaseException:
-    """The error that raises an exception object. If `tb` is a traceback, it replaces its own."""
+    """The error that raises an exception object. If `tb` is a traceback, it replaces its own.
+
+    This is no new `raise`. Neither this nor the eval loop that gets the error sets its context.
+    """
     err: Checked = exc
     if type(tb) is TracebackType:
         set_traceback(err, tb)
@@ -62,7 +65,7 @@ def PyErr_Restore(exc: object, tb: object) -> BaseException:
 
 
 def PyErr_GetRaisedException(err: BaseException) -> object:
-    """The exception object that an error raises."""
+    """The exception object that an error raises, which is the same one each time."""
     return err
 
 
@@ -98,6 +101,6 @@ def PyStopIteration_New(value: object) -> object:
 
 
 def PyStopIteration_Value(exc: object) -> object:
-    """The `value` field of a StopIteration, whatever a subclass does with the attribute."""
+    """The `value` field of a StopIteration, or None. A subclass cannot override it."""
     err: Checked = exc
     return stop_iteration_value(err)

@@ -37,12 +37,18 @@ class FrameBase(HostFrame):
 
 
 def _PyFrame_StackPeek(frame: Frame) -> object:
-    """The value on top of a frame's stack."""
+    """The value on top of a frame's stack.
+
+    In a frame that is suspended in a `yield from` or an `await`, that must be the delegate.
+    """
     return frame.stack[-1]
 
 
 def _Py_GetBaseCodeUnit(frame: Frame) -> tuple[str, int]:
-    """The name and argument of the opcode at `frame.instr_ptr`, as the compiler emitted it."""
+    """The name and argument of the opcode at `frame.instr_ptr`, as the compiler emitted it.
+
+    A port with no RESUME may give any other name. Its close() then always runs the frame.
+    """
     return frame.code_unit(frame.instr_ptr)
 
 
@@ -52,7 +58,11 @@ def _PyFrame_NumSlotsForCodeObject(code: PyCodeObject) -> int:
 
 
 def _PyFrame_GetFrameObject(frame: Frame) -> object:
-    """`frame.frame_obj`, which this makes and sets if it is NULL."""
+    """`frame.frame_obj`, which this makes and sets if it is NULL.
+
+    For `f_generator` and `clear()`, a frame object needs its own way to its generator, since a
+    suspended frame has none. That link should be weak.
+    """
     return frame_object(frame)
 
 
@@ -65,9 +75,9 @@ def frame_object(frame: Frame) -> object:
 
 
 def take_ownership(frame: Frame) -> bool:
-    """If anything else holds `frame.frame_obj`, move the frame's contents there, and say True.
+    """Move a finished frame's contents to `frame.frame_obj`, if anything else holds that.
 
-    A port that cannot tell may always do so.
+    It gives True if it has moved them. A port that cannot tell may always do so.
     """
     if frame.link:
         frames.unlink(frame)
@@ -80,7 +90,11 @@ def take_ownership(frame: Frame) -> bool:
 
 
 def _PyFrame_ClearLocals(frame: Frame) -> None:
-    """Drop the values on a frame's stack, from the top, and then its variables, from the last."""
+    """Drop the values on a frame's stack, from the top, and then its variables, from the last.
+
+    The frame may be suspended, and never runs again. A port that holds it on a goroutine ends that
+    here, and in `take_ownership`.
+    """
     stack = frame.stack
     while stack:
         del stack[-1]
@@ -90,7 +104,8 @@ def _PyFrame_ClearLocals(frame: Frame) -> None:
 def get_frame_info(depth: int) -> object:
     """`(file, line, function)` for a frame of the thread's stack, or NULL if it is not so deep.
 
-    At depth 0 is the caller of the function whose coroutine is being made.
+    At depth 0 is the caller of the function whose coroutine is being made. This is called only
+    while coroutines' origins are being tracked.
     """
     try:
         frame = visible_frame(depth + 1)

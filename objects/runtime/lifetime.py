@@ -1,4 +1,4 @@
-"""What a deallocator needs. A port whose collector counts no references needs neither."""
+"""What a deallocator needs."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,5 +16,8 @@ def PyObject_ClearWeakRefs(o: object) -> None:
 
 
 def PyObject_CallFinalizerFromDealloc(o: object) -> bool:
-    """Call the `tp_finalize` of an object's type, and say whether that left it alive."""
+    """Call the `tp_finalize` of an object's type, and say whether that left it alive.
+
+    Only a type's `tp_dealloc` calls this, so a port that never calls that can do without it.
+    """
     return resurrects(FINALIZERS[type(o)], o)

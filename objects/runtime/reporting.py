@@ -23,5 +23,8 @@ def _PyErr_WarnFormat(source: object, category: object, format: str, *args: obje
 
 
 def get_warnings_attr(name: str) -> Result:
-    """An attribute of the `warnings` module, or NULL and no error if either is missing."""
+    """An attribute of the `warnings` module, or NULL and no error if either is missing.
+
+    A port may always give that. The warning then goes to `_PyErr_WarnFormat`.
+    """
     return call_out(warnings_attribute, name, NULL)

@@ -46,7 +46,10 @@ def start_threads() -> None:
 
 
 def _PyThreadState_GET() -> ThreadState:
-    """The state of the thread, or goroutine, that is calling."""
+    """The state of the Python thread that is calling. Its `exc_info` starts as an empty item.
+
+    A body that runs on a goroutine of its own has the state of the thread that resumed it.
+    """
     return threads.current.tstate
 
 

@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 def _PyEval_EvalFrame(tstate: ThreadState, frame: Frame, throwflag: Error) -> Result:
     """Run a frame until it yields, returns or fails, and give the value or the error.
 
-    The eval loop starts with `_PyEval_EvalFrameDefault`, and ends with `INTERPRETER_EXIT`.
+    What was sent is on top of the stack, even in a frame that has not started. With `throwflag`,
+    the frame begins by raising that.
+
+    This must also suspend or finish the generator, which the translated code does when it is called
+    in CPython's order: `_PyEval_EvalFrameDefault` first, and then `YIELD_VALUE` or `RETURN_VALUE`
+    and `INTERPRETER_EXIT`, or for an error `stopiteration_error` and `exit_unwind`.
     """
     return vm.interpreter.loop.run(tstate, frame, throwflag)
 
@@ -45,14 +50,18 @@ def get_exception_handler(frame: Frame, offset: int) -> tuple[bool, int, int, bo
     """Look up a code unit in the exception table.
 
     Gives whether it has a handler, how many values stay on the stack, where the handler starts, and
-    whether it also wants the place of the error.
+    whether it also wants the place of the error. Only `exception_unwind` calls this, so a port that
+    finds handlers in its own way can do without it.
     """
     found: tuple[bool, int, int, bool] = frame.program.instructions[offset].catch
     return found
 
 
 def PyTraceBack_Here(frame: Frame, err: BaseException) -> None:
-    """Add the frame, at `frame.instr_ptr`, to the front of an error's traceback."""
+    """Add the frame, at `frame.instr_ptr`, to the front of an error's traceback.
+
+    A port that finds handlers in its own way can do without this too.
+    """
     instruction = frame.program.instructions[frame.instr_ptr]
     add_traceback(err, frame.frame_obj, 2 * frame.instr_ptr, instruction.line)
 
@@ -66,7 +75,7 @@ def do_monitor_exc(frame: Frame, instr: int, event: int, err: BaseException) -> 
 
 
 def _Py_EnterRecursivePy(tstate: ThreadState) -> Error:
-    """Count one more frame, and give a RecursionError if that is too many."""
+    """Count one more frame, and give a RecursionError if that is too many. It counts even then."""
     tstate.depth += 1
     if tstate.depth > tstate.counts[LIMIT]:
         return PyErr_SetString(RecursionError, "maximum recursion depth exceeded")
