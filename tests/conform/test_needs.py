@@ -52,8 +52,8 @@ def test_needs_go_by_the_text_and_not_the_kind():
 
 def test_the_attributes_under_test_are_not_needs():
     assert not any("attribute:" in tag for tag in named("gen-plain-created-bad_name").needs)
-    assert "attribute:function.__name__" not in named("gen-plain-created-set_name").needs
-    assert "attribute:function.__name__" in named("gen-names_come_from_the_function").needs
+    assert "attribute:__name__" not in named("gen-plain-created-set_name").needs
+    assert "attribute:__name__" in named("gen-names_come_from_the_function").needs
 
 
 def test_a_plain_scenario_needs_no_module_or_attribute():

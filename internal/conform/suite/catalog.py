@@ -45,6 +45,7 @@ TOPICS = (
     "contextvars",
     "copying",
     "signals",
+    "tracing",
 )
 USE_OF_A_PART = re.compile(r"(?<![\w.])(?<!def )(\w+)(?=[.()])")
 

@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from internal.conform.suite.features import features_of
 from internal.conform.suite.steps import without_labels
@@ -23,11 +23,11 @@ FAMILIES = ("syntax", "module", "builtin", "attribute", "repr", "refcount", "col
 @frozen
 class Need:
     tag: str
-    name: str
-    """To follow "no", as in "no reference counting"."""
     probe: str
     """A program that tries this need alone."""
     prints: str = "ok"
+    name: str = Factory(lambda need: f"`{need.tag.partition(':')[2]}`", takes_self=True)
+    """To follow "no", as in "no reference counting"."""
     uses: Collection[str] = ()
     shows: str | None = None
 
@@ -63,8 +63,9 @@ def tag_for(feature: str) -> str | None:
         return f"builtin:{feature}"
     if feature.startswith("import "):
         return f"module:{feature.removeprefix('import ')}"
-    if feature.find(".") > 0:
-        return f"attribute:{feature}"
+    tag = f"attribute:{feature.removeprefix('.')}"
+    if feature.find(".") > 0 or tag in load_table().needs:
+        return tag
     raise LookupError(f"needs.toml does not say how to probe {feature!r}")
 
 
@@ -85,6 +86,6 @@ def need_for(tag: str) -> Need:
         return load_table().needs[tag]
     family, _, name = tag.partition(":")
     if family == "module":
-        return Need(tag, f"{name} module", f'import {name}\nprint("ok")\n')
+        return Need(tag, f'import {name}\nprint("ok")\n', name=f"{name} module")
     setup = f"import {name.partition('.')[0]}\n" if family == "attribute" else ""
-    return Need(tag, f"`{name}`", f'{setup}{name}\nprint("ok")\n')
+    return Need(tag, f'{setup}{name}\nprint("ok")\n')
