@@ -1,108 +1,133 @@
-"""Measures the suite and its blame on ports whose one fault is known.
+"""Measures how often a report names a port's one fault first. Run it with `python -m`.
 
-Each port is a copy of the mirror with one slip in the code of genobject.c: a branch that is never
-taken, or a field that is not set. `python -m tests.conform.seeded_faults` tries them all.
+The weights in `diagnosis/suspects.py` were chosen on the first five kinds of slip, at even lines of
+genobject.c. This tries none of those. It takes a seeded sample of the other slips, and every stub
+and missing need.
 """
 
-import ast
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter, defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
 from internal.conform.diagnosis.coverage import find_coverage
+from internal.conform.diagnosis.probing import find_unmet
 from internal.conform.report.findings import assess
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.process import Finished
 from internal.conform.running.results import Result
 from internal.conform.suite.catalog import all_scenarios
-from internal.xref.anchors import ROOT, load_mirror
+from internal.xref.anchors import ROOT
 from internal.xref.index import GENOBJECT
+from tests.conform import faults
 
-NO = ast.Constant(False)
-
-
-class Fault(NamedTuple):
-    c_symbol: str
-    c_line: int
-    path: str
-    source: str
+SAMPLE = 200
+SEED = 1
+TOO_MANY_HANGS = 3
+"""An exit status of on_mirror.py."""
 
 
-def run_on_mirror(scenarios, root=ROOT):
+def run_on_mirror(cases, root=ROOT):
+    """Each is `(name, program, expected output)`."""
     ran = subprocess.run(
         [sys.executable, "-P", Path(__file__).with_name("on_mirror.py")],
-        input=json.dumps({scenario.name: scenario.program for scenario in scenarios}).encode(),
+        input=json.dumps(list(cases)).encode(),
         env={**os.environ, "PYTHONPATH": str(root)},
         stdout=subprocess.PIPE,
-        check=True,
     )
-    return {name: outcome for name, *outcome in map(json.loads, ran.stdout.splitlines())}
+    if ran.returncode == TOO_MANY_HANGS:
+        raise TimeoutError
+    ran.check_returncode()
+    return {
+        name: Finished(output.encode(), error.encode(), int(bool(error)), None, 0)
+        for name, output, error in map(json.loads, ran.stdout.splitlines())
+    }
 
 
-def spoil(source, line, taken):
-    """The module with the statement at `line` got wrong, if it is a branch or sets a field."""
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        match node:
-            case ast.If(lineno=start) if start == line:
-                node.test = ast.Constant(True) if taken else ast.BoolOp(ast.And(), [node.test, NO])
-                return ast.unparse(tree)
-            case ast.Assign(targets=[ast.Attribute()], lineno=start) if start == line:
-                node.targets = [ast.Name("_")]
-                return ast.unparse(tree)
-    return None
+class FaultyPort:
+    """A copy of the mirror with a fault. To the probes it is an `Implementation`."""
 
-
-def faults(c_lines=None, taken=False):
-    mirror = load_mirror()
-    for function in mirror.functions:
-        for anchor in function.anchors if function.c_file == GENOBJECT else ():
-            if c_lines is None or anchor.c_lines[0] in c_lines:
-                if source := spoil("\n".join(mirror.sources[function.path]), anchor.line, taken):
-                    yield Fault(function.c_symbol, anchor.c_lines[0], function.path, source)
-
-
-def results_with(fault, coverage):
-    """Only the scenarios that reach the fault need to run."""
-    line = (GENOBJECT, fault.c_symbol, fault.c_line)
-    with tempfile.TemporaryDirectory() as folder:
+    def __init__(self, fault, folder):
+        self.fault, self.root = fault, folder
         for package in ("objects", "vm"):
             shutil.copytree(ROOT / package, Path(folder, package))
-        Path(folder, fault.path).write_text(fault.source)
-        ran = run_on_mirror(
-            [s for s in all_scenarios() if line in coverage[s.name].lines()], folder
-        )
-    outcomes = ((s, *ran.get(s.name, (s.expected, ""))) for s in all_scenarios())
-    return [
-        Result(s, Finished(out.encode(), err.encode(), int(bool(err)), None, 0))
-        for s, out, err in outcomes
-    ]
+        Path(folder, "internal").symlink_to(ROOT / "internal")
+        if fault.path:
+            Path(folder, fault.path).write_text(fault.source)
+
+    def run(self, cases):
+        rewritten = ((name, faults.rewritten(text, self.fault), out) for name, text, out in cases)
+        return run_on_mirror(rewritten, self.root)
+
+    def run_all(self, programs, *limits):
+        return self.run((name, program, "ok\n") for name, program in programs.items())
+
+    def is_reached(self, scenario, coverage):
+        if self.fault.rule:
+            return faults.rewritten(scenario.program, self.fault) != scenario.program
+        return self.fault.c_line in coverage[scenario.name].lines()
 
 
-def verdict(fault, results, coverage):
-    run = assess(Implementation.parse("port"), results, coverage)
+def diagnose(fault, coverage):
+    """Only the scenarios that reach the fault need to run."""
+    with tempfile.TemporaryDirectory() as folder:
+        port = FaultyPort(fault, folder)
+        reached = (s for s in all_scenarios() if port.is_reached(s, coverage))
+        ran = port.run((s.name, s.program, s.expected) for s in reached)
+        results = [
+            Result(s, ran.get(s.name) or Finished(s.expected.encode(), b"", 0, None, 0))
+            for s in all_scenarios()
+        ]
+        unmet = find_unmet(port, results, None, None)
+    return assess(Implementation.parse("port"), results, coverage, unmet)
+
+
+def names_in(cause):
+    """What a cause blames, and then what it says is as likely."""
+    if cause.unmet:
+        return [cause.unmet.need.tag]
+    return [place.symbol for s in cause.suspects for place in (s.place, *s.rivals)]
+
+
+def verdict(fault, run):
     if not run.failures:
         return "no scenario differs"
-    named = [[p.symbol for s in c.suspects for p in (s.place, *s.rivals)] for c in run.causes]
-    if fault.c_symbol in named[0][:1]:
-        return "named first"
-    if any(fault.c_symbol in symbols for symbols in named[:3]):
-        return "named in the first three causes"
-    return "not named"
+    if fault.cause in names_in(run.causes[0])[:1]:
+        return "first"
+    return "top three" if any(fault.cause in names_in(c) for c in run.causes[:3]) else "not named"
+
+
+def was_tuned_on(fault):
+    file, _, line = fault.c_line
+    return file == GENOBJECT and line % 2 == 0 and fault.kind in list(faults.SLIPS)[:5]
+
+
+def held_out(seed):
+    slips = [fault for fault in faults.slips() if not was_tuned_on(fault)]
+    for fault in random.Random(seed).sample(slips, SAMPLE):
+        yield "slip in genobject.c" if fault.c_line[0] == GENOBJECT else "slip elsewhere", fault
+    for fault in (*faults.stubs(), *faults.missing_needs()):
+        yield fault.kind, fault
+
+
+def main():
+    coverage = find_coverage(all_scenarios(), 1)
+    totals = defaultdict(Counter)
+    for group, fault in held_out(SEED):
+        try:
+            outcome = verdict(fault, diagnose(fault, coverage))
+        except TimeoutError:
+            outcome = "hangs too often to try"
+        totals[group][outcome] += 1
+        print(fault.cause, fault.c_line[2] if fault.c_line else "", fault.kind, "->", outcome)
+    for group, counts in totals.items():
+        print(group, dict(counts))
 
 
 if __name__ == "__main__":
-    coverage = find_coverage(all_scenarios(), os.process_cpu_count())
-    seeded = list(faults())
-    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
-        verdicts = list(pool.map(lambda f: verdict(f, results_with(f, coverage), coverage), seeded))
-    for fault, outcome in zip(seeded, verdicts, strict=True):
-        print(fault.c_line, fault.c_symbol, outcome)
-    print(dict(Counter(verdicts)))
+    main()

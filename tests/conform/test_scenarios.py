@@ -6,19 +6,28 @@ import re
 
 import pytest
 
-from internal.conform.report.findings import assess
-from internal.conform.running.implementation import Implementation
+from internal.conform.running.results import Result
 from internal.conform.suite.catalog import EXPECTED, all_scenarios, read_table
 from internal.xref.anchors import load_mirror
 from internal.xref.index import GENOBJECT, load_index
-from tests.conform import seeded_faults
+from tests.conform import faults
 from tests.conform.ports import CPYTHON
+from tests.conform.seeded_faults import diagnose, run_on_mirror
 
 SCENARIOS = all_scenarios()
 
-# Every anchored line that no scenario reaches, and why no program can.
-UNREACHED = {
-    (GENOBJECT, 294): "the am_send slot: the host calls the mirror's objects by their methods",
+# Every anchored line that no scenario reaches on the mirror, and why.
+UNREACHED_FUNCTIONS = {
+    "PyGen_am_send": "only C calls the am_send slot, and the host sees none on the mirror's types",
+    "PyIter_Send": "the same",
+    "FRAME_STATE_SUSPENDED": "a macro's line is not traced",
+    "FRAME_STATE_FINISHED": "the same",
+}
+UNREACHED_LINES = {
+    (GENOBJECT, 1767): "an awaitable's finalizer hands it to no code that could resurrect it",
+    (GENOBJECT, 2081): "the same",
+    ("Python/ceval.c", 1213): "at the recursion limit, the call of the mirror's method fails first",
+    ("Python/bytecodes.c", 5512): "the same",
 }
 
 
@@ -48,8 +57,9 @@ def test_expected_output_shows_no_accident():
 
 
 def test_the_mirror_prints_what_cpython_does():
-    ran = seeded_faults.run_on_mirror(SCENARIOS)
-    assert {s.name: ran[s.name] for s in SCENARIOS if ran[s.name] != [s.expected, ""]} == {}
+    ran = run_on_mirror((s.name, s.program, s.expected) for s in SCENARIOS)
+    results = [Result(scenario, ran[scenario.name]) for scenario in SCENARIOS]
+    assert {r.scenario.name: r.finished for r in results if r.status != "pass"} == {}
 
 
 def test_so_does_the_traced_mirror_with_a_step_for_each_line(coverage):
@@ -63,7 +73,9 @@ def test_every_anchored_line_is_reached(coverage):
     reached = {(file, line) for covered in coverage.values() for file, _, line in covered.lines()}
     anchored = {(f.c_file, line) for f in load_mirror().functions for line in f.c_lines}
     logic = {(GENOBJECT, line) for line in load_index().logic_lines}
-    assert (anchored | logic) - reached == set(UNREACHED)
+    functions = (f for f in load_mirror().functions if f.c_symbol in UNREACHED_FUNCTIONS)
+    excused = {(f.c_file, line) for f in functions for line in f.c_lines} | UNREACHED_LINES.keys()
+    assert (anchored | logic) - reached == excused
 
 
 def test_syntax_is_plain_and_imports_are_tagged():
@@ -75,27 +87,28 @@ def test_syntax_is_plain_and_imports_are_tagged():
         assert imported == {tag for tag in scenario.main_tags if "module:" in tag}, scenario.name
 
 
+def seeded(c_file, c_line, kind):
+    return next(fault for fault in faults.slips(c_file, c_line) if fault.kind == kind)
+
+
 def test_only_tagged_scenarios_need_a_generator_to_be_finalized(coverage):
-    (never_finalizes,) = seeded_faults.faults({169}, taken=True)
-    results = seeded_faults.results_with(never_finalizes, coverage)
-    failing = [result.scenario for result in results if result.status != "pass"]
+    run = diagnose(seeded(GENOBJECT, 91, "branch always taken"), coverage)
+    failing = [failure.result.scenario for failure in run.failures.values()]
     assert len(failing) > 30
-    assert [s.name for s in failing if not {"refcount", "collector"} & set(s.main_tags)] == []
+    assert [s.name for s in failing if not {"refcount", "collector"} & s.needs] == []
 
 
 @pytest.mark.parametrize(
-    ("c_line", "c_symbol"),
+    ("c_file", "c_line", "kind"),
     [
-        (449, "gen_close"),  # does not return the value
-        (487, "_gen_throw"),  # loses the error of a delegate's close()
-        (1507, "async_gen_init_hooks"),  # calls firstiter every time
-        (2271, "async_gen_athrow_throw"),  # a wrong state, which shows only a step later
+        (GENOBJECT, 449, "branch never taken"),  # close() does not return the value
+        (GENOBJECT, 487, "branch never taken"),  # throw() loses the error of a delegate's close()
+        (GENOBJECT, 1507, "field not set"),  # firstiter is called every time
+        (GENOBJECT, 2271, "field not set"),  # a wrong state, which shows only a step later
+        ("Python/intrinsics.c", 166, "branch never taken"),  # there is no PEP 479
     ],
 )
-def test_a_seeded_fault_is_blamed_on_its_function(coverage, c_line, c_symbol):
-    (fault,) = seeded_faults.faults({c_line})
-    run = assess(
-        Implementation.parse("port"), seeded_faults.results_with(fault, coverage), coverage
-    )
-    assert run.causes[0].place.symbol == c_symbol
-    assert sorted(f.name for cause in run.causes for f in cause.failures) == sorted(run.failures)
+def test_a_seeded_fault_is_the_one_cause(coverage, c_file, c_line, kind):
+    fault = seeded(c_file, c_line, kind)
+    (cause,) = (run := diagnose(fault, coverage)).causes
+    assert (cause.title, len(cause.failures)) == (fault.cause, len(run.failures))
