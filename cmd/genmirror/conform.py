@@ -86,20 +86,13 @@ def make_parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("running").add_argument
     cores = os.process_cpu_count() or 1
-    add(
-        "-j", "--jobs", type=positive, default=cores, metavar="N", help="default: one for each core"
-    )
+    add("-j", "--jobs", type=positive, default=cores, metavar="N", help="default: one per core")
     add("--timeout", type=seconds, default=10, metavar="SECONDS", help="for each (default: 10)")
 
     add = parser.add_argument_group("reporting").add_argument
     add("--format", choices=["text", *DOCUMENTS], help="default: text")
     add("-o", "--output", type=Path, metavar="FILE", help="write the report here")
-    add(
-        "-v",
-        "--verbose",
-        action="store_true",
-        help="show every failure in full, or with --list every tag",
-    )
+    add("-v", "--verbose", action="store_true", help="show every failure, or with --list every tag")
     add("--baseline", type=Path, metavar="FILE", help="fail only on a change from this record")
     add("--update-baseline", action="store_true", help="write the results to the baseline")
     add("--cpython", type=Path, metavar="DIR", help=ctext.OPTION_HELP)

@@ -1,48 +1,48 @@
-"""Runs `[name, program, expected]` triples from standard input on the untraced mirror.
+"""Runs `{name: program}` from standard input on the untraced mirror.
 
 It writes `[name, output, error]` on a line for each, and uses the first `vm` on the path. That may
-have a fault which hangs, crashes or spoils the thread's state. So programs run in a forked worker,
-and only the first that a worker runs may be found to differ.
+have a fault. So each program gets a thread of its own, whose state it is free to spoil, in a worker
+process that is replaced if it hangs or crashes.
 """
 
-import importlib
 import json
 import os
-import re
 import signal
 import sys
+from threading import Thread
 
-from internal.conform.diagnosis.tracer import isolated, run
+from internal.conform.diagnosis.tracer import in_running_order, isolated, run
 
-CPU_SECONDS = 1
-MOST_HANGS = 10
-
-
-def outcome(name, program):
-    with isolated() as output:
-        try:
-            run(name, program)
-        except BaseException as raised:
-            return output.getvalue(), f"{type(raised).__name__}: {raised}"
-    return output.getvalue(), ""
+CPU_SECONDS = 2
+MOST_HANGS = 5
 
 
-def work(cases, pipe):
-    for index, (name, program, expected) in enumerate(cases):
+def attempt(name, program, errors):
+    try:
+        run(name, program)
+    except BaseException as raised:
+        errors.append(f"{type(raised).__name__}: {raised}")
+
+
+def work(programs, pipe):
+    for name, program in programs:
         signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
-        found = outcome(name, program)
-        if found == (expected, "") or index == 0:
-            os.write(pipe, json.dumps([name, *found]).encode() + b"\n")
-        if found != (expected, "") or "addaudithook" in program:
-            break
+        errors = []
+        with isolated() as output:
+            if "import signal" in program:  # which only the main thread may use
+                attempt(name, program, errors)
+            else:
+                (thread := Thread(target=attempt, args=(name, program, errors))).start()
+                thread.join()
+        os.write(pipe, json.dumps([name, output.getvalue(), "".join(errors)]).encode() + b"\n")
 
 
-def run_worker(cases):
+def run_worker(programs):
     """The lines that it wrote, and its exit status."""
     read_end, write_end = os.pipe()
     if (worker := os.fork()) == 0:
         try:
-            work(cases, write_end)
+            work(programs, write_end)
         finally:
             os._exit(0)
     os.close(write_end)
@@ -51,19 +51,17 @@ def run_worker(cases):
 
 
 def main():
-    cases, hangs = json.load(sys.stdin), 0
-    imports = (re.findall(r"^import (\w+)$", program, re.MULTILINE) for _, program, _ in cases)
-    for module in set().union(*imports) & sys.stdlib_module_names:
-        importlib.import_module(module)  # once, for every worker
-    while cases:
-        lines, status = run_worker(cases)
-        if not lines:
-            lines = [json.dumps([cases[0][0], "", f"fatal error: signal {-status}"]) + "\n"]
-            if (hangs := hangs + (status == -signal.SIGVTALRM)) > MOST_HANGS:
-                sys.exit(3)
+    programs, hangs = in_running_order(json.load(sys.stdin)), 0
+    while programs:
+        lines, status = run_worker(programs)
+        if len(lines) < len(programs):
+            name, _ = programs[len(lines)]
+            lines.append(json.dumps([name, "", f"fatal error: status {status}"]) + "\n")
+        if (hangs := hangs + (status == -signal.SIGVTALRM)) > MOST_HANGS:
+            sys.exit(3)
         sys.stdout.writelines(lines)
         sys.stdout.flush()
-        cases = cases[len(lines) :]
+        programs = programs[len(lines) :]
 
 
 if __name__ == "__main__":

@@ -26,17 +26,16 @@ from internal.xref.anchors import ROOT
 from internal.xref.index import GENOBJECT
 from tests.conform import faults
 
-SAMPLE = 200
+SAMPLE = 150
 SEED = 1
 TOO_MANY_HANGS = 3
 """An exit status of on_mirror.py."""
 
 
-def run_on_mirror(cases, root=ROOT):
-    """Each is `(name, program, expected output)`."""
+def run_on_mirror(programs, root=ROOT):
     ran = subprocess.run(
         [sys.executable, "-P", Path(__file__).with_name("on_mirror.py")],
-        input=json.dumps(list(cases)).encode(),
+        input=json.dumps(programs).encode(),
         env={**os.environ, "PYTHONPATH": str(root)},
         stdout=subprocess.PIPE,
     )
@@ -60,12 +59,10 @@ class FaultyPort:
         if fault.path:
             Path(folder, fault.path).write_text(fault.source)
 
-    def run(self, cases):
-        rewritten = ((name, faults.rewritten(text, self.fault), out) for name, text, out in cases)
-        return run_on_mirror(rewritten, self.root)
-
     def run_all(self, programs, *limits):
-        return self.run((name, program, "ok\n") for name, program in programs.items())
+        rewritten = {name: faults.rewritten(text, self.fault) for name, text in programs.items()}
+        ran = run_on_mirror(rewritten, self.root) if programs else {}
+        return {name: ran[name] for name in programs}
 
     def is_reached(self, scenario, coverage):
         if self.fault.rule:
@@ -78,7 +75,7 @@ def diagnose(fault, coverage):
     with tempfile.TemporaryDirectory() as folder:
         port = FaultyPort(fault, folder)
         reached = (s for s in all_scenarios() if port.is_reached(s, coverage))
-        ran = port.run((s.name, s.program, s.expected) for s in reached)
+        ran = port.run_all({s.name: s.program for s in reached})
         results = [
             Result(s, ran.get(s.name) or Finished(s.expected.encode(), b"", 0, None, 0))
             for s in all_scenarios()

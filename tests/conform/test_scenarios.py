@@ -57,7 +57,7 @@ def test_expected_output_shows_no_accident():
 
 
 def test_the_mirror_prints_what_cpython_does():
-    ran = run_on_mirror((s.name, s.program, s.expected) for s in SCENARIOS)
+    ran = run_on_mirror({scenario.name: scenario.program for scenario in SCENARIOS})
     results = [Result(scenario, ran[scenario.name]) for scenario in SCENARIOS]
     assert {r.scenario.name: r.finished for r in results if r.status != "pass"} == {}
 

@@ -99,10 +99,10 @@ def blame_stubs(
     by_entry = {(stub.entry.symbol, stub.entry.kind): stub for stub in stubs}
 
     def stub_of(failure: Failure) -> Stub | None:
-        lines, kind = (*failure.at_step, *reversed(failure.so_far)), failure.result.scenario.kind
-        return next(
-            (stub for _, symbol, _ in lines if (stub := by_entry.get((symbol, kind)))), None
-        )
+        for _, symbol, _ in (*failure.at_step, *reversed(failure.so_far)):
+            if stub := by_entry.get((symbol, failure.result.scenario.kind)):
+                return stub
+        return None
 
     causes = []
     for symbol, group in grouped(failures, lambda f: (s := stub_of(f)) and s.entry.symbol).items():

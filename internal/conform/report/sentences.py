@@ -30,10 +30,10 @@ def problem(cause: Cause) -> str:
 def payoff(cause: Cause) -> str:
     if not cause.unlocks:
         return f"It blocks {count(cause.still_blocked, 'scenario')}, together with other needs."
-    others = f", and {cause.still_blocked:,} more once their other needs are met"
-    return f"That would unlock up to {count(cause.unlocks, 'scenario')}" + (
-        f"{others}." if cause.still_blocked else "."
-    )
+    gain = f"That would unlock up to {count(cause.unlocks, 'scenario')}"
+    if cause.still_blocked:
+        return f"{gain}, and {cause.still_blocked:,} more once their other needs are met."
+    return f"{gain}."
 
 
 def symptom(cause: Cause) -> str | None:
