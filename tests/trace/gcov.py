@@ -14,17 +14,17 @@ from functools import cache
 from itertools import combinations_with_replacement
 from pathlib import Path
 
+from attrs import frozen
+
 from internal.xref.anchors import load_mirror
 from internal.xref.index import BYTECODES, GENOBJECT, load_index
 from tests.trace import matrix
 from tests.trace.gcov_build import executed_lines, lines_with_code
 from tests.trace.support import named, record_in_isolation, trace
 
-LINES, STATEMENTS = (Path(__file__).with_name(f"matrix.{end}") for end in ("lines", "statements"))
 LIBRARIES = "asyncio", "contextlib"
 """gcov counts their generators too, so they go on the mirror."""
-FILES = (
-    GENOBJECT,
+OTHER_FILES = (
     BYTECODES,
     "Objects/frameobject.c",
     "Python/_warnings.c",
@@ -34,6 +34,8 @@ FILES = (
 )
 RUN_BY_EVERY_FUNCTION = {
     "_PyEval_EvalFrameDefault",
+    "_PyEval_FrameClearAndPop",
+    "_CHECK_PEP_523",
     "_PUSH_FRAME",
     "RESUME",
     "RETURN_VALUE",
@@ -44,104 +46,134 @@ RUN_BY_EVERY_FUNCTION = {
     "exit_unwind",
 }
 """gcov cannot tell a generator's use of these from an ordinary function's."""
+WITH_CODE = "lines-with-code"
+"""The row of a record that lists the lines that gcov can count at all."""
 
 
-@cache
-def statements():
-    """The C lines of each statement that is compared outside genobject.c, by the name it gets."""
-    return {
-        name(function.c_file, anchor.c_lines): {(function.c_file, n) for n in anchor.c_lines}
-        for function in load_mirror().functions
-        if function.c_file in FILES[1:] and function.c_symbol not in RUN_BY_EVERY_FUNCTION
-        for anchor in function.anchors
-    }
+def names(file, lines):
+    """`391` is a line of genobject.c, and `bytecodes:1301` is one of another file."""
+    prefix = "" if file == GENOBJECT else f"{Path(file).stem}:"
+    return tuple(f"{prefix}{line}" for line in sorted(lines))
 
 
-def name(file, lines):
-    """`391` is a logic line of genobject.c, and `bytecodes:1301-1303` a statement elsewhere."""
-    span = "-".join(map(str, sorted({min(lines), max(lines)})))
-    return span if file == GENOBJECT else f"{Path(file).stem}:{span}"
+@frozen
+class Measure:
+    title: str
+    files: tuple[str, ...]
+    record: Path
+    """Where gcov's answers are kept for the tests."""
+    statements: set[tuple[str, ...]]
+    """What is compared, each as the names of its lines."""
+    lines: set[str]
+    """The lines that are recorded. They do not depend on where the anchors stand."""
+
+    def among(self, lines):
+        return {names(file, [line])[0] for file, line in lines} & self.lines
+
+    def recorded(self):
+        rows = [row.split() for row in self.record.read_text().splitlines()]
+        return {program: set(lines) for program, *lines in rows}
+
+    def executed(self, with_code, ran):
+        """A statement counts as run when the first of its lines that compile to any code does."""
+        return {lines for lines in self.statements if first_among(with_code, lines) in ran}
+
+    def reported(self, with_code, events):
+        found = set()
+        for event in named(events, "c_line"):
+            lines = names(event["c_file"], event["c_lines"])
+            found.update(zip(lines) if event["c_file"] == GENOBJECT else [lines])
+        return {lines for lines in found & self.statements if first_among(with_code, lines)}
+
+
+def first_among(wanted, lines):
+    return next((line for line in lines if line in wanted), None)
 
 
 def logic_lines():
-    return set(map(str, load_index().logic_lines))
+    lines = names(GENOBJECT, load_index().logic_lines)
+    record = Path(__file__).with_name("matrix.lines")
+    return Measure("logic lines of genobject.c", (GENOBJECT,), record, set(zip(lines)), set(lines))
 
 
-def executed(build, source):
-    """A statement ran if any of its lines did."""
-    ran = executed_lines(build, source, FILES)
-    found = {str(line) for file, line in ran if file == GENOBJECT} & logic_lines()
-    return found | {name for name, lines in statements().items() if lines & ran}
+def other_statements():
+    statements, lines = set(), set()
+    for function in load_mirror().functions:
+        if function.c_file in OTHER_FILES and function.c_symbol not in RUN_BY_EVERY_FUNCTION:
+            file = load_index().files[function.c_file]
+            statements.update(names(function.c_file, anchor.c_lines) for anchor in function.anchors)
+            for span in file.extent(load_index().symbol(function.c_file, function.c_symbol)):
+                if file.symbol_at(span.start).name not in RUN_BY_EVERY_FUNCTION:
+                    lines.update(names(function.c_file, span))
+    statements = {statement for statement in statements if statement[0] in lines}
+    record = Path(__file__).with_name("matrix.statements")
+    return Measure("statements elsewhere", OTHER_FILES, record, statements, lines)
 
 
-def reported(events):
-    found = set()
-    for event in named(events, "c_line"):
-        if event["c_file"] == GENOBJECT:
-            found.update(map(str, event["c_lines"]))
-        else:
-            found.add(name(event["c_file"], event["c_lines"]))
-    return found
+LINES, STATEMENTS = logic_lines(), other_statements()
 
 
+@cache
 def traced_in_a_process(source):
     options = ["--level=lines", "--limit=0", *(f"--mirror={name}" for name in LIBRARIES)]
     with tempfile.TemporaryDirectory() as scratch:
-        return reported(trace(Path(scratch), source, *options)[1])
+        return trace(Path(scratch), source, *options)[1]
 
 
 def traced_here(source):
-    return reported(record_in_isolation(source, "lines"))
+    return record_in_isolation(source, "lines")
 
 
-def compare(build, programs, traced_in):
-    """Print each difference, then precision and recall. Returns what each program executed."""
-    with_code = lines_with_code(build, FILES)
-    parts = {
-        "logic lines of genobject.c": logic_lines(),
-        "statements elsewhere": {name for name, lines in statements().items() if lines & with_code},
-    }
-    results, totals = {}, Counter()
+def compare(build, measure, programs, events_of):
+    """Print each difference, then precision and recall. Returns the lines that each program ran."""
+    with_code = measure.among(lines_with_code(build, measure.files))
+    results, total = {}, Counter()
     for program, source in programs.items():
         gc.freeze()  # A collection then searches only what this program made.
-        results[program] = real = executed(build, source)
-        traced = traced_in(source) & set().union(*parts.values())
-        for part, names in parts.items():
-            totals[part, "both"] += len(names & traced & real)
-            totals[part, "extra"] += len(names & traced - real)
-            totals[part, "missed"] += len(names & real - traced)
+        results[program] = measure.among(executed_lines(build, source, measure.files))
+        real = measure.executed(with_code, results[program])
+        traced = measure.reported(with_code, events_of(source))
+        total.update(executed=len(real), traced=len(traced), both=len(traced & real))
         if traced != real:
-            print(f"{program}: extra {sorted(traced - real)}, missed {sorted(real - traced)}")
-    print(f"{len(programs)} programs")
-    for part, names in parts.items():
-        both, extra, missed = (totals[part, count] for count in ("both", "extra", "missed"))
-        reached = names & set().union(*results.values())
-        print(
-            f"{part}: {len(reached)} of {len(names)} reached; {both + missed} executed, "
-            f"{extra} extra, {missed} missed; "
-            f"precision {both / (both + extra):.4f}, recall {both / (both + missed):.4f}"
-        )
+            extra, missed = (sorted(s[0] for s in part) for part in (traced - real, real - traced))
+            print(f"{program}: extra {extra}, missed {missed}")
+    reached = measure.executed(with_code, set().union(*results.values()))
+    executed, traced, both = total["executed"], total["traced"], total["both"]
+    print(
+        f"{measure.title}: {len(programs)} programs reach {len(reached)} of "
+        f"{len(measure.executed(with_code, with_code))}; "
+        f"{executed} executed, {traced - both} extra, {executed - both} missed; "
+        f"precision {both / traced:.4f}, recall {both / executed:.4f}"
+    )
     return results
 
 
-def record(path, results, compared):
-    """Keep few programs for the tests, but one for any two places that ever run together."""
-    seen, rows = set(), []
-    for program in sorted(results, key=lambda program: -len(results[program] & compared)):
-        names = sorted(results[program] & compared, key=lambda name: (len(name), name))
-        if not (pairs := set(combinations_with_replacement(names, 2))) <= seen:
+def record(build, measure, programs):
+    """Keep few programs for the tests, but one for any two lines that ever run together."""
+    results = compare(build, measure, programs, traced_here)
+    seen, kept = set(), {WITH_CODE: measure.among(lines_with_code(build, measure.files))}
+    for program in sorted(results, key=lambda program: -len(results[program])):
+        if not (pairs := set(combinations_with_replacement(sorted(results[program]), 2))) <= seen:
             seen |= pairs
-            rows.append(" ".join([program, *names]) + "\n")
-    path.write_text("".join(sorted(rows)))
+            kept[program] = results[program]
+    rows = [
+        " ".join([program, *sorted(lines, key=lambda name: (len(name), name))]) + "\n"
+        for program, lines in sorted(kept.items())
+    ]
+    measure.record.write_text("".join(rows))
 
 
 def main(build, *paths):
     if paths:
-        compare(build, {path.name: path.read_text() for path in paths}, traced_in_a_process)
-    else:
-        results = compare(build, matrix.programs(), traced_here)
-        record(LINES, results, logic_lines())
-        record(STATEMENTS, results, set(statements()))
+        programs = {path.name: path.read_text() for path in paths}
+        compare(build, LINES, programs, traced_in_a_process)
+        compare(build, STATEMENTS, programs, traced_in_a_process)
+        return
+    programs = matrix.programs()
+    record(build, LINES, programs)
+    # gcov takes far longer over the eval loop, so this has only the programs that were just kept.
+    kept = LINES.recorded().keys() | matrix.opcode_programs().keys()
+    record(build, STATEMENTS, {name: programs[name] for name in programs if name in kept})
 
 
 if __name__ == "__main__":

@@ -227,6 +227,8 @@ LOOP_SOURCES = {
     "finished": ["(used := count(3))", "used", "used"],
     "running": ["count(3)", "g"],
     "list_then_generators": ["[1, 2, 3]", "count(70)"],
+    "text_then_generator": ["'abc'", "count(2)"],
+    "longer_text_then_generator": ["'abcd'", "count(9)"],
     "generator_then_lists": ["count(3)", "[0] * 70", "count(70)"],
 }
 LOOP = """
@@ -246,6 +248,7 @@ OTHERS = {
 async def subject(): g.cr_frame.clear()
 g = subject(); attempt(g.send, None)
 g = inner_coro(); g.cr_frame.clear(); g.send(None); attempt(g.cr_frame.clear)
+del g
 """,
     "coro-bad_async_for": """
 class NoNext:
@@ -276,6 +279,7 @@ drive(subject(BadEnter())); drive(subject(BadExit()))
     "coro-awaited_twice": """
 async def subject(): await shared
 shared = inner_coro(); shared.send(None); drive(subject())
+del shared
 """,
     "gen-bad_delegates": """
 def subject(delegate): yield from delegate
@@ -308,11 +312,17 @@ def programs():
             for word, text in words.items():
                 source = source.replace(word, text)
             found[f"{kind}-{body}-{state}-{operation}"] = PRELUDE + source
+    return found | opcode_programs()
+
+
+def opcode_programs():
+    """The programs that are there for what lies outside genobject.c."""
+    found = {}
     for loop, sources in product(LOOPS, LOOP_SOURCES):
         kind = "coro" if loop == "await" else "gen"
-        found[f"{kind}-{loop}-{sources}"] = PRELUDE + LOOP.format(
+        found[f"{kind}-{loop}-{sources}"] = LOOP.format(
             define=KINDS[kind]["DEF"],
             sources=f"[{', '.join(LOOP_SOURCES[sources])}]",
             body=indent(LOOPS[loop], " " * 8),
         )
-    return found | {name: PRELUDE + source for name, source in OTHERS.items()}
+    return {name: PRELUDE + source for name, source in (found | OTHERS).items()}
