@@ -13,9 +13,8 @@ from tempfile import TemporaryDirectory
 from attrs import evolve, frozen
 
 from internal.errors import UsageError
+from internal.port.recorder.steps import Steps, shape, step_text
 from internal.xref.anchors import ROOT
-
-type Steps = tuple[tuple[str, ...], ...]
 
 COVERING = Path(__file__).with_name("covering.txt")
 """The names of the scenarios that are recorded. `tests/port/choose_scenarios.py` writes it."""
@@ -44,16 +43,6 @@ class Recorded:
     def text(self) -> str:
         heading = f"program\t{re.sub(r'\s', ' ', self.name)}\t{self.made}\n"
         return heading + "".join(f"\n{''.join(map(step_text, call))}" for call in self.calls)
-
-
-def step_text(step: tuple[str, ...]) -> str:
-    verb, place, *words = step
-    quoted = (quote(word[1:]) if word.startswith('"') else word for word in words)
-    return "\t".join([verb, *quoted, *([f"// {place}"] if place else [])]) + "\n"
-
-
-def quote(text: str) -> str:
-    return json.dumps(text.encode(errors="replace").decode(), ensure_ascii=False)
 
 
 def record_covering_set(scenarios: Mapping[str, str]) -> list[Recorded]:
@@ -113,7 +102,3 @@ def without_repeats(programs: Iterable[Recorded]) -> Iterable[Recorded]:
         shapes = {shape(call): call for call in reversed(program.calls)}
         yield evolve(program, calls=tuple(c for s, c in reversed(shapes.items()) if s not in seen))
         seen |= shapes.keys()
-
-
-def shape(call: Steps) -> Steps:
-    return tuple(tuple("N" if w.isdigit() and w != "0" else w for w in step) for step in call)

@@ -9,7 +9,8 @@ import re
 from itertools import pairwise
 
 from internal.conform.suite.catalog import all_scenarios
-from internal.port.recordings import COVERING, RARE_PATHS, record_programs, shape
+from internal.port.recorder.steps import shape, step_text
+from internal.port.recordings import COVERING, RARE_PATHS, record_programs
 
 
 def is_steady(scenario):
@@ -22,7 +23,7 @@ def features(recorded):
     """Each two steps that are at most two apart in a call, whatever their objects' numbers."""
     found = set()
     for call in map(shape, recorded.calls):
-        steps = [re.sub(r"#\d+", "", " ".join(step)) for step in call]
+        steps = [re.sub(r"#\d+", "", step_text(step)) for step in call]
         found.update(pairwise(steps), pairwise(steps[::2]), pairwise(steps[1::2]))
     return found
 

@@ -8,6 +8,7 @@ from internal.port.recordings import record_script
 from tests.run.commands import ROOT, python
 
 CASES = [
+    "pending_signal_reaches_innermost",
     "close_releases_frame_references",
     "stack_seen_by_custom_delegate",
     "abandoned_loop_finalizes_generator",

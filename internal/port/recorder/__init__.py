@@ -5,6 +5,6 @@ arguments, the fields that it read, and what the runtime answered. A call that t
 back into the mirror is another such call. So calls can be replayed in any order, whatever thread
 or finalizer made them, and a repeated one is stored once.
 
-`rewriting` adds hooks to the mirror's functions, `calls` is those hooks, and `job` is the process
-in which they run. `go/replay/recording_test.go` describes the format.
+`rewriting` adds hooks to the mirror's functions, `calls` is those hooks, `steps` is what they note,
+and `job` is the process in which they run.
 """

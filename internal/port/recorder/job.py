@@ -15,8 +15,9 @@ from pathlib import Path
 
 import vm
 from internal.errors import UsageError
-from internal.port.recorder.calls import Recording, Steps
+from internal.port.recorder.calls import Recording
 from internal.port.recorder.rewriting import instrument
+from internal.port.recorder.steps import Steps
 from internal.port.translator.program import read_program
 from internal.runner import Target, launch
 

@@ -3,10 +3,10 @@
 The copy reads as if it had been written like this:
 
     def _PyGen_yf(gen):
-        call = recording.begin(<this function>, gen)
+        call = recording.begin(<this function>, (gen,))
         if call.read(call.inside(gen).gi_frame_state, <the field>) is FRAME_SUSPENDED_YIELD_FROM:
             ...
-            return call.end(call.gets(_PyFrame_StackPeek(*call.asks(<that function>, frame))))
+            return call.end(call.gets(_PyFrame_StackPeek(*call.asks(<that one>, (frame,)))))
 
 Within the mirror, functions call a second copy, which is handed the `call` and does not end it.
 Neither copy holds an object for longer than the original does.
@@ -16,14 +16,15 @@ import ast
 import atexit
 import importlib
 from collections.abc import Iterator
-from enum import Enum
 from types import FunctionType
 from typing import Any
 
 from internal.host.hiding import hide, hide_code
-from internal.port.recorder.calls import IDENTITY, NIL, Recording, Signature, Slot
-from internal.port.translator.program import Field, Program, Role, Symbol
-from internal.port.translator.types import BOOL, INT, OBJECT, Kind
+from internal.port.recorder.calls import IDENTITY, Recording, Signature, Slot
+from internal.port.recorder.steps import LIST, NIL, Word
+from internal.port.translator import names
+from internal.port.translator.program import Program, Role, Symbol
+from internal.port.translator.types import BOOL, OBJECT, Kind, Type
 from internal.xref.anchors import Cited, load_mirror
 from objects import NULL
 from vm.interpreter.program import watch
@@ -37,7 +38,9 @@ def instrument(program: Program) -> Recording:
     citations = {(cited.path, cited.name): cited for cited in load_mirror().cited}
     constants: dict[str, object] = {"recording": recording, "NULL": NULL}
     constants |= {
-        f.name: slot(program, f) for fields in program.fields.values() for f in fields.values()
+        f.name: Slot(f.go, f.type, samples(program, f.type))
+        for fields in program.fields.values()
+        for f in fields.values()
     }
     functions = [s for s in program.symbols.values() if s.role is Role.FUNCTION]
     constants |= {symbol.name: signature(program, symbol) for symbol in functions}
@@ -81,21 +84,18 @@ def signature(program: Program, function: Symbol) -> Signature:
     return Signature(program.go_name(function), tuple(parameters), result)
 
 
-def slot(program: Program, field: Field) -> Slot:
-    values = NIL, "object#"
-    if field.type in (BOOL, INT):
-        values = ("false", "true") if field.type == BOOL else ("-1", "-2")
-    elif field.type.kind is Kind.ENUM:
-        enum: type[Enum] = loaded(program.symbols[field.type.name])
-        first, second, *_ = (program.go_name(program.symbols[member.name]) for member in enum)
-        values = first, second
-    elif field.type.kind is Kind.STRUCT:
-        values = NIL, f"{program.go_name(program.symbols[field.type.name])}#"
-    elif field.type.kind is Kind.ERROR:
-        values = NIL, "error#"
-    elif field.type.kind is Kind.OPTIONAL_SLICE:
-        values = NIL, "[]"
-    return Slot(field.go, field.type, values)
+def samples(program: Program, type: Type) -> tuple[Word, Word]:
+    match type.kind:
+        case Kind.BASIC:
+            return ("false", "true") if type == BOOL else (-1, -2)
+        case Kind.ENUM:
+            first, second, *_ = (member.name for member in loaded(program.symbols[type.name]))
+            return names.exported(first), names.exported(second)
+        case Kind.STRUCT:
+            return NIL, (program.go_name(program.symbols[type.name]), 0)
+        case Kind.OPTIONAL_SLICE:
+            return NIL, (LIST, ())
+    return NIL, ("error" if type.kind is Kind.ERROR else "object", 0)
 
 
 class Rewriter(ast.NodeTransformer):
@@ -103,7 +103,6 @@ class Rewriter(ast.NodeTransformer):
 
     def __init__(self, program: Program, function: Symbol, cited: Cited | None) -> None:
         self.symbols, self.function, self.cited = program.symbols, function, cited
-        self.fields = {name for fields in program.fields.values() for name in fields}
         self.is_outer = False
 
     def copies(self, original: FunctionType) -> tuple[FunctionType, FunctionType]:
@@ -114,7 +113,9 @@ class Rewriter(ast.NodeTransformer):
         arguments: list[ast.expr] = [ast.Name(argument.arg) for argument in outer.args.args]
         arguments += [ast.Starred(ast.Name(outer.args.vararg.arg))] if outer.args.vararg else []
         begin = ast.Attribute(constant("recording"), "begin")
-        call = ast.Call(begin, [constant(outer.name), self.place(self.function.node), *arguments])
+        call = ast.Call(
+            begin, [constant(outer.name), self.place(self.function.node), ast.Tuple(arguments)]
+        )
         outer.body.insert(0, ast.Assign([ast.Name(CALL, ast.Store())], call))
         return define(inner, original), define(outer, original)
 
@@ -165,7 +166,7 @@ class Rewriter(ast.NodeTransformer):
         if not callee.is_runtime:
             call = hook("at", ast.Name(CALL), place)
             return ast.Call(constant(f"inner {callee.name}"), [call, *node.args])
-        node.args = [ast.Starred(hook("asks", constant(callee.name), place, *node.args))]
+        node.args = [ast.Starred(hook("asks", constant(callee.name), place, ast.Tuple(node.args)))]
         return hook("gets", node, constant(callee.name), ast.Constant(is_used))
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
