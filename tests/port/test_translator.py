@@ -233,3 +233,14 @@ def test_the_translator_knows_no_function_by_name():
         constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))
         text = " ".join(str(node.value) for node in constants if node not in docstrings)
         assert functions & set(re.findall(r"\w+", text)) <= {"error"}  # which is Go's type too
+
+
+def test_every_comment_is_carried_over():
+    translation = load_translation()
+    for path, source in translation.sources.items():
+        go = " ".join(translation.file(path).text.replace("//", " ").split())
+        for comment in source.comments.values():
+            # A hook's setting loses its mark, and an invariant is translated.
+            if comment.is_alone and not comment.text.startswith(("invariant", "ours: lets")):
+                words = translation.prose.reword(comment.text).replace("`", "")
+                assert words in go.replace("`", ""), path

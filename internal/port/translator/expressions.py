@@ -2,7 +2,6 @@
 
 import ast
 import json
-from collections import ChainMap
 from collections.abc import Sequence
 
 from attrs import frozen
@@ -10,6 +9,7 @@ from attrs import frozen
 from internal.port.translator import names
 from internal.port.translator.program import NIL, Field, Program, Role, Symbol, in_objects
 from internal.port.translator.types import BOOL, INT, NOTHING, STRING, Kind, Type
+from internal.port.translator.variables import Variables
 
 OPERATORS: dict[type[ast.AST], tuple[str, int]] = {
     ast.Or: ("||", 1),
@@ -48,8 +48,7 @@ class Expressions:
     def __init__(self, program: Program, owner: Symbol) -> None:
         self.program, self.owner = program, owner
         self.refuse, self.package = owner.source.refuse, owner.source.package
-        self.variables: ChainMap[str, Type | None] = ChainMap()
-        """By scope. One that is declared ahead of a branch has no type until it is assigned."""
+        self.variables = Variables()
 
     def spell(self, type: Type) -> str:
         return self.program.spell(type, self.package)
@@ -89,7 +88,7 @@ class Expressions:
                 return Value(quoted(text), STRING)
             case ast.JoinedStr():
                 return self.formatted(node)
-            case ast.Name(id=name) if type := self.variables.get(name):
+            case ast.Name(id=name) if type := self.variables.type_of(name):
                 return Value(names.local(name), type)
             case ast.Attribute(value=holder) if not self.is_module(holder):
                 return self.attribute(node, depth)

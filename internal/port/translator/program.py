@@ -47,6 +47,10 @@ class Symbol:
         return [ast.unparse(base) for base in getattr(self.node, "bases", ())]
 
     @property
+    def body(self) -> list[ast.stmt]:
+        return getattr(self.node, "body", [])
+
+    @property
     def value(self) -> ast.expr | None:
         return getattr(self.node, "value", None)
 
@@ -170,7 +174,7 @@ class Program:
 
     def own_fields(self, cls: Symbol) -> Iterator[Field]:
         is_protocol = "Protocol" in cls.bases
-        for node, doc in documented(getattr(cls.node, "body", [])):
+        for node, doc in documented(cls.body):
             match node:
                 case (
                     ast.FunctionDef(name=name, returns=ast.expr() as type)

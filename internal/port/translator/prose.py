@@ -2,13 +2,13 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
 
 from internal.port.translator import names
 from internal.port.translator.layout import Line, line
-from internal.port.translator.program import Program, Role
+from internal.port.translator.program import Program, Role, Symbol
 
 WIDTH = 80
+UNBROKEN = re.compile(r"^CPython: .*|`.*?`|PEP \d")
 GLUE = "\N{NO-BREAK SPACE}"
 MARKS = ("CPython:", "ours", "C:")
 """Comments that speak of the C, so their names are left alone."""
@@ -22,6 +22,7 @@ VERB = re.compile(rf"(^|: |, |,? and |,? or )({'|'.join(VERBS)})\b(?= |,|\.)", r
 
 class Prose:
     def __init__(self, program: Program) -> None:
+        self.program = program
         self.words = {"NULL": "nil", "NO_FRAME": "nil", "True": "true", "False": "false"}
         for symbol in program.symbols.values():
             is_opcode = symbol.role is Role.FUNCTION and symbol.name.isupper()
@@ -42,9 +43,7 @@ class Prose:
         return re.sub(r"\w+", lambda word: self.words.get(word[0], word[0]), text)
 
     def comment(self, text: str, origin: int | None = None) -> list[Line]:
-        text = re.sub(
-            r"^CPython: .*|`.*?`|PEP \d", lambda m: m[0].replace(" ", GLUE), self.reword(text)
-        )
+        text = UNBROKEN.sub(lambda m: m[0].replace(" ", GLUE), self.reword(" ".join(text.split())))
         wrapped = textwrap.wrap(text, WIDTH - 3, break_on_hyphens=False, break_long_words=False)
         return [line(f"// {part}".replace(GLUE, " "), origin=origin) for part in wrapped]
 
@@ -52,17 +51,18 @@ class Prose:
         blocks = (self.comment(part) for text in texts for part in text.split("\n\n") if part)
         return [part for block in blocks for part in (line("//"), *block)][1:]
 
-    def doc(self, name: str, docstring: str, role: Role, original: str = "") -> list[str]:
-        """The paragraphs of a doc comment."""
-        summary, *rest = (" ".join(part.split()) for part in docstring.split("\n\n"))
-        if not summary:
-            return []
-        first, stop, others = re.split(
-            r"(\.(?: |$)|$)(?=(?:[^`]*`[^`]*`)*[^`]*$)", summary, maxsplit=1
-        )
-        is_function = role in (Role.FUNCTION, Role.HOOK)
-        said = describe_function(first, original) if is_function else f"is {uncapitalized(first)}"
-        return [f"{name} {said}{stop}{others}", *rest]
+    def doc(self, symbol: Symbol) -> str:
+        """A docstring, as a doc comment."""
+        if not (text := symbol.doc):
+            return ""
+        # The first sentence ends at a full stop that is not within backticks.
+        _, first, rest = re.split(r"(?s)^((?>`.*?`|.)*?)(?=\.\s|\.?$)", text, maxsplit=1)
+        if symbol.role is not Role.FUNCTION:
+            return f"{self.program.go_name(symbol)} is {uncapitalized(first)}{rest}"
+        text = f"{self.program.go_name(symbol)} {describe_function(first, symbol.name)}{rest}"
+        for name in self.program.parameters(symbol):
+            text = text.replace(f"`{name}`", names.local(name))
+        return text
 
 
 def describe_function(sentence: str, original: str) -> str:
@@ -90,13 +90,6 @@ def conjugated(sentence: str) -> str:
 
 def uncapitalized(text: str) -> str:
     return text[0].lower() + text[1:] if re.match(r"[A-Z][a-z]*\b", text) else text
-
-
-def parameter_names(text: str, parameters: Iterable[str]) -> str:
-    """A docstring, with the Go names of its function's parameters."""
-    for name in parameters:
-        text = text.replace(f"`{name}`", names.local(name))
-    return text
 
 
 def with_article(noun: str) -> str:

@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator
 
 from internal.port.translator import names
-from internal.port.translator.declarations import Declarations
 from internal.port.translator.layout import Line, block, line, separated
 from internal.port.translator.program import Program, Role, Symbol
 from internal.port.translator.prose import Prose, with_article
@@ -54,8 +53,7 @@ def runtime_lines(program: Program, prose: Prose, package: str) -> list[Line]:
     functions = supplied(program, package, Role.FUNCTION)
     for symbol in (*supplied(program, package, Role.CLASS), *functions):
         write = stand_in if symbol.role is Role.CLASS else forwarder
-        doc = Declarations(program, prose, symbol.source).doc(symbol)
-        blocks.append([*doc, *write(program, symbol)])
+        blocks.append([*prose.paragraphs(prose.doc(symbol)), *write(program, symbol)])
 
     methods = (line(program.go_name(s) + program.signature(s, package)) for s in functions)
     about = line("// Runtime has a method for each function above.")

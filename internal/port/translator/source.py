@@ -49,7 +49,10 @@ class Source:
         parts = self.comments[line].text.split("  # ") if line in self.comments else []
         return " ".join(p for p in parts if not p.startswith(("pragma:", "type:", "noqa")))
 
-    def comments_above(self, node: ast.stmt) -> list[str]:
+    def text_of(self, node: ast.expr) -> str:
+        return self.lines[node.lineno - 1][node.col_offset : node.end_col_offset]
+
+    def comments_above(self, node: ast.stmt | ast.expr) -> list[str]:
         line = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
         above: list[str] = []
         while (line := line - 1) in self.comments and self.comments[line].is_alone:

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from attrs import frozen
 
-from internal.port.translator.declarations import Declarations
+from internal.port.translator.declarations import file_lines
 from internal.port.translator.layout import Line, block, line, render, separated
 from internal.port.translator.program import Program, read_program
 from internal.port.translator.prose import Prose
@@ -98,7 +98,7 @@ class Translation:
 
     def translate(self, source: Source) -> GoFile:
         about = self.prose.paragraphs(ast.get_docstring(source.tree) or "")
-        body = Declarations(self.program, self.prose, source).lines()
+        body = file_lines(self.program, self.prose, source)
         return self.go_file(source.path.removesuffix(".py") + ".go", body, about)
 
     def go_file(self, path: str, body: Sequence[Line], about: Sequence[Line] = ()) -> GoFile:
