@@ -27,10 +27,16 @@ examples:
   genmirror port --check"""
 
 
+def directory(name: str) -> Path:
+    if not name:  # An unset shell variable would otherwise mean the working directory.
+        raise argparse.ArgumentTypeError("the name is empty")
+    return Path(name)
+
+
 def parse(argv: list[str]) -> argparse.Namespace:
     parser = new_parser("port", ABOUT, EXAMPLES)
     where = parser.add_mutually_exclusive_group(required=True)
-    where.add_argument("-o", "--output", type=Path, metavar="DIR", help="where to write it")
+    where.add_argument("-o", "--output", type=directory, metavar="DIR", help="where to write it")
     where.add_argument(
         "--check", action="store_true", help="only check that the mirror can be translated"
     )

@@ -40,7 +40,7 @@ def recording_files(scenarios: Iterable[Recorded], scripts: Iterable[Recorded]) 
     files = {"replay/testdata/scenarios.txt": "\n".join(scenario.text for scenario in scenarios)}
     uses: Counter[str] = Counter()
     for script in scripts:
-        stem = re.sub(r"[^a-z0-9_]+", "_", Path(script.name).stem.lower())
+        stem = re.sub(r"\W+", "_", Path(script.name).stem.lower())
         uses[stem] += 1
         suffix = f"-{uses[stem]}" if uses[stem] > 1 else ""
         files[f"{USERS_RECORDING}{stem}{suffix}.txt"] = script.text

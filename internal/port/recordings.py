@@ -82,7 +82,8 @@ def record_script(script: Path, packages: Iterable[str] = ()) -> tuple[Recorded,
             )
         (recorded,) = read_result(result)
     if not recorded.calls:
-        raise UsageError(f"{script} ran no generator or coroutine, so there is nothing to record")
+        why = f"ended with status {status} before it ran a" if status else "ran no"
+        raise UsageError(f"{script} {why} generator or coroutine, so there is nothing to record")
     return recorded, status
 
 

@@ -99,6 +99,7 @@ def test_programs_are_recorded_and_replayed(command, go, tmp_path):
         (["--record", "p.py", "--mirror", "absent"], "", "absent"),
         (["--record", "missing.py"], "", "cannot record missing.py: it is not a file"),
         (["--record", "p.py"], "print(1)", "p.py ran no generator or coroutine"),
+        (["--record", "p.py"], "def (", "p.py ended with status 1 before it ran a generator"),
         (["--record", "p.py"], "import os; os._exit(3)", "p.py ended abruptly, with status 3"),
         (["-o", "p.py"], "", "p.py is not a directory"),
         (["-o", "p.py/below"], "", "Not a directory"),
