@@ -59,7 +59,7 @@ class Declaration:
     def lines(self) -> list[Line]:
         match self.symbol.role:
             case Role.ALIAS:
-                return []
+                return self.alias()
             case Role.FUNCTION:
                 lines = self.function()
             case Role.CLASS:
@@ -72,6 +72,12 @@ class Declaration:
 
     def heading(self, go: str) -> Line:
         return line(go, origin=self.symbol.node.lineno, defines=self.symbol.name)
+
+    def alias(self) -> list[Line]:
+        """Go cannot name a list of results, so all that is left of one is its documentation."""
+        spelled = self.go.spell(self.program.type_of(self.symbol))
+        text = f"{self.name} means the results {spelled}: {uncapitalized(self.symbol.doc)}"
+        return self.prose.paragraphs(text) if self.symbol.doc else []
 
     def function(self) -> list[Line]:
         program, symbol, receiver = self.program, self.symbol, ""
