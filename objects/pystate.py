@@ -41,8 +41,8 @@ class ThreadState(ThreadBase):
 def _PyErr_ChainStackItem(tstate: ThreadState, exc: BaseException) -> None:
     """Give a thrown exception its context: what the generator is handling, never its caller."""
     exc_info = tstate.exc_info  # C:741
-    # Only the top item counts, so the exception looks as if it began inside the generator
-    # (bpo-29587). An ordinary `raise` would look further down the stack.
+    # Thrown exceptions have had a context since 3.9 (bpo-29587). Only the top item counts, where
+    # an ordinary `raise` would look further down the stack.
     if exc_info is None or exc_info.exc_value is None:  # C:742
         return  # C:743
     _PyErr_SetObject(exc, exc_info.exc_value)  # C:746-749

@@ -13,6 +13,8 @@ from internal.xref.anchors import Anchor, Cited
 from internal.xref.table import Entry, Table
 
 CONTINUED = re.compile(r"\s*(?!}|//)\S")
+UNFINISHED = re.compile(r"(?:(?!//).)*(?:&&|\|\||[(+])\s*(?://.*)?")
+"""A line of Go whose statement goes on below."""
 
 
 class Column(StrEnum):
@@ -139,12 +141,18 @@ def statement_end(file: GoFile, line: int) -> int:
 
 
 def port_code(found: Counterpart) -> Code:
+    text = dict(enumerate(found.source, found.start))
+
+    def last_line(line: int) -> int:
+        rest = range(line, found.end)
+        return next((n for n in rest if not UNFINISHED.fullmatch(text[n])), found.end)
+
     return Code(
         Column.PORT,
         found.name,
         found.location.rpartition(":")[0].replace("\\", "/"),
         found.line,
-        dict(enumerate(found.source, found.start)),
+        text,
         next(iter(found.citations[0].c_lines), found.symbol.line),
-        tuple(Anchor(anchor.line, anchor.line, anchor.c_lines) for anchor in found.anchors),
+        tuple(Anchor(a.line, last_line(a.line), a.c_lines) for a in found.anchors),
     )

@@ -15,6 +15,8 @@ from internal.xref.table import Entry, Table
 
 # A name in one of the notes on gopy: `coroSendMethod`, `(*Coroutine).Send`.
 GO_NAME = re.compile(r"\(\*\w+\)\.\w+|\b[A-Za-z]*[a-z][A-Z]\w*")
+# What a program calls something that stays the host's, from its note: `anext()`, `yield from`.
+PYTHON_NAME = re.compile(r"`(\w[\w. ]*)[^`]*`")
 
 
 class Rank(IntEnum):
@@ -23,11 +25,11 @@ class Rank(IntEnum):
     NAME = 0
     OTHER_CASE = 1
     MEMBER = 2
-    """A field, a value, a slot or a row."""
+    """A field, a value, a slot, a row or a parameter."""
     NOTE = 3
     """gopy has a copy of many functions for each type, which only a note names."""
     MENTION = 4
-    """Any other name in its C, such as a parameter."""
+    """Any other name in its C, such as a variable or a function that it calls."""
 
 
 @frozen
@@ -49,6 +51,8 @@ def terms(sources: Sources, entry: Entry) -> Iterator[Term]:
     for cited in entry.mirrors:
         yield from (Term(a.name, Rank.MEMBER, a.c_lines) for a in cited.anchors if a.name)
     yield from (Term(text, Rank.NOTE) for text in spellings(GO_NAME.findall(entry.go.note)))
+    in_python = PYTHON_NAME.findall(sources.table.host_note(entry.symbol) or "")
+    yield from (Term(text, Rank.NAME) for text in spellings(in_python))
     yield from mentions(sources.table, entry.symbol)
 
 
@@ -73,7 +77,9 @@ def mentions(table: Table, symbol: Symbol) -> Iterator[Term]:
         own = set(chain.from_iterable(table.extent(symbol)))
         for name, lines in table.index.files[symbol.file].mentions.items():
             if not own.isdisjoint(lines):
-                yield Term(name, Rank.MENTION, tuple(line for line in lines if line in own))
+                is_parameter = symbol.line in lines and name.islower()
+                rank = Rank.MEMBER if is_parameter else Rank.MENTION
+                yield Term(name, rank, tuple(line for line in lines if line in own))
 
 
 def borrowed(table: Table) -> list[Entry]:

@@ -367,7 +367,7 @@ def test_a_port_has_a_column_and_files_that_the_checkout_lacks_are_named(tmp_pat
     expect(line(page, "genobject.c:391")).to_contain_class("lit")
     assert page.locator("#reader script").count() == 0
 
-    search_for(page, "close.go:16")
+    search_for(page, "close.go:17")
     expect(page.locator(".line.port.selected")).to_contain_text("copyOfShut")
     expect(page.locator(".line.port.selected")).to_be_in_viewport()
     page.reload()

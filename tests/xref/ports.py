@@ -7,7 +7,8 @@ package objects
 //
 // CPython: Objects/genobject.c:387 gen_close
 func (g *Gen) Shut() error {
-\tif g.state == created { // C:391
+\tif g.state == created && // C:391
+\t\tg.ready {
 \t\treturn nil // C:394
 \t}
 \tlog("</code><script>alert(1)</script> \x1b[31m [bold]日本語")

@@ -31,9 +31,13 @@ NAMES = {
     "gi_frame_state": ["_PyGenObject"],
     "FOR_ITER_GEN": ["FOR_ITER_GEN"],
     "exception_unwind": ["exception_unwind"],
-    "throwflag": ["CLEANUP_THROW", "_PyEval_EvalFrameDefault"],
+    "throwflag": ["_PyEval_EvalFrameDefault"],
     "close_on_genexit": ["_gen_throw"],
-    "codegen_add_yield_from": ["codegen_add_yield_from"],
+    "no_unwind_tools": ["gen_close"],
+    "yield from": ["codegen_add_yield_from"],
+    "async for": ["codegen_async_for"],
+    "anext": ["builtin_anext_impl", "anextawaitable_iternext"],
+    "set_asyncgen_hooks": ["sys_set_asyncgen_hooks"],
 }
 
 PLACES = {

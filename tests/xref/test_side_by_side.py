@@ -95,19 +95,20 @@ def test_a_port_is_level_by_its_anchors(xref, checkout, tmp_path):
     _, output, _ = xref("gen_close", "--cpython", checkout, "--port", port, "--width", 300)
     assert re.search(r"c_line_387.*│.*def GeneratorClose.*│.*func \(g \*Gen\) Shut", output)
     assert re.search(r"c_line_425.*│.*GeneratorExit.*│.*g.raise\(exit\)", output)
-    assert f"(*Coro).Shut  {port.as_posix()}/objects/close.go:15" in output
+    assert f"(*Coro).Shut  {port.as_posix()}/objects/close.go:16" in output
     assert "\x1b" not in output and "[bold]日本語" in output and "copyOfShut" not in output
+    assert re.search(r"│> +8 +g.ready", xref("391", "--port", port)[1])
     assert "cites it" in xref("gen_send", "--port", port)[1]
 
 
-@pytest.mark.parametrize("query", ["(*Coro).Shut", "objects.Coro.Shut", "objects/close.go:16"])
+@pytest.mark.parametrize("query", ["(*Coro).Shut", "objects.Coro.Shut", "objects/close.go:17"])
 def test_a_ports_own_names_and_lines_are_found(xref, tmp_path, query):
     port = ports.write_port(tmp_path)
     assert "copyOfShut" in xref(query, "--port", port)[1]
     (entry,) = json.loads(xref(query, "--port", port, "--format", "json")[1])
     assert [(go["name"], go["line"]) for go in entry["port"]] == [
         ("(*Gen).Shut", 6),
-        ("(*Coro).Shut", 15),
+        ("(*Coro).Shut", 16),
     ]
 
 

@@ -147,8 +147,14 @@ def with_column(rows: Sequence[Row], code: Code, levels: Iterable[Level]) -> lis
     found = joined(rows[: first.row][::-1], range(lines.start, first.line)[::-1])[::-1]
     for level, following in pairwise(levels):
         left = rows[level.row : following.row]
-        own = range(level.line, min(level.end_line + 1, following.line))
+        after = range(min(level.end_line + 1, following.line), following.line + 1)
+        own = range(level.line, next(n for n in after if n == after[-1] or not closes(code, n)))
         # Comments and unanchored statements lead up to the next level.
         leading = range(own.stop, following.line)
         found += joined(left, [*own, *[None] * (len(left) - len(own) - len(leading)), *leading])
     return found + joined(rows[last.row :], range(last.line, lines.stop))
+
+
+def closes(code: Code, line: int) -> bool:
+    """A closing bracket stays with the statement above it."""
+    return code.text[line].strip() in ("}", ")", "):")
