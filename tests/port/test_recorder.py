@@ -55,6 +55,23 @@ other.close()
 print(seen())
 """
 
+# The first GeneratorExit is freed just before the second is made.
+SHORT_LIVED = """\
+def inner():
+    try:
+        yield
+    finally:
+        pass
+def outer():
+    yield from inner()
+gen = outer()
+next(gen)
+try:
+    gen.throw(GeneratorExit)
+except GeneratorExit:
+    pass
+"""
+
 
 @pytest.mark.parametrize(
     "source",
@@ -70,3 +87,17 @@ def test_recording_does_not_disturb_a_program(source, go, module, tmp_path, capf
     (module / "replay/testdata/scenarios.txt").write_text(recorded.text)
     ran = go(module, "go", "test", "./replay")
     assert ran.returncode == 0, ran.stdout
+
+
+def test_a_recording_does_not_depend_on_where_objects_are_allocated(tmp_path, monkeypatch):
+    script = Path(tmp_path, "program.py")
+    script.write_text(SHORT_LIVED)
+    recordings = []
+    for allocator in ("pymalloc", "malloc"):
+        monkeypatch.setenv("PYTHONMALLOC", allocator)
+        recordings.append(record_script(script))
+    assert recordings[0] == recordings[1]
+    thrown = [
+        step for call in recordings[0][0].calls for step in call if step[2][:1] == ("EvalFrame",)
+    ]
+    assert len({step[2][-1] for step in thrown}) == 3  # nil, and two errors that never coexist

@@ -191,6 +191,7 @@ def test_a_docstring_becomes_a_doc_comment(docstring, comment):
     [
         ("_PyGen_FetchStopIterationValue", "GenFetchStopIterationValue"),
         ("_PyEval_EvalFrame", "EvalFrame"),
+        ("PyType_Type", "TypeType"),
         ("FRAME_CREATED", "FrameCreated"),
         ("PYGEN_RETURN", "GenReturn"),
         ("_gen_throw", "GenThrowImpl"),

@@ -21,6 +21,9 @@ IDENTITY = uninterrupted(object.__hash__)
 NEW: Subscript[type[Call], Call] = uninterrupted(object.__new__)
 HOLDER = Type(Kind.STRUCT)
 
+type Held = tuple[int, ...]
+"""The identities of the objects that the mirror's variables hold."""
+
 
 @frozen
 class Signature:
@@ -63,7 +66,14 @@ class Call:
         self.recording, self.function = recording, function
         self.place = place
         """The line of the C that it has got to."""
-        self.labels: dict[tuple[str, int, int], Label] = {}
+        self.labels: dict[int, dict[str, Label]] = {}
+        """By identity and by class. An exception has one as an object, and one as an error."""
+        self.alive: Held = ()
+        """The objects that are known to be the ones that were labelled.
+
+        Any other may have been freed, and its identity given to a new one. That is a matter of
+        chance, so it gets a new label if it comes in again, and recordings do not vary.
+        """
         self.count = 0
         self.own: tuple[Word, ...] = ()
         """The objects that the mirror has made."""
@@ -79,13 +89,21 @@ class Call:
         self.steps: list[Step] = [("call", place, (function.name, *arguments))]
         return self
 
-    def label(self, name: str) -> Label:
-        self.count += 1
-        return name, self.count
+    def label(self, value: object, of: Type, comes_in: bool) -> Label:
+        identity, cls, classes = IDENTITY[value], IDENTITY[type(value)], self.recording.classes
+        is_doubtful = comes_in and identity not in self.alive and of.kind is not Kind.STRUCT
+        if is_doubtful or identity not in self.labels:
+            self.labels[identity] = {}
+        self.alive += (identity,)
+        name = "error" if of.kind is Kind.ERROR else classes[cls] if cls in classes else "object"
+        if name not in (labels := self.labels[identity]):
+            self.count += 1
+            labels[name] = name, self.count
+        return labels[name]
 
     # Any: the mirror's annotations, which `of` comes from, say what the value is.
-    def word(self, value: Any, of: Type) -> Word:
-        kind, names, classes = of.kind, self.recording.names, self.recording.classes
+    def word(self, value: Any, of: Type, comes_in: bool = False) -> Word:
+        kind, names = of.kind, self.recording.names
         if kind is Kind.BASIC:
             if of.name == "bool":
                 return "true" if value else "false"
@@ -94,40 +112,39 @@ class Call:
         if value is NULL or (value is None and kind is not Kind.OBJECT):
             return NIL
         if kind is Kind.VARIADIC or kind is Kind.OPTIONAL_SLICE:
-            items = [self.word(item, of.parts[0]) for item in value]
+            items = [self.word(item, of.parts[0], comes_in) for item in value]
             return (LIST, (*items,)) if items or kind is Kind.OPTIONAL_SLICE else NIL
-        identity, cls = IDENTITY[value], IDENTITY[type(value)]
-        if identity in names:
-            return names[identity]
-        name = "error" if kind is Kind.ERROR else classes[cls] if cls in classes else "object"
-        if (key := (name, identity, cls)) not in self.labels:
-            self.labels[key] = self.label(name)
-        return self.labels[key]
+        if IDENTITY[value] in names:
+            return names[IDENTITY[value]]
+        return self.label(value, of, comes_in)
 
-    def words(self, values: tuple[object, ...], types: tuple[Type, ...]) -> tuple[Word, ...]:
+    def words(
+        self, values: tuple[object, ...], types: tuple[Type, ...], comes_in: bool = False
+    ) -> tuple[Word, ...]:
         words: tuple[Word, ...] = ()
         for of in types:
-            words += (self.word(values if of.kind is Kind.VARIADIC else values[0], of),)
+            words += (self.word(values if of.kind is Kind.VARIADIC else values[0], of, comes_in),)
             values = values[1:]
         return words
 
-    def results(self, result: Any, of: Type) -> tuple[Word, ...]:
+    def results(self, result: Any, of: Type, comes_in: bool = False) -> tuple[Word, ...]:
         if of.kind is not Kind.RESULTS:
-            return (self.word(result, of),)
-        words = self.words(result, of.parts)
+            return (self.word(result, of, comes_in),)
+        words = self.words(result, of.parts, comes_in)
         if words and of.parts[-1].kind is Kind.ERROR and result[-1] is not None:
             return (*[NIL if word == "None" else word for word in words],)
         return words
+
+    def holding(self, outer: Held, variables: tuple[object, ...]) -> Held:
+        return *outer, *[IDENTITY[value] for value in variables]
 
     def at[T](self, value: T, place: str) -> T:
         self.place = place or self.place
         return value
 
     def made[T](self, struct: T) -> T:
-        cls = IDENTITY[type(struct)]
-        name = self.recording.classes[cls]
-        label = self.labels[name, IDENTITY[struct], cls] = self.label(name)
-        self.own += (label,)
+        self.labels[IDENTITY[struct]] = {}
+        self.own += (self.word(struct, HOLDER),)
         return struct
 
     def inside[T](self, holder: T) -> T:
@@ -136,7 +153,7 @@ class Call:
         return holder
 
     def read[T](self, value: T, slot: Slot) -> T:
-        key, word = (self.holder, slot.name), self.word(value, slot.type)
+        key, word = (self.holder, slot.name), self.word(value, slot.type, comes_in=True)
         if key not in self.state or self.state[key] != word:
             self.is_disturbed |= key in self.touched
             self.steps += (("given", "", (*key, word)),)
@@ -159,16 +176,17 @@ class Call:
         self.state[key], self.touched[key] = self.value, None
         return holder
 
-    def asks(self, function: Signature, place: str, args: tuple[object, ...]) -> tuple[object, ...]:
+    def asks(
+        self, function: Signature, place: str, args: tuple[object, ...], held: Held
+    ) -> tuple[object, ...]:
         self.place = place or self.place
         arguments = self.words(args, function.parameters)
         self.steps += (("asks", self.place, (function.name, *arguments)),)
+        self.alive, self.touched = held, {}
         return args
 
-    def gets[T](self, result: T, function: Signature, is_used: bool) -> T:
-        """What is not used is freed at once, and another object may then take its address."""
-        self.steps += (("gets", "", self.results(result, function.result) if is_used else ()),)
-        self.touched = {}
+    def gets[T](self, result: T, function: Signature) -> T:
+        self.steps += (("gets", "", self.results(result, function.result, comes_in=True)),)
         return result
 
     def end[T](self, result: T) -> T:

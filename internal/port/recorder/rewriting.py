@@ -9,7 +9,8 @@ The copy reads as if it had been written like this:
             return call.end(call.gets(_PyFrame_StackPeek(*call.asks(<that one>, (frame,)))))
 
 Within the mirror, functions call a second copy, which is handed the `call` and does not end it.
-Neither copy holds an object for longer than the original does.
+Each call is also told what the variables hold. Neither copy keeps an object for longer than the
+original does.
 """
 
 import ast
@@ -25,11 +26,12 @@ from internal.port.recorder.steps import LIST, NIL, Word
 from internal.port.translator import names
 from internal.port.translator.program import Program, Role, Symbol
 from internal.port.translator.types import BOOL, OBJECT, Kind, Type
+from internal.port.translator.variables import assigned
 from internal.xref.anchors import Cited, load_mirror
 from objects import NULL
 from vm.interpreter.program import watch
 
-CALL, CONSTANTS = "_call", "_recorder_constants"
+CALL, HELD, CONSTANTS = "_call", "_held", "_recorder_constants"
 
 
 def instrument(program: Program) -> Recording:
@@ -104,19 +106,24 @@ class Rewriter(ast.NodeTransformer):
     def __init__(self, program: Program, function: Symbol, cited: Cited | None) -> None:
         self.symbols, self.function, self.cited = program.symbols, function, cited
         self.is_outer = False
+        parameters = program.parameters(function)
+        self.arguments: list[ast.expr] = [
+            ast.Starred(ast.Name(name)) if type.kind is Kind.VARIADIC else ast.Name(name)
+            for name, type in parameters.items()
+        ]
+        self.locals = sorted(assigned(function.node) - parameters.keys())
+        self.variables = ast.Tuple([*self.arguments, *map(ast.Name, self.locals)])
 
     def copies(self, original: FunctionType) -> tuple[FunctionType, FunctionType]:
         inner = self.rewritten()
-        inner.args.args.insert(0, ast.arg(CALL))
+        inner.args.args[:0] = ast.arg(CALL), ast.arg(HELD)
         self.is_outer = True
         outer = self.rewritten()
-        arguments: list[ast.expr] = [ast.Name(argument.arg) for argument in outer.args.args]
-        arguments += [ast.Starred(ast.Name(outer.args.vararg.arg))] if outer.args.vararg else []
         begin = ast.Attribute(constant("recording"), "begin")
         call = ast.Call(
-            begin, [constant(outer.name), self.place(self.function.node), ast.Tuple(arguments)]
+            begin, [constant(outer.name), self.place(self.function.node), ast.Tuple(self.arguments)]
         )
-        outer.body.insert(0, ast.Assign([ast.Name(CALL, ast.Store())], call))
+        outer.body[:0] = assign(CALL, call), assign(HELD, ast.Tuple([]))
         return define(inner, original), define(outer, original)
 
     def rewritten(self) -> ast.FunctionDef:
@@ -128,6 +135,8 @@ class Rewriter(ast.NodeTransformer):
         copy.body.append(ast.copy_location(ast.Return(), copy.body[-1]))
         copy.type_params = []
         self.generic_visit(copy)
+        # With every variable set, any call can say what they hold.
+        copy.body[:0] = [assign(name, ast.Constant(None)) for name in self.locals]
         return copy
 
     def place(self, node: ast.stmt | ast.expr) -> ast.expr:
@@ -151,23 +160,21 @@ class Rewriter(ast.NodeTransformer):
             value = hook("at", value, self.place(node))
         return ast.copy_location(ast.Return(hook("end", value) if self.is_outer else value), node)
 
-    def visit_Expr(self, node: ast.Expr) -> ast.stmt:
-        if isinstance(node.value, ast.Call):
-            node.value = self.visit_Call(node.value, is_used=False)
-        return node
-
-    def visit_Call(self, node: ast.Call, is_used: bool = True) -> ast.expr:
+    def visit_Call(self, node: ast.Call) -> ast.expr:
         callee, place = self.callee(node), self.place(node)
         node.args = [self.visit(argument) for argument in node.args]
         if callee is None or callee.role is Role.TYPE_TEST:
             return node
         if callee.role is Role.CLASS:
             return hook("made", node)
+        held = hook("holding", ast.Name(HELD), self.variables)
         if not callee.is_runtime:
             call = hook("at", ast.Name(CALL), place)
-            return ast.Call(constant(f"inner {callee.name}"), [call, *node.args])
-        node.args = [ast.Starred(hook("asks", constant(callee.name), place, ast.Tuple(node.args)))]
-        return hook("gets", node, constant(callee.name), ast.Constant(is_used))
+            return ast.Call(constant(f"inner {callee.name}"), [call, held, *node.args])
+        node.args = [
+            ast.Starred(hook("asks", constant(callee.name), place, ast.Tuple(node.args), held))
+        ]
+        return hook("gets", node, constant(callee.name))
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         holder, field = self.visit(node.value), constant(node.attr)
@@ -188,13 +195,17 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_Delete(self, node: ast.Delete) -> ast.AST | list[ast.AST]:
         if not isinstance(target := node.targets[0], ast.Attribute):
-            return node
+            return assign(ast.unparse(target), ast.Constant(None))
         storing = hook("storing", constant("NULL"), constant(target.attr))
         return [ast.Expr(storing), self.generic_visit(node)]
 
 
 def hook(name: str, *arguments: ast.expr) -> ast.expr:
     return ast.Call(ast.Attribute(ast.Name(CALL), name), list(arguments))
+
+
+def assign(name: str, value: ast.expr) -> ast.stmt:
+    return ast.Assign([ast.Name(name, ast.Store())], value)
 
 
 def constant(name: str) -> ast.expr:

@@ -16,7 +16,7 @@ def exported(name: str) -> str:
     """
     suffix = "Impl" if re.match(r"_[a-z]", name) else ""
     # `_PyEval_EvalFrame` would stutter.
-    words = re.sub(r"^_?(?:Py|PY)(?:(\w+)_(?=\1))?", "", name).split("_")
+    words = re.sub(r"^_?(?:Py|PY)(?:(\w+)_(?=\1\w))?", "", name).split("_")
     return "".join(w.title() if w.isupper() else w[:1].upper() + w[1:] for w in words) + suffix
 
 

@@ -15,7 +15,7 @@ import (
 //	given    OBJECT FIELD VALUE  what a field holds when the code next gets control
 //	sets     OBJECT FIELD VALUE  what the code must have put there when it gives it up
 //	asks     FUNCTION ARGUMENTS  the code must call the runtime
-//	gets     RESULTS             the runtime's answer, left out if the code ignores it
+//	gets     RESULTS             the runtime's answer
 //	returns  RESULTS             the code must return
 //
 // A value is a Go literal, the name of a constant, a list in square brackets,
