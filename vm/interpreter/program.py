@@ -120,7 +120,7 @@ def decode(code: CodeType) -> Program:
                 line=lines[index],
                 catch=catches[index],
                 position=layout.address(index),
-                heat=accelerator.first_heat(),
+                heat=accelerator.first_heat,
             )
         ]
     return Program(instructions, names, start, layout, monitoring.local_data(code))

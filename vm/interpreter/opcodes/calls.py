@@ -1,8 +1,8 @@
 """Calling and making functions.
 
 For a call, the stack holds the callable, then a first argument or NULL, then the other arguments.
-LOAD_ATTR gives a method already bound. The callee can free an argument with `del`, so no variable here
-holds one.
+LOAD_ATTR gives a method already bound. The callee can free an argument with `del`, so no variable
+here holds one.
 """
 
 from dis import _intrinsic_1_descs, _special_method_names  # type: ignore[attr-defined]  # not in typeshed

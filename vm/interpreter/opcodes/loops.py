@@ -9,7 +9,6 @@ from objects.binding import IterableCoroutine
 from objects.frame import Frame
 from objects.genobject import Coroutine, Generator
 from objects.pystate import ThreadState
-from objects.runtime import NULL
 from vm import bytecodes
 from vm.frames import Exit
 from vm.interpreter.opcodes.control import jump
@@ -19,6 +18,7 @@ from vm.interpreter.stack import peek, pop, push
 _WARMUP, _COOLDOWN, _MOST_BACKOFF = 1, 52, 12
 _LONGEST_LOOP = 0x7FFF
 
+_END = object()
 _SEQUENCE_ITERATORS = type(iter([])), type(iter(())), type(iter(range(0)))
 
 
@@ -87,8 +87,8 @@ def FOR_ITER(tstate: ThreadState, frame: Frame, site: Site) -> Exit | None:
 
 def for_iter(tstate: ThreadState, frame: Frame, oparg: int) -> Exit | None:
     """`iter -- iter, value`. At the end there is no value, so the jump goes past END_FOR."""
-    value = next(peek(frame), NULL)
-    if value is NULL:
+    value = next(peek(frame), _END)
+    if value is _END:
         return jump(frame, frame.next_instr + oparg + 1)
     push(frame, value)
     return None

@@ -15,6 +15,9 @@ from objects.runtime import NULL
 from vm.interpreter.opcodes.names import optional_item
 from vm.interpreter.stack import Value, pop, push
 
+_UNSET = object()
+"""What an empty variable is saved as."""
+
 
 def LOAD_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
     push(frame, frame.fast[slot].cell_contents)
@@ -36,7 +39,7 @@ def LOAD_FAST_AND_CLEAR(tstate: ThreadState, frame: Frame, slot: int) -> None:
 
 def STORE_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
     value = pop(frame)
-    if value is NULL:
+    if value is _UNSET:
         del frame.fast[slot].cell_contents
     else:
         frame.fast[slot].cell_contents = value
@@ -71,7 +74,7 @@ def STORE_FAST_STORE_FAST(tstate: ThreadState, frame: Frame, slots: int) -> None
 
 def MAKE_CELL(tstate: ThreadState, frame: Frame, slot: int) -> None:
     value = _contents(frame.fast[slot])
-    frame.fast[slot].cell_contents = CellType() if value is NULL else CellType(value)
+    frame.fast[slot].cell_contents = CellType() if value is _UNSET else CellType(value)
 
 
 def COPY_FREE_VARS(tstate: ThreadState, frame: Frame, count: int) -> None:
@@ -103,7 +106,7 @@ def _contents(cell: CellType) -> Value:
     try:
         return cell.cell_contents
     except ValueError:
-        return NULL
+        return _UNSET
 
 
 def _bound(cell: CellType, fast: tuple[Any, ...], slot: int) -> Value:
