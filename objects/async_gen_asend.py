@@ -1,7 +1,5 @@
 """The awaitable behind `asend()` and `__anext__()` (PEP 525)."""
 
-from attrs import define
-
 from objects.async_gen_value import (
     AWAITABLE_STATE_CLOSED,
     AWAITABLE_STATE_INIT,
@@ -19,7 +17,9 @@ from objects.runtime import (
     PyExc_StopAsyncIteration,
     PyExc_StopIteration,
     PyObject_CallFinalizerFromDealloc,
+    PyObject_GC_New,
     Result,
+    struct,
 )
 from objects.send import GeneratorSend
 from objects.throw import GeneratorThrow
@@ -33,7 +33,7 @@ ASEND_RUNNING_MSG = "anext(): asynchronous generator is already running"
 
 
 # CPython: Objects/genobject.c:1438 PyAsyncGenASend
-@define(eq=False, repr=False, init=False, getstate_setstate=False, weakref_slot=False)
+@struct
 class AsyncGenASend:
     """One step of an async generator: from where it stands to its next `yield`."""
 
@@ -181,7 +181,7 @@ _PyAsyncGenASend_Type: PyTypeObject[AsyncGenASend] = PyTypeObject(
 # CPython: Objects/genobject.c:1966 async_gen_asend_new
 def async_gen_asend_new(gen: AsyncGenerator, sendval: object) -> AsyncGenASend:
     """Make the awaitable. There is one for each item, so the C keeps a free list of them."""
-    ags = AsyncGenASend()  # C:1968-1970
+    ags = PyObject_GC_New(AsyncGenASend)  # C:1968-1970
     ags.ags_gen = gen  # C:1976
     ags.ags_sendval = sendval  # C:1977
     ags.ags_state = AWAITABLE_STATE_INIT  # C:1978

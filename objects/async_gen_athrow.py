@@ -1,7 +1,5 @@
 """The awaitable behind `athrow()` and `aclose()` (PEP 525)."""
 
-from attrs import define
-
 from objects.async_gen_value import (
     AWAITABLE_STATE_CLOSED,
     AWAITABLE_STATE_INIT,
@@ -21,8 +19,10 @@ from objects.runtime import (
     PyExc_StopAsyncIteration,
     PyExc_StopIteration,
     PyObject_CallFinalizerFromDealloc,
+    PyObject_GC_New,
     Result,
     _PyAsyncGenWrappedValue_CheckExact,
+    struct,
 )
 from objects.send import NON_INIT_CORO_MSG, GeneratorSend
 from objects.throw import GeneratorThrow, _gen_throw
@@ -38,7 +38,7 @@ ATHROW_RUNNING_MSG = "athrow(): asynchronous generator is already running"
 
 
 # CPython: Objects/genobject.c:1453 PyAsyncGenAThrow
-@define(eq=False, repr=False, init=False, getstate_setstate=False, weakref_slot=False)
+@struct
 class AsyncGenAThrow:
     """An exception to throw into an async generator, and the awaits that follow from it."""
 
@@ -279,7 +279,7 @@ _PyAsyncGenAThrow_Type: PyTypeObject[AsyncGenAThrow] = PyTypeObject(
 # CPython: Objects/genobject.c:2409 async_gen_athrow_new
 def async_gen_athrow_new(gen: AsyncGenerator, args: tuple[object, ...] | None) -> AsyncGenAThrow:
     """Make the awaitable, for `athrow(*args)` or, with no tuple, for `aclose()`."""
-    o = AsyncGenAThrow()  # C:2412
+    o = PyObject_GC_New(AsyncGenAThrow)  # C:2412
     o.agt_gen = gen  # C:2416
     o.agt_args = args  # C:2417
     o.agt_state = AWAITABLE_STATE_INIT  # C:2418

@@ -6,8 +6,6 @@ asked for it. An awaited one is bare, and passes through to the event loop.
 
 from enum import Enum
 
-from attrs import define
-
 from objects.close import GeneratorExit
 from objects.genobject import AsyncGenerator
 from objects.macros import PyErr_ExceptionMatches
@@ -16,8 +14,10 @@ from objects.runtime import (
     Error,
     PyErr_SetNone,
     PyExc_StopAsyncIteration,
+    PyObject_GC_New,
     Result,
     _PyAsyncGenWrappedValue_CheckExact,
+    struct,
 )
 from objects.send import _PyGen_SetStopIterationValue
 from objects.typeobject import PyTypeObject
@@ -38,7 +38,7 @@ AWAITABLE_STATE_CLOSED = AwaitableState.AWAITABLE_STATE_CLOSED
 
 
 # CPython: Objects/genobject.c:1465 _PyAsyncGenWrappedValue
-@define(eq=False, repr=False, init=False, getstate_setstate=False, weakref_slot=False)
+@struct
 class AsyncGenWrappedValue:
     """A value on its way out of an async generator's `yield`."""
 
@@ -88,7 +88,7 @@ _PyAsyncGenWrappedValue_Type: PyTypeObject[AsyncGenWrappedValue] = PyTypeObject(
 def _PyAsyncGenValueWrapperNew(val: object) -> AsyncGenWrappedValue:
     """Wrap a value. The compiler calls this, as an intrinsic, before each `yield`."""
     # invariant: val is not NULL  # C:2053
-    o = AsyncGenWrappedValue()  # C:2055-2058
+    o = PyObject_GC_New(AsyncGenWrappedValue)  # C:2055-2058
     # invariant: _PyAsyncGenWrappedValue_CheckExact(o)  # C:2063
     o.agw_val = val  # C:2064
     return o  # C:2066

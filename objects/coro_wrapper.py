@@ -1,18 +1,16 @@
 """The iterator that a coroutine's `__await__` returns. It passes everything on."""
 
-from attrs import define
-
 from objects.close import GeneratorClose
 from objects.genobject import PyGenObject
 from objects.macros import PyObject_SelfIter
-from objects.runtime import Result
+from objects.runtime import Result, struct
 from objects.send import GeneratorSend, gen_iternext
 from objects.throw import GeneratorThrow
 from objects.typeobject import PyMethodDef, PyTypeObject
 
 
 # CPython: Objects/genobject.c:1038 PyCoroWrapper
-@define(eq=False, repr=False, init=False, getstate_setstate=False, weakref_slot=False)
+@struct
 class CoroWrapper:
     """What lets a generator's `yield from`, or an `__await__` method, drive a coroutine."""
 

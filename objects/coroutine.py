@@ -14,7 +14,7 @@ from objects.coro_wrapper import CoroWrapper
 from objects.finalize import Finalize, gen_dealloc
 from objects.frame import FRAME_EXECUTING, FRAME_STATE_SUSPENDED
 from objects.genobject import Coroutine, PyGenObject, gen_traverse
-from objects.runtime import NULL, PyUnicode_FromFormat, Result
+from objects.runtime import NULL, PyObject_GC_New, PyUnicode_FromFormat, Result
 from objects.send import GeneratorSend, PyGen_am_send
 from objects.throw import GeneratorThrow
 from objects.typeobject import PyAsyncMethods, PyGetSetDef, PyMemberDef, PyMethodDef, PyTypeObject
@@ -30,7 +30,7 @@ def coro_repr(coro: PyGenObject) -> Result:
 # CPython: Objects/genobject.c:1118 coro_await
 def coro_await(coro: PyGenObject) -> Result:
     """`coro.__await__()`. A coroutine is not an iterator, so this wraps it in one."""
-    cw = CoroWrapper()  # C:1120
+    cw = PyObject_GC_New(CoroWrapper)  # C:1120
     cw.cw_coroutine = coro  # C:1124
     return cw, None  # C:1126
 

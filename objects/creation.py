@@ -8,6 +8,7 @@ from objects.runtime import (
     NULL,
     PyCodeObject,
     PyFunctionObject,
+    PyObject_GC_New,
     PyTuple_Pack,
     _PyThreadState_GET,
     get_frame_info,
@@ -34,9 +35,9 @@ def _Py_MakeCoro(func: PyFunctionObject, code: PyCodeObject) -> PyGenObject:
     coro_flags = code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR)  # C:943-944
     # invariant: coro_flags != 0  # C:945
     if coro_flags == CO_GENERATOR:  # C:946
-        return make_gen(Generator(), func)  # C:947
+        return make_gen(PyObject_GC_New(Generator), func)  # C:947
     if coro_flags == CO_ASYNC_GENERATOR:  # C:949
-        ag = AsyncGenerator()  # C:950-951
+        ag = PyObject_GC_New(AsyncGenerator)  # C:950-951
         make_gen(ag, func)  # C:951
         ag.ag_origin_or_finalizer = None  # C:955
         ag.ag_closed = False  # C:956
@@ -45,7 +46,7 @@ def _Py_MakeCoro(func: PyFunctionObject, code: PyCodeObject) -> PyGenObject:
         return ag  # C:959
 
     # invariant: coro_flags == CO_COROUTINE  # C:962
-    coro = Coroutine()  # C:963
+    coro = PyObject_GC_New(Coroutine)  # C:963
     make_gen(coro, func)  # C:963
     tstate = _PyThreadState_GET()  # C:967
     # `sys.set_coroutine_origin_tracking_depth` sets this, as asyncio's debug mode does (bpo-32591).

@@ -3,14 +3,13 @@
 from enum import Enum, IntEnum
 from typing import TYPE_CHECKING
 
-from attrs import define
-
 from objects.runtime import (
     NULL,
     FrameBase,
     PyCodeObject,
     PyFunctionObject,
     _PyFrame_ClearLocals,
+    struct,
     take_ownership,
 )
 
@@ -65,7 +64,7 @@ FRAME_OWNED_BY_INTERPRETER = FrameOwner.FRAME_OWNED_BY_INTERPRETER
 
 
 # CPython: Include/internal/pycore_interpframe_structs.h:30 _PyInterpreterFrame
-@define(eq=False, repr=False, init=False, weakref_slot=False)
+@struct
 class Frame(FrameBase):
     """One call in progress. Its variables and its value stack are kept in `FrameBase`."""
 
@@ -82,7 +81,7 @@ class Frame(FrameBase):
     owner: FrameOwner  # C:45
     next_instr: int  # ours: in the C this is a variable of the eval loop
     generator: PyGenObject | None  # ours: the C finds it by pointer arithmetic
-    """Set only while the frame runs. A lasting link would keep a dropped generator alive."""
+    """Set only while the frame is on the stack. A lasting link would keep the generator alive."""
 
 
 # ours: the C's function of this name subtracts the frame's offset within the generator

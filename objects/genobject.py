@@ -11,7 +11,7 @@ from attrs import define
 
 from objects.frame import Frame, FrameState
 from objects.pystate import ErrStackItem
-from objects.runtime import OrNull, PyCodeObject
+from objects.runtime import OrNull, PyCodeObject, struct
 
 
 # CPython: Include/internal/pycore_interpframe_structs.h:76 _PyGenObject
@@ -34,7 +34,7 @@ class Generator(PyGenObject):
 
 
 # CPython: Include/internal/pycore_interpframe_structs.h:81 _PyCoroObject
-@define(eq=False, repr=False, init=False, getstate_setstate=False)
+@struct
 class Coroutine(PyGenObject):
     """What calling an `async def` function makes."""
 
@@ -43,7 +43,7 @@ class Coroutine(PyGenObject):
 
 
 # CPython: Include/internal/pycore_interpframe_structs.h:85 _PyAsyncGenObject
-@define(eq=False, repr=False, init=False, getstate_setstate=False)
+@struct
 class AsyncGenerator(PyGenObject):
     """What calling an `async def` function that has a `yield` makes."""
 

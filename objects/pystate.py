@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from attrs import define, field
 
-from objects.runtime import NO_FRAME, Error, OrNull, ThreadBase, _PyErr_SetObject
+from objects.runtime import NO_FRAME, Error, OrNull, ThreadBase, _PyErr_SetObject, struct
 
 if TYPE_CHECKING:
     from objects.frame import Frame
 
 
 # CPython: Include/cpython/pystate.h:37 _PyErr_StackItem
-@define(eq=False, init=False, weakref_slot=False)
+@struct
 class ErrStackItem:
     """The exception that one generator, or a thread, is handling.
 

@@ -60,12 +60,14 @@ def _gen_throw(
             prev = tstate.current_frame  # C:499
             frame.previous = prev  # C:500
             tstate.current_frame = frame  # C:501
+            frame.generator = gen  # ours: see the field
             state = gen.gi_frame_state  # C:504
             gen.gi_frame_state = FRAME_EXECUTING  # C:505
             ret, err = _gen_throw(yf, close_on_genexit, typ, val, tb)  # C:506-507
             gen.gi_frame_state = state  # C:508
             tstate.current_frame = prev  # C:509
             frame.previous = NO_FRAME  # C:510
+            frame.generator = None  # ours: see the field
         else:
             meth, err = PyObject_GetOptionalAttr(yf, "throw")  # C:514
             if err is not None:  # C:514
@@ -80,6 +82,7 @@ def _gen_throw(
             prev = tstate.current_frame  # C:523
             frame.previous = prev  # C:524
             tstate.current_frame = frame  # C:525
+            frame.generator = gen  # ours: see the field
             state = gen.gi_frame_state  # C:526
             gen.gi_frame_state = FRAME_EXECUTING  # C:527
             # The arguments end at the first NULL, so it gets as many as throw() did.
@@ -87,6 +90,7 @@ def _gen_throw(
             gen.gi_frame_state = state  # C:529
             tstate.current_frame = prev  # C:530
             frame.previous = NO_FRAME  # C:531
+            frame.generator = None  # ours: see the field
             del meth  # C:532
         del yf  # C:534
         if err is not None:  # C:535

@@ -38,6 +38,9 @@ def pass_for(cls: type, name: str, attributes: Mapping[str, object]) -> None:
     def refuse_pickling(self: object, protocol: object = None) -> NoReturn:
         raise TypeError(f"cannot pickle '{name}' object")
 
+    def refuse_creating(cls: type, /, *args: object, **keywords: object) -> NoReturn:
+        raise TypeError(f"cannot create '{name}' instances")
+
     (namespace,) = gc.get_referents(vars(cls))
     for key, member in attributes.items():
         if type(member) is FunctionType and hasattr(native, key):
@@ -47,6 +50,7 @@ def pass_for(cls: type, name: str, attributes: Mapping[str, object]) -> None:
             namespace[key] = member
         else:
             setattr(cls, key, member)
+    cls.__new__ = refuse_creating  # type: ignore[method-assign]
     cls.__name__ = cls.__qualname__ = name
     cls.__module__, cls.__doc__ = "builtins", native.__doc__
     namespace.update(__class__=property(lambda _: native))

@@ -21,8 +21,6 @@ from sys import _getframe
 from types import CellType, CodeType, FrameType, FunctionType
 from typing import Any
 
-from attrs import define
-
 from internal.host import memory
 from internal.host.exceptions import pop_handled, push_handled
 from internal.host.hiding import hide_module
@@ -65,9 +63,10 @@ _allocate = PYFUNCTYPE(py_object, py_object, c_ssize_t)(("PyType_GenericAlloc", 
 _NEW_FRAME_OBJECT = uninterrupted(partial(_allocate, FrameType))
 
 
-@define(eq=False, repr=False, init=False, weakref_slot=False)
 class HostFrame:
     """What ties a guest's frame to its frame object."""
+
+    __slots__ = ("at", "covered", "fast", "link")
 
     # Any: a cell holds whatever the guest puts there.
     fast: tuple[Any, ...]
@@ -179,29 +178,35 @@ def make_frame_object(frame: HostFrame, layout: Layout, index: int) -> FrameType
     return made
 
 
-def link(frame: HostFrame, word: int, handled: BaseException | None) -> None:
-    """Put a frame on the stack at a word, and show the exception that it is handling.
+def link(frame: Any, word: int) -> None:  # Any: a `Frame`, which this package cannot import
+    """Put a running frame on the stack at a word, with the frames beneath it that are not there.
 
     The word is where one of our running functions keeps the frame beneath its own. The host goes on
     in that frame when the function returns, so the function must first put the word back.
     """
-    if frame.link:  # its last thread has yielded, but has been held up before unlinking it
-        unlink(frame)
-    at = frame.at
-    WORDS[at + _TO_PREVIOUS] = WORDS[word]
-    WORDS[word] = (at << SHIFT) - _DATA_BYTES
-    frame.link = word
-    if handled is not None:
-        frame.covered = push_handled(handled)
+    below, hook = WORDS[word], word
+    while frame is not None and not frame.link and frame.generator is not None:
+        if frame.frame_obj is not NULL:
+            WORDS[hook] = (frame.at << SHIFT) - _DATA_BYTES
+            hook, frame.link = frame.at + _TO_PREVIOUS, word
+        frame = frame.previous
+    WORDS[hook] = below
 
 
 def unlink(frame: HostFrame) -> None:
-    """Undo `link`."""
+    """Take the top frame off the stack."""
     previous = frame.at + _TO_PREVIOUS
     WORDS[frame.link] = WORDS[previous]
     WORDS[previous] = frame.link = 0
     if frame.covered is not NULL:
         show_handled(frame, None)
+
+
+def unlink_all(frame: Any, word: int) -> None:
+    """Undo `link`."""
+    while frame is not None and frame.link == word:
+        unlink(frame)
+        frame = frame.previous
 
 
 def show_handled(frame: HostFrame, handled: BaseException | None) -> None:

@@ -19,6 +19,7 @@ from ctypes import (
 )
 from functools import update_wrapper
 from types import CodeType
+from typing import Any
 
 from internal.host import memory
 from internal.host.hiding import hide_module, is_hidden
@@ -34,6 +35,8 @@ from internal.host.thread import TRACING, WHAT_EVENT
 LOCAL_EVENTS = RAISE
 """The events before this one can be watched in one code object, and disabled at one place."""
 EVENT_NAMES = {bit.bit_length() - 1: name for name, bit in vars(sys.monitoring.events).items()}
+
+type Callback = Callable[..., object]
 
 SETTRACE = 7
 DISABLE, MISSING = sys.monitoring.DISABLE, sys.monitoring.MISSING
@@ -71,13 +74,13 @@ class _Interpreter:
 def prepare() -> None:
     """Find the host's tables, and keep our own `except` blocks from tools."""
     _Interpreter.callbacks = _find_callbacks()
-    sys.monitoring.register_callback = update_wrapper(register_callback, _register)
+    vars(sys.monitoring)["register_callback"] = update_wrapper(register_callback, _register)
     for tool in range(_TOOLS - 2):
         event = 1 << EXCEPTION_HANDLED
         register_callback(tool, event, register_callback(tool, event, None))
 
 
-def register_callback(tool_id: int, event: int, func: Callable[..., object] | None, /) -> object:
+def register_callback(tool_id: int, event: int, func: Callback | None, /) -> Callback | None:
     """`sys.monitoring.register_callback`. The host reports this one event even from hidden code."""
     if type(event) is int and event == 1 << EXCEPTION_HANDLED and func is not None:
         func = _Unhidden(func)
@@ -86,7 +89,7 @@ def register_callback(tool_id: int, event: int, func: Callable[..., object] | No
 
 
 class _Unhidden:
-    def __init__(self, callback: Callable[..., object]) -> None:
+    def __init__(self, callback: Callback) -> None:
         self.callback = callback
 
     def __call__(self, code: object, /, *args: object) -> object:
@@ -132,14 +135,24 @@ def restart_count() -> int:
     return WORDS[(_INTERPRETER + WORDS[_DEBUG_OFFSETS + _DEBUG_THREADS_HEAD]) // WORD - 2]
 
 
+def _callback(tool: int, event: int) -> Any:  # Any: a tool may have registered anything
+    word = _Interpreter.callbacks + tool * _EVENTS + event
+    return OBJECT_AT[WORDS[word]] if WORDS[word] else None
+
+
+def watches_both_branches(tool: int, event: int) -> bool:
+    """Whether a tool's callback for BRANCH_LEFT or BRANCH_RIGHT is its one for the older BRANCH."""
+    is_branch = event in (BRANCH_LEFT, BRANCH_RIGHT)
+    return is_branch and type(_callback(tool, event)).__name__ == "branch_event_handler"
+
+
 def call_tool(counts: memoryview, tool: int, event: int, *args: object, slot: int = -1) -> object:
     """Call a tool's callback for an event, or the one that it has for the event `slot`."""
-    word = _Interpreter.callbacks + tool * _EVENTS + (event if slot < 0 else slot)
-    if not WORDS[word]:
+    callback = _callback(tool, event if slot < 0 else slot)
+    if callback is None:
         return None
-    callback = OBJECT_AT[WORDS[word]]
-    if BRANCH_LEFT <= event <= BRANCH_RIGHT and type(callback).__name__ == "branch_event_handler":
-        # It would find no sign of the event in the code, and pass nothing on.
+    if watches_both_branches(tool, event):
+        # The host's wrapper would find no sign of the event in the code, and pass nothing on.
         callback = OBJECT_AT[WORDS[id(callback) // WORD + _BRANCH_HANDLER]]
     outer, counts[WHAT_EVENT] = counts[WHAT_EVENT], event
     counts[TRACING] += 1

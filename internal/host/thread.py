@@ -12,7 +12,7 @@ from attrs import define, field
 
 from internal.host import memory
 from internal.host.hiding import hide_module
-from internal.host.memory import OBJECT_AT, PREVIOUS, WORD, WORDS
+from internal.host.memory import OBJECT_AT, WORD, WORDS
 
 REMAINING, LIMIT, _HEADROOM, TRACING, WHAT_EVENT = range(5)
 """Indexes into `HostThread.counts`."""
@@ -65,10 +65,6 @@ class HostThread:
         """Undo `enter`. The guest may have changed the limit since."""
         self.depth, own = entry
         self.counts[REMAINING] = self.counts[LIMIT] - own
-
-    def caller_link(self) -> int:
-        """The word that holds the frame beneath the calling function's."""
-        return WORDS[WORDS[self.top] // WORD + PREVIOUS] // WORD + PREVIOUS
 
     def origin_tracking_depth(self) -> int:
         return WORDS[(self.address + memory.THREAD_ORIGIN_DEPTH) // WORD] & 0xFFFFFFFF

@@ -67,7 +67,7 @@ def _method(row: PyMethodDef[Any]) -> object:
         return slots.meth_o(row.meth_o)
     if row.meth_varargs:
         return slots.meth_varargs(row.meth_varargs)
-    return classmethod(GenericAlias)  # type: ignore[arg-type]  # a class will do for a function
+    return classmethod(GenericAlias)
 
 
 hide_package(__name__)

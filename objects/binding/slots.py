@@ -9,7 +9,7 @@ from typing import Self
 
 from internal.host.exceptions import reraise
 from internal.host.lifetime import LAST_REFERENCE, REFCOUNT
-from internal.host.thread import REMAINING
+from internal.host.thread import LIMIT, REMAINING, ROOM
 from objects.runtime import NULL, Result
 from objects.runtime.thread import threads
 from objects.typeobject import PyGetSetDef, PyMemberDef, PyTypeObject
@@ -22,16 +22,29 @@ def _refuse(method: Method, expected: str, given: int, keywords: bool) -> TypeEr
     return TypeError(f"{method.__qualname__}() takes {problem}")
 
 
+def _call(function: Callable[..., Result], self: object, *args: object) -> Result:
+    """Call into the mirror from a slot, with ample room."""
+    tstate = threads.current.tstate
+    entry = tstate.enter()
+    tstate.depth -= 1  # the slot's own frame
+    try:
+        return function(self, *args)
+    finally:
+        tstate.leave(entry)
+
+
 def unary[T](function: Callable[[T], Result]) -> Method:
     """A special method. `__next__` may end the iteration with NULL and no error."""
 
     def method(self: T, /) -> object:
         tstate = threads.current.tstate
-        entry = tstate.enter()
-        try:
+        remaining, limit = tstate.counts[REMAINING], tstate.counts[LIMIT]
+        if ROOM < remaining <= limit:  # these do not recurse, so that is room enough
+            outer, tstate.depth = tstate.depth, limit - remaining - 1
             value, err = function(self)
-        finally:
-            tstate.leave(entry)
+            tstate.depth = outer
+        else:
+            value, err = _call(function, self)
         if err is not None:
             reraise(err)
         if value is NULL:
@@ -41,23 +54,33 @@ def unary[T](function: Callable[[T], Result]) -> Method:
     return method
 
 
-def _with_arguments(function: Callable[..., Result], count: int | None, expected: str) -> Method:
-    def method(self: object, /, *args: object, **keywords: object) -> object:
-        if keywords or (count is not None and len(args) != count):
-            raise _refuse(method, expected, len(args), bool(keywords))
+def meth_o[T](function: Callable[[T, object], Result]) -> Method:
+    """A method that takes one argument."""
+
+    def method(self: T, /, *args: object, **keywords: object) -> object:
+        if keywords or len(args) != 1:
+            raise _refuse(method, "exactly one argument", len(args), bool(keywords))
         tstate = threads.current.tstate
-        entry = tstate.enter()
-        try:
-            value, err = function(self, args[0]) if len(args) == 1 else function(self, *args)
-        finally:
-            tstate.leave(entry)
+        remaining, limit = tstate.counts[REMAINING], tstate.counts[LIMIT]
+        if ROOM < remaining <= limit:
+            outer, tstate.depth = tstate.depth, limit - remaining - 1
+            value, err = function(self, args[0])
+            tstate.depth = outer
+        else:
+            value, err = _call(function, self, args[0])
         return value if err is None else reraise(err)
 
     return method
 
 
-def meth_o(function: Callable[..., Result]) -> Method:
-    return _with_arguments(function, 1, "exactly one argument")
+def _with_arguments(function: Callable[..., Result], count: int | None, expected: str) -> Method:
+    def method(self: object, /, *args: object, **keywords: object) -> object:
+        if keywords or (count is not None and len(args) != count):
+            raise _refuse(method, expected, len(args), bool(keywords))
+        value, err = _call(function, self, *args)
+        return value if err is None else reraise(err)
+
+    return method
 
 
 def meth_noargs(function: Callable[..., Result]) -> Method:

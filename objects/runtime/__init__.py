@@ -47,6 +47,7 @@ from objects.runtime.kinds import (
     PyAsyncGen_CheckExact,
     PyCoro_CheckExact,
     PyGen_CheckExact,
+    PyObject_GC_New,
     _PyAsyncGenWrappedValue_CheckExact,
 )
 from objects.runtime.lifetime import PyObject_CallFinalizerFromDealloc, PyObject_ClearWeakRefs
@@ -72,6 +73,7 @@ from objects.runtime.values import (
     PyType_Type,
     PyUnicode_Type,
     Result,
+    struct,
 )
 
 __all__ = [
@@ -107,6 +109,7 @@ __all__ = [
     "PyObject_CallFunctionObjArgs",
     "PyObject_CallMethodOneArg",
     "PyObject_ClearWeakRefs",
+    "PyObject_GC_New",
     "PyObject_GetOptionalAttr",
     "PyObject_TypeCheck",
     "PyStopIteration_New",
@@ -134,6 +137,7 @@ __all__ = [
     "get_frame_info",
     "get_warnings_attr",
     "has_slot",
+    "struct",
     "take_ownership",
     "tp_name",
 ]

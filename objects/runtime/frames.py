@@ -2,13 +2,11 @@
 
 from typing import TYPE_CHECKING, Any, Protocol
 
-from attrs import define
-
 from internal.host import frames
 from internal.host.frames import HostFrame, Layout
 from internal.host.reporting import visible_frame
 from internal.host.routing import slot_count
-from objects.runtime.values import NO_FRAME, NULL, PyCodeObject
+from objects.runtime.values import NULL, PyCodeObject, struct
 
 if TYPE_CHECKING:
     from objects.frame import Frame
@@ -22,7 +20,7 @@ class Program(Protocol):
     def code_unit(self, index: int) -> tuple[str, int]: ...
 
 
-@define(eq=False, repr=False, init=False, weakref_slot=False)
+@struct
 class FrameBase(HostFrame):
     """What the runtime keeps in a `Frame`."""
 
@@ -112,15 +110,3 @@ def get_frame_info(depth: int) -> object:
     except ValueError:
         return NULL
     return frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name
-
-
-def link_waiting(frame: Frame, link: int, linked: list[Frame]) -> None:
-    """Put on the host's stack the frames that a throw() is passing through, from this one out.
-
-    They are left in `linked`, innermost first.
-    """
-    while frame is not NO_FRAME and not frame.link and frame.frame_obj is not NULL:
-        linked += (frame,)
-        frame = frame.previous
-    for frame in linked[::-1]:
-        frames.link(frame, link, None)

@@ -1,12 +1,21 @@
-"""Which of the mirror's types an object has. In Go each is a type assertion."""
+"""Making an object of the mirror's, and asking its type. The translator writes these in Go."""
 
-from typing import TYPE_CHECKING, TypeIs
+from typing import TYPE_CHECKING, Any, TypeIs
 
 import objects
+from internal.host.memory import Subscript, uninterrupted
 
 if TYPE_CHECKING:
     from objects.async_gen_value import AsyncGenWrappedValue
     from objects.genobject import AsyncGenerator, Coroutine, Generator
+
+_NEW: Subscript[type, Any] = uninterrupted(object.__new__)
+
+
+def PyObject_GC_New[T](cls: type[T]) -> T:
+    """An object whose fields are still to be set. A program that calls the class is refused."""
+    made: T = _NEW[cls]
+    return made
 
 
 def PyGen_CheckExact(o: object) -> TypeIs[Generator]:

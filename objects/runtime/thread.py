@@ -8,10 +8,9 @@ from attrs import define, field
 
 import objects
 from internal.host import monitoring
-from internal.host.frames import unlink
-from internal.host.memory import WORDS
+from internal.host.frames import link, unlink_all
+from internal.host.memory import PREVIOUS, SHIFT, WORDS
 from internal.host.thread import LIMIT, REMAINING, ROOM, HostThread
-from objects.runtime.frames import link_waiting
 from objects.runtime.values import NO_FRAME, Result
 
 if TYPE_CHECKING:
@@ -61,25 +60,27 @@ def _PyEval_NoToolsForUnwind(tstate: ThreadState) -> bool:
 def call_out(function: Callable[..., object], /, *args: object) -> Result:
     """Call code that raises, and bring its exception back as a value.
 
-    It finds the stack as in CPython: at the guest's own depth, and with the frames that a throw()
-    is passing through.
+    It finds the stack as in CPython: at the guest's own depth, and with the frames that are only
+    delegating, or that a throw() is passing through.
     """
     tstate = threads.current.tstate
-    counts, linked = tstate.counts, None
+    counts, top, word = tstate.counts, tstate.current_frame, 0
     own_depth = counts[LIMIT] - counts[REMAINING]
     left = counts[LIMIT] - tstate.depth
     counts[REMAINING] = left if left > ROOM else ROOM
+    if top is not NO_FRAME and not top.link:
+        word = (WORDS[tstate.top] >> SHIFT) + PREVIOUS
+        below = WORDS[word]
     try:
-        if tstate.current_frame is not NO_FRAME and not tstate.current_frame.link:
-            link = tstate.caller_link()
-            below = WORDS[link]
-            link_waiting(tstate.current_frame, link, linked := [])
+        if word:
+            link(top, word)
         return function(*args), None
     except BaseException as err:
         return None, err
     finally:
-        if linked is not None:
-            for frame in linked:
-                unlink(frame)
-            WORDS[link] = below
+        if word:
+            try:
+                unlink_all(top, word)
+            finally:
+                WORDS[word] = below
         counts[REMAINING] = counts[LIMIT] - own_depth

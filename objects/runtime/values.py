@@ -3,6 +3,8 @@
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
+from attrs import define
+
 from internal.host.null import NULL as NULL
 
 if TYPE_CHECKING:
@@ -19,6 +21,13 @@ type OrNull = object
 
 NO_FRAME = cast("Frame", None)
 """NULL, where a frame is expected."""
+
+
+def struct[T](cls: type[T]) -> type[T]:
+    """Make a class like a C struct: it has only its fields, and they start unset."""
+    return define(eq=False, repr=False, init=False, getstate_setstate=False, weakref_slot=False)(
+        cls
+    )
 
 
 class PyCodeObject(Protocol):

@@ -96,6 +96,7 @@ FRAME, TSTATE = ast.Name("frame"), ast.Name("tstate")
 
 def accelerate(frame: Frame, instruction: Instruction) -> None:
     """Give a block to the instruction that a frame is about to run."""
+    instruction.heat = 0
     if not is_finalizing():
         instruction.block = unobserved(_Block(frame.program.instructions).make, frame, instruction)
 
@@ -114,7 +115,11 @@ def _definitions(filename: str) -> dict[int, Node]:
         if type(node) is ast.Lambda:
             node = ast.FunctionDef("", node.args, [ast.Return(node.body)], lineno=node.lineno)
         if type(node) is ast.FunctionDef and not node.args.vararg and not node.args.defaults:
-            node.body = [s for s in node.body if type(getattr(s, "value", s)) is not ast.Constant or type(s) is not ast.Expr]
+            node.body = [
+                s
+                for s in node.body
+                if type(getattr(s, "value", s)) is not ast.Constant or type(s) is not ast.Expr
+            ]
             inner = [part for statement in node.body for part in _walk(statement)]
             branches = [part for s in inner if type(s) is ast.If for part in _walk(s)]
             parameters = {parameter.arg for parameter in node.args.args}
@@ -139,7 +144,9 @@ def _walk(node: Node) -> list[Node]:
     for parent in nodes:
         for name in parent._fields:
             child = getattr(parent, name, None)
-            nodes += [c for c in (child if type(child) is list else [child]) if isinstance(c, ast.AST)]
+            nodes += [
+                c for c in (child if type(child) is list else [child]) if isinstance(c, ast.AST)
+            ]
     return nodes
 
 
@@ -197,7 +204,8 @@ class _Block:
             seen.add(instruction.index)
             depth += stack_effect(opmap[instruction.opname], instruction.oparg, jump=False)
             index = self.state.pointers.get("next_instr", instruction.index)
-            if index in seen or len(seen) == _LONGEST:
+            is_over = instruction.opname == "SEND"  # the frame may not be on the stack yet
+            if is_over or index in seen or len(seen) == _LONGEST:
                 self.leave(ast.Constant(None))
                 break
             instruction = self.instructions[index]
@@ -315,7 +323,7 @@ class _Block:
         return None if going_on else True
 
     def assignment(self, node: Node, scope: _Scope) -> None:
-        target = node.targets[0] if type(node) is ast.Assign else node.target
+        target: Node = node.targets[0] if type(node) is ast.Assign else node.target
         value = node.value
         if type(node) is ast.AugAssign:
             value = ast.BinOp(ast.Attribute(target.value, target.attr), node.op, value)
@@ -384,7 +392,7 @@ class _Block:
             is_spread = [type(i) is ast.Starred and type(i.value) is ast.List for i in items]
             spread = [i.value.elts if s else [i] for i, s in zip(items, is_spread, strict=True)]
             return [part for parts in spread for part in parts]
-        if not isinstance(node, ast.AST) or not node._fields:
+        if not getattr(node, "_fields", None):
             return node
         if type(node) is ast.Constant:
             return self.known(node.value)
@@ -393,7 +401,9 @@ class _Block:
         if type(node) is ast.Call:
             return self.call(self.expression(node.func, scope), node, scope)
         if type(node) is ast.JoinedStr:
-            parts = [v if type(v) is ast.Constant else self.expression(v, scope) for v in node.values]
+            parts = [
+                v if type(v) is ast.Constant else self.expression(v, scope) for v in node.values
+            ]
             return ast.JoinedStr(parts)
         if self.is_pointer(node, scope) and type(node.ctx) is ast.Load:
             if node.attr in self.state.pointers:
@@ -406,7 +416,9 @@ class _Block:
             if isinstance(node.value.value, ModuleType | tuple) or node.attr == "oparg":
                 return self.known(getattr(node.value.value, node.attr))
         elif type(node) in (ast.BinOp, ast.Compare):
-            op, right = (node.op, node.right) if type(node) is ast.BinOp else (*node.ops, *node.comparators)
+            op, right = (
+                (node.op, node.right) if type(node) is ast.BinOp else (*node.ops, *node.comparators)
+            )
             kinds = (Known, Guests) if type(op) in (ast.Is, ast.IsNot) else (Known,)
             if type(node.left) in kinds and type(right) in kinds and type(op) in _FOLDABLE:
                 return self.known(_FOLDABLE[type(op)](node.left.value, right.value))
@@ -479,7 +491,9 @@ class _Block:
         while len(self.state.stack) < count:
             variable = self.variable()
             self.body.append(_assign(ast.Name(variable.id), _on_stack(1)))
-            self.body.append(ast.Delete([ast.Subscript(_on_stack(1).value, ast.Constant(-1), ast.Del())]))
+            self.body.append(
+                ast.Delete([ast.Subscript(_on_stack(1).value, ast.Constant(-1), ast.Del())])
+            )
             self.state.stack.insert(0, variable)
 
     def push(self, value: Node) -> None:

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import define, field
 
 from internal.host import monitoring
-from internal.host.exceptions import reraise
-from internal.host.frames import POSITIONS, show_handled
+from internal.host.frames import POSITIONS
 from internal.host.monitoring import (
     BRANCH_LEFT,
     BRANCH_RIGHT,
@@ -126,6 +125,8 @@ def _fire(frame: Frame, index: int, event: int, *args: object) -> None:
         tools ^= 1 << tool
         if tool == SETTRACE and event == JUMP:
             outcome = _trace_loop(tstate, frame, index, args[1])
+        elif monitoring.watches_both_branches(tool, event) and _is_off(frame, args[0], tool):
+            outcome = DISABLE
         else:
             outcome = monitoring.call_tool(tstate.counts, tool, event, frame.f_executable, *args)
         if outcome is DISABLE and event < LOCAL_EVENTS:
@@ -134,6 +135,13 @@ def _fire(frame: Frame, index: int, event: int, *args: object) -> None:
             monitoring.remove_callback(tool, event)
             name = monitoring.EVENT_NAMES[event]
             raise ValueError(f"Cannot disable {name} events. Callback removed.")
+
+
+def _is_off(frame: Frame, offset: Any, tool: int) -> bool:
+    """Whether a tool has disabled a branch's own event. For BRANCH that ends the other one too."""
+    source = frame.program.instructions[offset // 2]
+    event = BRANCH_LEFT if source.opname == "FOR_ITER" else BRANCH_RIGHT
+    return not frame.program.watch.tools_at(source.index, event) >> tool & 1
 
 
 def _trace_loop(tstate: ThreadState, frame: Frame, source: int, offset: Any) -> object:
@@ -150,6 +158,12 @@ def fire_exception(frame: Frame, index: int, event: int, err: BaseException) -> 
     tstate = threads.current.tstate
     if not tstate.monitoring_version[0] or tstate.counts[TRACING]:
         return err
+    if not frame.link:  # it is being thrown into, or is only delegating
+        try:
+            frame_object(frame)
+        except BaseException as interruption:
+            return interruption
+        POSITIONS[frame.at] = frame.program.instructions[frame.instr_ptr].position
     _, failure = call_out(_fire_exception, tstate, frame, index, event, err)
     return err if failure is None else failure
 
@@ -157,22 +171,8 @@ def fire_exception(frame: Frame, index: int, event: int, err: BaseException) -> 
 def _fire_exception(
     tstate: ThreadState, frame: Frame, index: int, event: int, err: BaseException
 ) -> None:
-    if not _watch(tstate, frame.program).tools[event]:
-        return
-    if frame.link:
+    if _watch(tstate, frame.program).tools[event]:
         _fire(frame, index, event, 2 * index, err)
-        return
-    # It is being thrown into, and the eval loop has yet to put it on the stack.
-    frame_object(frame)
-    POSITIONS[frame.at] = frame.program.instructions[frame.instr_ptr].position
-    _, failure = call_out(_fire_thrown, frame, index, event, err)
-    if failure is not None:
-        reraise(failure)
-
-
-def _fire_thrown(frame: Frame, index: int, event: int, err: BaseException) -> None:
-    show_handled(frame, frame.generator and frame.generator.gi_exc_state.exc_value)
-    _fire(frame, index, event, 2 * index, err)
 
 
 def step(tstate: ThreadState, frame: Frame, instruction: Instruction) -> Exit | None:
@@ -191,7 +191,7 @@ def step(tstate: ThreadState, frame: Frame, instruction: Instruction) -> Exit | 
         if not is_watched or tstate.counts[TRACING] or index < program.start + 2:
             if not is_watched and observer is None:
                 program.unwatched_version = 0
-            return instruction.handler(tstate, frame, instruction.arg)  # type: ignore[no-any-return]
+            return instruction.handler(tstate, frame, instruction.arg)
 
         watch = _watch(tstate, program)
         if not any(watch.tools[PY_RESUME:LOCAL_EVENTS]) and observer is None:

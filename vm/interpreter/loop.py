@@ -1,12 +1,12 @@
 """The eval loop."""
 
-from internal.host.frames import POSITIONS, link, unlink
-from internal.host.memory import WORDS
+from internal.host.frames import POSITIONS, link, show_handled, unlink, unlink_all
+from internal.host.memory import PREVIOUS, SHIFT, WORDS
 from internal.host.thread import LIMIT, REMAINING, ROOM
 from objects.frame import FRAME_OWNED_BY_INTERPRETER, Frame
 from objects.pystate import ThreadState
 from objects.runtime import NO_FRAME, NULL, Error, Result
-from objects.runtime.frames import frame_object, link_waiting
+from objects.runtime.frames import frame_object
 from vm.bytecodes import INTERPRETER_EXIT
 from vm.frames import Exit, _PyEval_EvalFrameDefault, error, exit_unwind
 from vm.interpreter import accelerator, events
@@ -19,63 +19,68 @@ def run(tstate: ThreadState, frame: Frame, err: Error) -> Result:
     frames that it is running hang on the host's stack beneath this function's own, which is hidden.
     """
     entry = tstate.spare_entry or new_entry_frame()
-    tstate.spare_entry = NO_FRAME
-    counts, version = tstate.counts, tstate.monitoring_version
+    tstate.spare_entry = shown = NO_FRAME
+    counts, outer = tstate.counts, tstate.current_frame
     own_depth = counts[LIMIT] - counts[REMAINING]
-    word = tstate.caller_link()
-    below, waiting = WORDS[word], None
+    entry.link = word = (WORDS[tstate.top] >> SHIFT) + PREVIOUS
+    below = WORDS[word]
     try:
-        if tstate.current_frame is not NO_FRAME and not tstate.current_frame.link:
-            link_waiting(tstate.current_frame, word, waiting := [])
-        following, err = _PyEval_EvalFrameDefault(tstate, entry, frame, err)
-        frame = entry
-
-        while True:
+        if outer is not NO_FRAME and not outer.link:
+            link(outer, word)
+        frame, err = _PyEval_EvalFrameDefault(tstate, entry, frame, err)
+        while frame is not entry:
             try:
-                if following is not frame:
-                    if following is NO_FRAME:
-                        following, err = deoptimize(tstate, frame)
-                        continue
-                    if following.previous is frame:
-                        following, err = enter(tstate, following, word, err)
-                    elif frame.link == word:  # it has yielded
-                        POSITIONS[frame.at] = frame.program.instructions[frame.instr_ptr].position
-                        unlink(frame)
-                    frame = following
-                    if frame is not entry:
-                        left = counts[LIMIT] - tstate.depth
-                        counts[REMAINING] = (left if left > ROOM else ROOM) + 1  # for the handler
-                if frame is entry:
-                    return (INTERPRETER_EXIT(tstate, entry), None) if err is None else (None, err)
-
                 program = frame.program
+                instruction = program.instructions[frame.next_instr]
+                is_watched = (
+                    tstate.monitoring_version[0] != program.unwatched_version
+                    or program.local_tools[0]
+                )
+                # A frame that only passes a value up or down a chain is shown when it is needed.
+                if frame is not shown and (
+                    not instruction.only_delegates
+                    or is_watched
+                    or err is not None
+                    or frame.generator.gi_exc_state.exc_value is not None  # type: ignore[union-attr]
+                ):
+                    if not frame.link:
+                        show(frame, word)
+                    shown, left = frame, counts[LIMIT] - tstate.depth
+                    counts[REMAINING] = (left if left > ROOM else ROOM) + 1  # one for the handler
+
                 if err is not None:
                     POSITIONS[frame.at] = program.instructions[frame.instr_ptr].position
-                    following, err = error(tstate, frame, err)
-                    continue
-                instruction = program.instructions[frame.next_instr]
-                if version[0] != program.unwatched_version or program.local_tools[0]:
+                    exit: Exit | None = error(tstate, frame, err)
+                elif is_watched:
                     exit = events.step(tstate, frame, instruction)
                 elif instruction.block is not None:
                     exit = instruction.block(tstate, frame)
+                elif instruction.heat == 1:
+                    exit = accelerator.accelerate(frame, instruction)
                 else:
                     instruction.heat -= 1
-                    if instruction.heat == 0:
-                        accelerator.accelerate(frame, instruction)
-                        continue
                     frame.instr_ptr, frame.next_instr = instruction.index, instruction.next
                     POSITIONS[frame.at] = instruction.position
                     exit = instruction.handler(tstate, frame, instruction.arg)
+
                 if exit is not None:
-                    following, err = exit
+                    if exit[0] is NO_FRAME:
+                        exit = deoptimize(tstate, frame)
+                    elif frame.generator is None and frame.fast:  # it has yielded
+                        POSITIONS[frame.at] = program.instructions[frame.instr_ptr].position
+                        if frame.link:
+                            unlink(frame)
+                    frame, err = exit
                     exit = None
             except BaseException as raised:
-                following, err = failed(tstate, frame, err), raised
+                frame, err = failed(tstate, frame, raised, is_unwinding=err is not None)
+        return (INTERPRETER_EXIT(tstate, entry), None) if err is None else (None, err)
     finally:
-        if waiting is not None:
-            for frame in waiting:
-                unlink(frame)
-        WORDS[word] = below
+        try:
+            if outer is not NO_FRAME and outer.link == word:
+                unlink_all(outer, word)
+        finally:
+            WORDS[word] = below
         counts[REMAINING] = counts[LIMIT] - own_depth
         entry.previous, tstate.spare_entry = NO_FRAME, entry
 
@@ -91,15 +96,14 @@ def new_entry_frame() -> Frame:
     return entry
 
 
-def enter(tstate: ThreadState, frame: Frame, word: int, err: Error) -> Exit:
-    """Put a frame that is being resumed on the host's stack."""
+def show(frame: Frame, word: int) -> None:
+    """Put a frame on the host's stack, with the exception that it is handling."""
     if frame.frame_obj is NULL:
-        try:
-            frame_object(frame)
-        except BaseException as interruption:
-            return exit_unwind(tstate, frame, interruption)
-    link(frame, word, frame.generator and frame.generator.gi_exc_state.exc_value)
-    return frame, err
+        frame_object(frame)
+    link(frame, word)
+    handled = frame.generator.gi_exc_state.exc_value  # type: ignore[union-attr]  # it is running
+    if handled is not None:
+        show_handled(frame, handled)
 
 
 def deoptimize(tstate: ThreadState, frame: Frame) -> Exit:
@@ -108,12 +112,14 @@ def deoptimize(tstate: ThreadState, frame: Frame) -> Exit:
     return site.general(tstate, frame, site.oparg) or (frame, None)
 
 
-def failed(tstate: ThreadState, frame: Frame, unwinding: Error) -> Frame:
-    """The frame in which to raise what a handler has raised, made ready for `error`."""
-    if frame.generator is None:  # interrupted on its way out
-        return tstate.current_frame
-    if unwinding is None:
+def failed(tstate: ThreadState, frame: Frame, err: BaseException, is_unwinding: bool) -> Exit:
+    """Where to raise what a handler has raised, or a signal that has interrupted the loop."""
+    if frame.generator is None:  # it was on its way out
+        return tstate.current_frame, err
+    if frame.frame_obj is NULL:  # it has not started
+        return exit_unwind(tstate, frame, err)
+    if not is_unwinding:
         # A block keeps only the frame object's position up to date.
         instruction = frame.program.instructions[frame.program.layout.index(frame)]
         frame.instr_ptr, frame.next_instr = instruction.index, instruction.next
-    return frame
+    return frame, err

@@ -44,8 +44,10 @@ class Instruction:
     catch: Catch
     position: int
     """What makes a frame object show that it is at this instruction."""
+    only_delegates: bool
+    """Whether it is one of the four that make the loop of a `yield from` or an `await`."""
     heat: int
-    """Counts down as it runs. At zero the accelerator makes its block."""
+    """Counts down as it runs. At one the accelerator makes its block."""
     block: Callable[[ThreadState, Frame], Exit | None] | None = None
     """Runs this instruction and those that follow it."""
 
@@ -106,6 +108,7 @@ def decode(code: CodeType) -> Program:
         catch = True, entry.depth, entry.target, entry.lasti
         catches[entry.start : entry.end] = [catch] * (entry.end - entry.start)
 
+    delegating = _delegating(units)
     instructions: list[Instruction] = []
     for index, opname, oparg in units:
         size = bytecode.size_of(opname)
@@ -120,10 +123,18 @@ def decode(code: CodeType) -> Program:
                 line=lines[index],
                 catch=catches[index],
                 position=layout.address(index),
+                only_delegates=index in delegating,
                 heat=accelerator.first_heat,
             )
         ]
+    instructions.append(instructions[-1])  # `next_instr` can point just past the end
     return Program(instructions, names, start, layout, monitoring.local_data(code))
+
+
+def _delegating(units: list[tuple[int, str, int]]) -> set[int]:
+    """Each SEND, with the YIELD_VALUE, RESUME and jump back that follow it."""
+    sends = [at for at, (_, opname, _) in enumerate(units) if opname == "SEND"]
+    return {index for at in sends for index, _, _ in units[at : at + 4]}
 
 
 def _argument(code: CodeType, opname: str, oparg: int, next: int) -> object:

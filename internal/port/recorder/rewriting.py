@@ -165,7 +165,7 @@ class Rewriter(ast.NodeTransformer):
         node.args = [self.visit(argument) for argument in node.args]
         if callee is None or callee.role is Role.TYPE_TEST:
             return node
-        if callee.role is Role.CLASS:
+        if callee.role in (Role.CLASS, Role.ALLOCATION):
             return hook("made", node)
         held = hook("holding", ast.Name(HELD), self.variables)
         if not callee.is_runtime:

@@ -174,8 +174,10 @@ class Expressions:
             case ast.Call(ast.Attribute(value=holder)) if not self.is_module(holder):
                 raise self.refuse(node, "the mirror calls no methods")
         symbol = self.symbol(node.func)
+        is_allocation = symbol.role is Role.ALLOCATION
+        symbol = self.symbol(node.args[0]) if is_allocation else symbol
         function = self.global_value(symbol)
-        if function.type.kind is Kind.STRUCT and not node.args:
+        if function.type.kind is Kind.STRUCT and (is_allocation or not node.args):
             return Value(self.program.new(symbol, self.package), function.type)
         if function.type.kind is not Kind.FUNCTION:
             raise self.refuse(node)

@@ -24,6 +24,8 @@ class Role(Enum):
     FUNCTION = auto()
     TYPE_TEST = auto()
     """A function that returns `TypeIs`. Its Go is made from that alone."""
+    ALLOCATION = auto()
+    """A function that is given a class, and gives a new object of it."""
     CLASS = auto()
     MEMBER = auto()
     """Of an enum."""
@@ -308,6 +310,10 @@ def definitions(source: Source) -> Iterator[Symbol]:
         match node:
             case ast.FunctionDef(returns=ast.Subscript(ast.Name(id="TypeIs"))):
                 yield Symbol(name, Role.TYPE_TEST, source, node, doc)
+            case ast.FunctionDef(
+                args=ast.arguments(args=[ast.arg(annotation=ast.Subscript(ast.Name(id="type")))])
+            ):
+                yield Symbol(name, Role.ALLOCATION, source, node, doc)
             case ast.FunctionDef():
                 yield Symbol(name, Role.FUNCTION, source, node, doc)
             case ast.ClassDef():

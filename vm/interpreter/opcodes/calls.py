@@ -38,14 +38,14 @@ def CALL_KW(tstate: ThreadState, frame: Frame, count: int) -> None:
     names = pop(frame)
     function, args = pop(frame, count + 2), pop_many(frame, count + 1)
     if type(function) is MethodType and args[0] is NULL:
-        function, args[0] = function.__func__, function.__self__
+        args[0], function = function.__self__, function.__func__
     keywords = _take_keywords(args, names)
     push(frame, callee(function, tstate, frame.at)(*_take_all(args), **keywords.pop()))
 
 
 def _take_keywords(args: list[Value], names: tuple[str, ...]) -> list[dict[str, Value]]:
     """Move the keywords out of a call's arguments, into a dict that is alone in a list."""
-    keywords = {}
+    keywords: dict[str, Value] = {}
     for name in names:
         keywords[name] = args[len(keywords) - len(names)]
     del args[-len(names) :]

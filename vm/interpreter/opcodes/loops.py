@@ -19,7 +19,7 @@ _WARMUP, _COOLDOWN, _MOST_BACKOFF = 1, 52, 12
 _LONGEST_LOOP = 0x7FFF
 
 _END = object()
-_SEQUENCE_ITERATORS = type(iter([])), type(iter(())), type(iter(range(0)))
+_SEQUENCE_ITERATORS: tuple[type, ...] = type(iter([])), type(iter(())), type(iter(range(0)))
 
 
 @define(eq=False, repr=False)
