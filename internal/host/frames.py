@@ -14,7 +14,7 @@ A frame object has room for its frame's data, and is in one of two states:
 
 from _typing import ParamSpec, TypeAliasType, TypeVar, TypeVarTuple  # type: ignore[import-not-found]
 from collections.abc import Callable
-from ctypes import PYFUNCTYPE, c_ssize_t, py_object, pythonapi
+from ctypes import c_ssize_t, py_object, pythonapi
 from functools import partial
 from struct import Struct
 from sys import _getframe
@@ -59,14 +59,18 @@ _TO_PREVIOUS = PREVIOUS - INSTR_PTR
 _TO_OBJECT = -INSTR_PTR - _BORROWING
 _DATA_BYTES = INSTR_PTR * WORD
 
-_allocate = PYFUNCTYPE(py_object, py_object, c_ssize_t)(("PyType_GenericAlloc", pythonapi))
-_NEW_FRAME_OBJECT = uninterrupted(partial(_allocate, FrameType))
+_allocate = pythonapi["PyType_GenericAlloc"]  # with no `argtypes`, which take time to apply
+_allocate.restype = py_object
+_NEW_FRAME_OBJECT = uninterrupted(partial(_allocate, py_object(FrameType)))
+
+_covered: dict[HostFrame, BaseException | None] = {}
+"""For each frame that is showing the exception it handles, what its caller is handling."""
 
 
 class HostFrame:
     """What ties a guest's frame to its frame object."""
 
-    __slots__ = ("at", "covered", "fast", "link")
+    __slots__ = ("at", "fast", "link")
 
     # Any: a cell holds whatever the guest puts there.
     fast: tuple[Any, ...]
@@ -78,8 +82,6 @@ class HostFrame:
     """The word where the frame object keeps its position. Assign to it with `POSITIONS`."""
     link: int
     """While the frame is on the stack, the word that the eval loop hangs it from. Otherwise 0."""
-    covered: Any
-    """What the caller is handling, while the exception that this frame handles shows. Or NULL."""
 
 
 POSITIONS = WORDS
@@ -123,15 +125,13 @@ class ReplaceableSlot:
 class Layout:
     """What the frames of one code object have in common."""
 
-    __slots__ = ("_first", "_start", "closure_slots", "fill", "replaceable_slots", "variables")
-
     def __init__(
         self, code: CodeType, variables: int, resume: int, closure: set[int], replaceable: set[int]
     ) -> None:
-        self.variables = variables
+        self.variables, self.size = variables, c_ssize_t(variables + 1)
         self.closure_slots = tuple(closure - replaceable)
         self.replaceable_slots = tuple(replaceable)
-        self.fill = Struct(f"{_BORROWING - F_BACK + LOCALSPLUS + variables}P").pack_into
+        self.fill = Struct(f"{_BORROWING - F_BACK + LOCALSPLUS + variables}q").pack_into
         self._start, self._first = memory.instruction_address(code, 0), resume
         # In a huge function, the jump to the tail has taken this RESUME's place.
         memory.first_traceable(code)[0] = resume
@@ -161,11 +161,11 @@ def make_frame_object(frame: HostFrame, layout: Layout, index: int) -> FrameType
     keeper = id(fast)
 
     # It is tracked already, so nothing else may run until it has been filled in.
-    made: FrameType = _NEW_FRAME_OBJECT[layout.variables + 1]
+    made: FrameType = _NEW_FRAME_OBJECT[layout.size]
     address = ADDRESS_OF[made]
     data = address + _BORROWING * WORD
-    frame.at = at = data // WORD + INSTR_PTR
-    WORDS[keeper // WORD] += 1
+    frame.at = at = (data >> SHIFT) + INSTR_PTR
+    WORDS[keeper >> SHIFT] += 1
     for slot in layout.replaceable_slots:
         fast[slot].word = at - INSTR_PTR + LOCALSPLUS + slot
     # With no stack pointer, the collector releases none of the borrowed slots.
@@ -185,10 +185,9 @@ def link(frame: Any, word: int) -> None:  # Any: a `Frame`, which this package c
     in that frame when the function returns, so the function must first put the word back.
     """
     below, hook = WORDS[word], word
-    while frame is not None and not frame.link and frame.generator is not None:
-        if frame.frame_obj is not NULL:
-            WORDS[hook] = (frame.at << SHIFT) - _DATA_BYTES
-            hook, frame.link = frame.at + _TO_PREVIOUS, word
+    while frame and not frame.link and frame.generator and frame.frame_obj is not NULL:
+        WORDS[hook] = (frame.at << SHIFT) - _DATA_BYTES
+        hook, frame.link = frame.at + _TO_PREVIOUS, word
         frame = frame.previous
     WORDS[hook] = below
 
@@ -198,7 +197,7 @@ def unlink(frame: HostFrame) -> None:
     previous = frame.at + _TO_PREVIOUS
     WORDS[frame.link] = WORDS[previous]
     WORDS[previous] = frame.link = 0
-    if frame.covered is not NULL:
+    if _covered:
         show_handled(frame, None)
 
 
@@ -211,11 +210,11 @@ def unlink_all(frame: Any, word: int) -> None:
 
 def show_handled(frame: HostFrame, handled: BaseException | None) -> None:
     """Make `sys.exception()` give this while the frame runs, or with None, its caller's."""
-    covered, frame.covered = frame.covered, NULL
-    if covered is not NULL:
-        pop_handled(covered)
+    if frame in _covered:
+        pop_handled(_covered[frame])
+        del _covered[frame]
     if handled is not None:
-        frame.covered = push_handled(handled)
+        _covered[frame] = push_handled(handled)
 
 
 def is_shared(frame: HostFrame) -> bool:
@@ -251,11 +250,18 @@ def hand_over(frame: HostFrame, layout: Layout, index: int, stack: tuple[object,
     WORDS[start + _F_KEEPER] = 0
 
 
+def is_called_from_c(top: int) -> bool:
+    """Whether the calling function was called by C. `top` is the word of the thread's top frame."""
+    at = WORDS[(WORDS[(WORDS[top] >> SHIFT) + PREVIOUS] >> SHIFT) + PREVIOUS] >> SHIFT
+    return WORDS[at + OWNER] >> OWNER_SHIFT & 0xFF == _OWNED_BY_INTERPRETER
+
+
 def calling_function(top: int) -> FunctionType:
     """The function that called the calling one. `top` is the word of the thread's top frame."""
-    at = WORDS[WORDS[WORDS[top] // WORD + PREVIOUS] // WORD + PREVIOUS] // WORD
+    at = WORDS[top] >> SHIFT
+    at = WORDS[(WORDS[at + PREVIOUS] >> SHIFT) + PREVIOUS] >> SHIFT
     if WORDS[at + OWNER] >> OWNER_SHIFT & 0xFF == _OWNED_BY_INTERPRETER:  # the call went through C
-        at = WORDS[at + PREVIOUS] // WORD
+        at = WORDS[at + PREVIOUS] >> SHIFT
     function: FunctionType = OBJECT_AT[WORDS[at + FUNCOBJ] & ~REF_TAG]
     return function
 

@@ -59,7 +59,7 @@ def _count_in_del() -> int:
 LAST_REFERENCE = _count_in_del()
 """`REFCOUNT[self]` in a `__del__` that runs because the last reference has gone.
 
-It is more if the collector found the object in a cycle, or if the program called `__del__` itself.
+It is more if the collector found the object in a cycle.
 """
 
 hide_module(__name__)

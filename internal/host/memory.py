@@ -35,7 +35,7 @@ def conceal[T](o: T) -> T:
 
 # Concealed, because a program that came upon these could read address 0.
 BYTES: memoryview = conceal(_view(0, sys.maxsize // WORD * WORD, BufferFlags.WRITE))
-WORDS = conceal(BYTES.cast("P"))
+WORDS = conceal(BYTES.cast("q"))
 
 # In a `PyThreadState`, in bytes.
 THREAD_INTERPRETER, THREAD_EVAL_BREAKER, THREAD_COUNTS, THREAD_CURRENT_FRAME = 16, 24, 48, 72
@@ -160,17 +160,5 @@ def _layouts_match() -> bool:
     )
 
 
-def _find_origin_depth() -> int:
-    """Where a thread keeps its origin tracking depth. That depends on the size of a C long."""
-    depth, marker = sys.get_coroutine_origin_tracking_depth(), 0x5EEDED
-    sys.set_coroutine_origin_tracking_depth(marker)
-    fields = ints_at(thread_state_address(), 64).tolist()
-    sys.set_coroutine_origin_tracking_depth(depth)
-    return 4 * fields.index(marker)
-
-
 if not _layouts_match():
     raise UnsupportedHostError("a build whose internal structs are laid out differently")
-
-THREAD_ORIGIN_DEPTH = _find_origin_depth()
-THREAD_FIRSTITER, THREAD_FINALIZER = THREAD_ORIGIN_DEPTH + WORD, THREAD_ORIGIN_DEPTH + 2 * WORD

@@ -12,7 +12,7 @@ from attrs import define, field
 
 from internal.host import memory
 from internal.host.hiding import hide_module
-from internal.host.memory import OBJECT_AT, WORD, WORDS
+from internal.host.memory import WORD
 
 REMAINING, LIMIT, _HEADROOM, TRACING, WHAT_EVENT = range(5)
 """Indexes into `HostThread.counts`."""
@@ -65,19 +65,6 @@ class HostThread:
         """Undo `enter`. The guest may have changed the limit since."""
         self.depth, own = entry
         self.counts[REMAINING] = self.counts[LIMIT] - own
-
-    def origin_tracking_depth(self) -> int:
-        return WORDS[(self.address + memory.THREAD_ORIGIN_DEPTH) // WORD] & 0xFFFFFFFF
-
-    def asyncgen_firstiter(self) -> object:
-        return _optional_object(self.address + memory.THREAD_FIRSTITER)
-
-    def asyncgen_finalizer(self) -> object:
-        return _optional_object(self.address + memory.THREAD_FINALIZER)
-
-
-def _optional_object(address: int) -> object:
-    return OBJECT_AT[WORDS[address // WORD]] if WORDS[address // WORD] else None
 
 
 def with_room[*Args, R](function: Callable[[*Args], R], *args: *Args) -> R:

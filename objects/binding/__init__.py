@@ -4,12 +4,13 @@ Each class gets the methods and attributes that its type object lists, and passe
 type of the same name.
 """
 
+from collections.abc import Callable
+from sys import get_asyncgen_hooks, get_coroutine_origin_tracking_depth
 from types import GenericAlias
 from typing import Any
 
 from internal.host.disguise import awaitable_as_itself, pass_for
-from internal.host.hiding import hide_package
-from internal.host.thread import HostThread
+from internal.host.hiding import hide, hide_package
 from objects.async_gen import PyAsyncGen_Type
 from objects.async_gen_asend import AsyncGenASend, _PyAsyncGenASend_Type
 from objects.async_gen_athrow import AsyncGenAThrow, _PyAsyncGenAThrow_Type
@@ -86,10 +87,11 @@ OWN_SLOTS[IterableCoroutine] = OWN_SLOTS[Generator]
 FINALIZERS[IterableCoroutine] = FINALIZERS[Generator]
 
 # `sys` keeps these settings in the host's own thread state.
-for _field, _read in {
-    "coroutine_origin_tracking_depth": HostThread.origin_tracking_depth,
-    "async_gen_firstiter": HostThread.asyncgen_firstiter,
-    "async_gen_finalizer": HostThread.asyncgen_finalizer,
-}.items():
-    setattr(ThreadState, _field, property(_read))
+_SETTINGS: dict[str, Callable[[ThreadState], object]] = {
+    "coroutine_origin_tracking_depth": lambda _: get_coroutine_origin_tracking_depth(),
+    "async_gen_firstiter": lambda _: get_asyncgen_hooks()[0],
+    "async_gen_finalizer": lambda _: get_asyncgen_hooks()[1],
+}
+for _field, _read in _SETTINGS.items():
+    setattr(ThreadState, _field, property(hide(_read)))
 start_threads()

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from typing import Self
 
 from internal.host.exceptions import reraise
+from internal.host.frames import is_called_from_c
 from internal.host.lifetime import LAST_REFERENCE, REFCOUNT
 from internal.host.thread import LIMIT, REMAINING, ROOM
+from objects.frame import FRAME_CLEARED
 from objects.runtime import NULL, Result
 from objects.runtime.thread import threads
 from objects.typeobject import PyGetSetDef, PyMemberDef, PyTypeObject
@@ -22,7 +24,7 @@ def _refuse(method: Method, expected: str, given: int, keywords: bool) -> TypeEr
     return TypeError(f"{method.__qualname__}() takes {problem}")
 
 
-def _call(function: Callable[..., Result], self: object, *args: object) -> Result:
+def _call[R](function: Callable[..., R], self: object, *args: object) -> R:
     """Call into the mirror from a slot, with ample room."""
     tstate = threads.current.tstate
     entry = tstate.enter()
@@ -95,25 +97,33 @@ def meth_varargs(function: Callable[..., Result]) -> Method:
 def destructor[T](type_object: PyTypeObject[T]) -> Method:
     """`__del__`, which is all that the host tells a class of either event.
 
-    It is `tp_dealloc` if the last reference has gone, and otherwise `tp_finalize`.
+    It is `tp_dealloc` if the last reference has gone, and `tp_finalize` if the collector or the
+    program calls it.
     """
     dealloc, finalize = type_object.tp_dealloc, type_object.tp_finalize
     assert dealloc is not None and finalize is not None
+    is_generator = "gi_iframe" in type_object.tp_traverse
 
     def method(self: T, /) -> None:
-        function = dealloc if REFCOUNT[self] <= LAST_REFERENCE else finalize
         tstate = threads.current.tstate
-        tstate.counts[REMAINING] += 1  # in C this takes no depth, so it works at the very limit
-        entry = tstate.enter()
+        lent = 0 if tstate.counts[REMAINING] > ROOM else 2  # in C it works at the very limit
+        if lent:
+            tstate.counts[REMAINING] += lent
         try:
-            function(self)
+            is_last = REFCOUNT[self] <= LAST_REFERENCE and is_called_from_c(tstate.top)
+            function = dealloc if is_last else finalize
+            may_resume = is_generator and self.gi_frame_state is not FRAME_CLEARED  # type: ignore[attr-defined]
+            if may_resume or lent:
+                _call(function, self)
+            else:
+                function(self)
         except AttributeError as error:
-            # It was interrupted before it had all its fields, or has been released already.
-            if error.obj is not self and error.obj is not getattr(self, "gi_iframe", self):
+            # It was interrupted before it had all its fields.
+            if error.obj is not self:
                 raise
         finally:
-            tstate.leave(entry)
-            tstate.counts[REMAINING] -= 1
+            if lent:
+                tstate.counts[REMAINING] -= lent
 
     return method
 

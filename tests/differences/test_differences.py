@@ -44,7 +44,7 @@ DIFFERENCES = {
         print(*[type(o).__name__ for o in gc.get_referrers(running.gi_frame.f_locals["x"])])
         """,
         "generator",
-        "list",
+        "cell",
     ),
     "getsizeof": Difference(
         """
@@ -55,23 +55,40 @@ DIFFERENCES = {
         "16",
         "32",
     ),
-    "del_by_hand": Difference(
+    "stubborn_cycle": Difference(
         """
-        import sys
-        def g():
-            try:
-                yield
-            except GeneratorExit:
-                yield
-            yield "suspended"
+        import gc, sys, types
         sys.unraisablehook = lambda report: None
-        running = g()
-        next(running)
-        running.__del__()
-        print(next(running, "finished"))
+        def stubborn():
+            itself = yield
+            while True:
+                try:
+                    yield
+                except GeneratorExit:
+                    pass
+        next(g := stubborn())
+        g.send(g)
+        del g
+        gc.collect()
+        left = [o for o in gc.get_objects() if isinstance(o, types.GeneratorType)]
+        print("stubborn" in [g.__name__ for g in left])
         """,
-        "suspended",
-        "finished",
+        "True",
+        "False",
+    ),
+    "am_send": Difference(
+        """
+        from ctypes import POINTER, byref, py_object, pythonapi
+        async def g():
+            yield
+        pythonapi.PyIter_Send.argtypes = py_object, py_object, POINTER(py_object)
+        try:
+            print(pythonapi.PyIter_Send(g(), None, byref(py_object())))
+        except AttributeError:
+            print("no send")
+        """,
+        "1",
+        "no send",
     ),
     "awaited_already": Difference(
         """
@@ -108,6 +125,23 @@ DIFFERENCES = {
         """,
         "StopIteration",
         "TypeError",
+    ),
+    "anext_default": Difference(
+        """
+        async def ours():
+            pass
+        class Wrong:
+            def __anext__(self): return self
+            def __await__(self): return coroutine
+        coroutine = ours()
+        try:
+            anext(Wrong(), None).send(None)
+        except TypeError as error:
+            print(str(error).split()[2])
+        coroutine.close()
+        """,
+        "a",
+        "non-iterator",
     ),
     "warned_twice": Difference(
         """
@@ -146,120 +180,85 @@ DIFFERENCES = {
         "thrown into",
         "closed",
     ),
-    "frame_proxy": Difference(
-        """
-        import types
-        g = (n for n in "a")
-        try:
-            print(types.TracebackType(None, g.gi_frame, 0, 1).tb_lineno)
-        except TypeError:
-            print("refused")
-        """,
-        "1",
-        "refused",
-    ),
-    "frame_settings": Difference(
-        """
-        g = (n for n in "a")
-        g.gi_frame.f_trace_lines = False
-        print(g.gi_frame.f_trace_lines)
-        """,
-        "False",
-        "True",
-    ),
-    "stand_in": Difference(
-        """
-        import sys
-        def caller():
-            return sys._getframe(1)
-        def g(x):
-            f = caller()
-            print(f.f_code.co_name, f.f_locals["x"], end=" ")
-            print(f is running.gi_frame, f.f_code is running.gi_code, f.f_generator is running)
-            yield
-        running = g(1)
-        next(running)
-        """,
-        "g 1 True True True",
-        "g 1 False False True",
-    ),
-    "kept_stand_in": Difference(
-        """
-        import weakref
-        def caught():
-            try:
-                raise KeyError
-            except KeyError as error:
-                return error
-        def g():
-            yield caught()
-        def resume(local):
-            return next(g()), weakref.ref(local)
-        error, local = resume(set())
-        print("freed" if local() is None else "kept")
-        """,
-        "freed",
-        "kept",
-    ),
-    "traceback_frame": Difference(
-        """
-        def g(x):
-            try:
-                raise KeyError
-            except KeyError as error:
-                yield error.__traceback__.tb_frame
-        running = g(1)
-        frame = next(running)
-        print(frame is running.gi_frame, frame.f_locals.get("x"), end=" ")
-        running.close()
-        print(frame.f_locals.get("x"))
-        """,
-        "True 1 1",
-        "False None 1",
-    ),
-    "settrace": Difference(
+    "jump": Difference(
         """
         import sys
         def g():
-            yield "yielded"
-        returned = []
+            skipped = True
+            yield "jumped"
         def trace(frame, event, arg):
-            if event == "return" and frame.f_code.co_name == "g":
-                returned.append(arg)
+            if event == "line" and frame.f_lineno == g.__code__.co_firstlineno + 1:
+                frame.f_lineno += 1
+            return trace
+        import warnings; warnings.simplefilter("ignore")
+        sys.settrace(trace)
+        try:
+            print(next(g()))
+        except ValueError as error:
+            print(error)
+        """,
+        "jumped",
+        "can't jump in a generator or coroutine that runs on genmirror",
+    ),
+    "loop_exception_event": Difference(
+        """
+        import sys
+        def g():
+            yield
+        def loop():
+            for _ in g():
+                pass
+        events = []
+        def trace(frame, event, arg):
+            events.append(event)
             return trace
         sys.settrace(trace)
-        next(running := g())
+        loop()
         sys.settrace(None)
-        print("yielded" in returned)
+        print(events.count("exception"))
+        """,
+        "0",
+        "1",
+    ),
+    "c_call_events": Difference(
+        """
+        import sys
+        g, names = (n for n in "a"), []
+        sys.setprofile(lambda frame, event, arg: names.append(getattr(arg, "__name__", "")))
+        g.send(None)
+        sys.setprofile(None)
+        print("send" in names)
         """,
         "True",
         "False",
     ),
-    "monitoring": Difference(
+    "patched_host": Difference(
         """
-        from sys import monitoring
-        def g():
-            yield
-        seen = []
-        monitoring.use_tool_id(2, "test")
-        for event in monitoring.events.PY_YIELD, monitoring.events.PY_UNWIND:
-            monitoring.register_callback(2, event, lambda code, *_: seen.append(code.co_name))
-        monitoring.set_events(2, monitoring.events.PY_YIELD | monitoring.events.PY_UNWIND)
-        next(running := g())
-        running.close()
-        print(seen.count("g"))
+        import inspect, sys, types
+        g = (n for n in "a")
+        patched = types.FrameType.clear, sys.monitoring.register_callback
+        print(*map(inspect.isfunction, patched))
         """,
-        "2",
-        "0",
+        "False False",
+        "True True",
+    ),
+    "frozen_owner": Difference(
+        """
+        import gc
+        g = (n for n in "a")
+        gc.freeze()
+        print(g.gi_frame.f_generator is g)
+        """,
+        "True",
+        "False",
     ),
     "audit_events": Difference(
         """
         import sys
+        seen = []
+        sys.addaudithook(lambda event, args: seen.append(event))
         g = (n for n in "a")
-        seen = set()
-        sys.addaudithook(lambda event, args: seen.add(event))
-        next(g)
-        print("exec" in seen)
+        print(bool(seen))
         """,
         "False",
         "True",
@@ -267,22 +266,13 @@ DIFFERENCES = {
     "routed_code": Difference(
         """
         import dis
-        def g():
+        def g(x):
             yield
-        print(next(dis.get_instructions(g)).opname, len(g.__code__.co_names))
+        code = g.__code__
+        print(next(dis.get_instructions(g)).opname, len(code.co_names), code.co_cellvars)
         """,
-        "RETURN_GENERATOR 0",
-        "EXTENDED_ARG 3",
-    ),
-    "rebound_builtins": Difference(
-        """
-        def g():
-            yield len("a")
-        __builtins__ = {"len": lambda text: "rebound"}
-        print(next(g()))
-        """,
-        "1",
-        "rebound",
+        "RETURN_GENERATOR 0 ()",
+        "EXTENDED_ARG 3 ('x',)",
     ),
     "thrown_lifetime": Difference(
         """
@@ -326,36 +316,17 @@ DIFFERENCES = {
     ),
     "recursion_limit": Difference(
         """
-        import sys
-        def g(depth):
-            global deepest
-            deepest = depth
-            yield from g(depth + 1)
-        try:
-            next(g(1))
-        except RecursionError:
-            print(sys.getrecursionlimit() - deepest)
-        """,
-        "1",
-        "8",
-    ),
-    "c_stack": Difference(
-        """
-        import sys, threading
-        def g(depth):
-            if depth:
-                yield from g(depth - 1)
-        def main():
+        def room(n=0):
             try:
-                print(list(g(20_000)))
+                return room(n + 1)
             except RecursionError:
-                print("RecursionError")
-        sys.setrecursionlimit(100_000)
-        threading.stack_size(1 << 20)
-        threading.Thread(target=main).start()
+                return n
+        def g(depth):
+            yield from g(depth - 1) if depth else [room()]
+        print(next(g(room() - 5)) < 10)
         """,
-        "[]",
-        "RecursionError",
+        "True",
+        "False",
     ),
     "method_name": Difference(
         """

@@ -10,7 +10,16 @@ import types
 import warnings  # noqa: F401
 import weakref  # noqa: F401
 
-from tests.differential.harness import describe, hold, log, state, step, top_level  # noqa: F401
+from tests.differential.harness import (  # noqa: F401
+    describe,
+    hold,
+    log,
+    monitored,
+    state,
+    step,
+    top_level,
+    traced,
+)
 
 
 class Noisy:
@@ -58,6 +67,17 @@ def stack():
         frames.append((frame.f_code.co_name, frame.f_lineno))
         frame = frame.f_back
     return frames
+
+
+def frame_of(gen):
+    prefixes = {"generator": "gi", "coroutine": "cr", "async_generator": "ag"}
+    return getattr(gen, f"{prefixes[type(gen).__name__]}_frame")
+
+
+def inspect_frame(frame):
+    """What a debugger could read from a frame object."""
+    back = frame.f_back and frame.f_back.f_code.co_name
+    return frame.f_lineno, frame.f_lasti, dict(frame.f_locals), back, frame.f_generator
 
 
 def attempt(iterator):

@@ -5,14 +5,17 @@ error goes in a log beside the warnings, the unraisable errors and whatever the 
 """
 
 import gc
+import os
 import re
 import sys
 import warnings
 from ast import PyCF_ALLOW_TOP_LEVEL_AWAIT
 from contextlib import contextmanager
 from difflib import unified_diff
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
+
+import pytest
 
 import vm  # noqa: F401  # routed code runs on it
 from internal.host import hiding
@@ -24,7 +27,9 @@ ATTRIBUTES = {
     "async_generator": ("ag_running", "ag_suspended", "ag_await", "ag_frame"),
 }
 ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+UNCOMPARED = ("NO_EVENTS", "BRANCH", "CALL", "C_RETURN", "C_RAISE")
 CAST = Path(__file__).with_name("cast.py")
+HOLDS = os.environ.get("GENMIRROR_HOLD") != "0"
 
 _log = []
 _held = {}
@@ -41,19 +46,18 @@ def hold(error):
     """Keep an exception until the end of the step in which the program lets go of it.
 
     The mirror keeps one that it throws until the generator next suspends, and CPython only until it
-    has been handled. This evens that out, for the sake of what the traceback keeps alive.
+    has been handled. This evens that out. GENMIRROR_HOLD=0 switches it off.
     """
-    _held[id(error)] = error
+    if HOLDS:
+        _held[id(error)] = error
     return error
 
 
 def _release():
-    """Drop what only `hold` keeps. What a frame's `f_back` keeps goes in another order here."""
-    start = len(_log)
+    """Drop what only `hold` keeps."""
     while unused := [key for key in _held if sys.getrefcount(_held[key]) == 2]:
         for key in unused:
             del _held[key]
-    _log[start:] = sorted(_log[start:])
 
 
 def describe(value, within=()):
@@ -106,6 +110,44 @@ def step(text):
         log("handling", sys.exception())
 
 
+def traced(text, how="settrace"):
+    """Run a step with a trace or profile function, and log its events in the program's frames."""
+
+    def tracer(frame, event, arg):
+        if frame.f_code.co_filename != "<program>":
+            return None
+        if not event.startswith("c_"):  # the mirror's methods are not written in C
+            log(
+                event, frame.f_code.co_name, frame.f_lineno, arg[1] if event == "exception" else arg
+            )
+        return tracer
+
+    getattr(sys, how)(tracer)
+    try:
+        step(text)
+    finally:
+        getattr(sys, how)(None)
+
+
+def monitored(text):
+    """Run a step while a tool watches every event of `sys.monitoring` in suspendable frames."""
+    monitoring, tool = sys.monitoring, 3
+    events = {name: bit for name, bit in vars(monitoring.events).items() if name not in UNCOMPARED}
+
+    def note(name, code, *args):
+        if code.co_filename == "<program>" and code.co_flags & hiding.CO_SUSPENDS:
+            log(name, code.co_name, *args)
+
+    monitoring.use_tool_id(tool, "test")
+    for name, bit in events.items():
+        monitoring.register_callback(tool, bit, partial(note, name))
+    monitoring.set_events(tool, sum(events.values()))
+    try:
+        step(text)
+    finally:
+        monitoring.free_tool_id(tool)
+
+
 def top_level(source):
     """Compile source that may `await` outside any function, for the side that is running."""
     code = compile(source, "<top>", "exec", PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
@@ -134,9 +176,7 @@ def _log_warning(message, category, filename, line, *_):
 
 
 def _log_unraisable(report):
-    # An error with no traceback is given the calling frame, and a stand-in has its own offsets.
-    error = re.sub(r"@\d+", "", describe(report.exc_value))
-    log("unraisable", report.err_msg, error, report.object)
+    log("unraisable", report.err_msg, report.exc_value, report.object)
 
 
 @contextmanager
@@ -186,10 +226,6 @@ def observe(source, steps, mirrored):
 
 def difference(source, steps):
     """How the mirror differs from the host on a program, or "" if it does not."""
-    if not hiding.HIDES_MIRROR:
-        # Coverage is being measured. The mirror's own frames are then in every traceback.
-        observe(source, steps, mirrored=True)
-        return ""
     host, mirror = [observe(source, steps, mirrored) for mirrored in (False, True)]
     if host == mirror:
         return ""
@@ -199,5 +235,10 @@ def difference(source, steps):
 
 def assert_same(source, *sequences):
     """Each sequence of steps gives the same log on both."""
+    if not hiding.HIDES_MIRROR:
+        # Coverage is being measured. The mirror's own frames are then in every traceback.
+        for steps in sequences:
+            observe(source, steps, mirrored=True)
+        pytest.skip("run but not compared, because GENMIRROR_UNHIDE is set")
     differences = [found for steps in sequences if (found := difference(source, steps))]
     assert not differences, f"{len(differences)} of {len(sequences)} differ:\n{differences[0]}"

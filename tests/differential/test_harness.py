@@ -7,7 +7,9 @@ from objects import finalize, send
 from tests.differential.harness import difference
 from vm import eval_gen
 
-pytestmark = pytest.mark.skipif(not hiding.HIDES_MIRROR, reason="nothing is compared while unhidden")
+pytestmark = pytest.mark.skipif(
+    not hiding.HIDES_MIRROR, reason="nothing is compared while unhidden"
+)
 
 SOURCE = """
 def f():
@@ -27,7 +29,7 @@ FAULTS = {
     "a type": (send, "PyErr_SetNone", lambda _: EOFError(), ["g.send(None)"]),
     "a message": (eval_gen, "NON_INIT_CORO_MSG", "wrong", ["c().send(1)"]),
     "a context": (eval_gen, "_PyErr_ChainStackItem", lambda *_: None, ["g.throw(KeyError)"]),
-    "a warning": (finalize, "warn_unawaited_coroutine", lambda *_: None, ["c()"]),
+    "a warning": (finalize, "_PyErr_WarnUnawaitedCoroutine", lambda *_: None, ["c()"]),
 }
 
 

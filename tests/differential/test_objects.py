@@ -7,7 +7,6 @@ import vm
 from tests.differential.harness import assert_same
 from tests.differential.kinds import KINDS, advance, define
 
-
 PREFIX = {"generator": "gi", "coroutine": "cr", "async_generator": "ag"}
 
 BODY = """
@@ -157,23 +156,6 @@ def f(): thread = threading.Thread(target=look); thread.start(); thread.join(); 
     assert_same(source, ["g = f()", "next(g)"])
 
 
-def test_frame_between_two_blocks_has_no_caller():
-    """Only another thread or a tool can look then, when no stand-in is on the stack."""
-    callers = {}
-
-    def look(frame, instruction):
-        if frame.owner is not None:
-            callers[instruction.opname] = frame.owner.gi_frame.f_back
-
-    decode.watch(look)
-    try:
-        next(vm.Mirror(lambda: (yield))())
-    finally:
-        decode.watch(None)
-    assert callers["RESUME"] is not None
-    assert callers["YIELD_VALUE"] is None
-
-
 @pytest.mark.parametrize("name", ["gi_frame", "gi_code"])
 def test_an_audit_hook_can_refuse(monkeypatch, name):
     """A real hook could never be removed, so this one replaces `sys.audit`."""
@@ -181,7 +163,7 @@ def test_an_audit_hook_can_refuse(monkeypatch, name):
     def refuse(*event):
         raise PermissionError(*event[::2])
 
-    monkeypatch.setattr(objects.attributes, "audit", refuse)
+    monkeypatch.setattr(objects.runtime.abstract, "audit", refuse)
     with pytest.raises(PermissionError) as refusal:
         getattr(vm.Mirror(lambda: (yield))(), name)
     assert refusal.value.args == ("object.__getattr__", name)
@@ -241,7 +223,7 @@ def test_origin_deeper_than_the_stack():
     assert_same("", [track, "c = async_child()", "c.cr_origin[:2], c.cr_origin[-1], c.close()"])
 
 
-def test_delegate_that_resumes_its_delegator_while_throw_is_looked_up():
+def test_delegate_that_finishes_its_delegator_while_throw_is_looked_up():
     """CPython goes on to use a frame that has finished, so the host is no oracle here."""
 
     class Delegate:
@@ -254,10 +236,15 @@ def test_delegate_that_resumes_its_delegator_while_throw_is_looked_up():
         @property
         def throw(self):
             assert list(gen) == []
-            return pytest.fail
+            return lambda error: (error, gen.gi_frame)
 
     items = iter([1])
     gen = vm.Mirror(lambda: (yield from Delegate()))()
     assert next(gen) == 1
-    with pytest.raises(KeyError):
-        gen.throw(KeyError)
+    assert gen.throw(KeyError) == (KeyError, None)
+    assert list(gen) == []
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_calling_the_finalizer_by_hand(kind):
+    check(kind, "(lambda local: local.__del__())(g) ;; state(g) ;; g.__del__() ;; g ;; ADVANCE")

@@ -22,7 +22,20 @@ STATEMENTS = [
     "raise ExceptionGroup('', [KeyError(), OSError(), ValueError()])",
     *["raise", "raise KeyError from sys.exception()", "fail()", "return x", "return YIELD(4)"],
     *["x = Noisy()", "del x", "log(sys.exception(), stack())", "log([x for _ in 'a'], locals())"],
+    *["log(inspect_frame(sys._getframe()))", "sys._getframe().f_locals['x'] = 7"],
+    *["step('frame_of(g).clear()')", "step('kept = frame_of(g)')"],
     *["step('state(g)')", "step('ADVANCE')", "step('g.close()')", "step('g.aclose().send(None)')"],
+]
+FRAME_USES = [
+    *["kept = frame_of(g)", "inspect_frame(kept)", "inspect_frame(frame_of(g))", "kept = None"],
+    *["kept.f_locals['x'] = Noisy('written')", "kept.f_locals['new'] = 1", "kept.clear()"],
+]
+WRAPPERS = [
+    "handling({})",
+    "traced({})",
+    "traced({}, 'setprofile')",
+    "monitored({})",
+    *["step({})"] * 2,
 ]
 MANAGERS = ["Manager()", "Manager(swallow=True)", "Manager(error=OSError)"]
 TRY = [
@@ -100,14 +113,20 @@ def sequences(kind):
         uses = [*made, *[f"{it}; log({it[0]}.send(None))" for it in made]]
         uses += [*operations("a"), *operations("b"), *["next(a)", "next(b)"] * 5]
         uses += ["sys.set_asyncgen_hooks(log, log)"] * 2
-    others = ["state(g)", "state(g)", "a = b = None; g = f()"]
+    others = ["state(g)", "state(g)", "a = b = None; g = f()", *FRAME_USES]
     choices = [*[advance(kind)] * len(uses), *uses, *others]
-    choices += [f"handling({text!r})" for text in choices]
+    choices += [wrapper.format(repr(text)) for text in choices for wrapper in WRAPPERS]
 
     def steps(data):
         numbers = map(int.from_bytes, batched(data, 2, strict=False))
         chosen = [choices[number % len(choices)] for number in numbers]
-        return ["g = f(); a = b = None", *chosen, "state(g)"]
+        return [
+            "g = f(); a = b = None; kept = frame_of(g)"
+            if data[0] % 2
+            else "g = f(); a = b = kept = None",
+            *chosen,
+            "state(g)",
+        ]
 
     # One draw for a whole sequence: a draw for each step would take longer than running it.
     return st.binary(min_size=8, max_size=24).map(steps)

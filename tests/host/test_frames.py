@@ -7,12 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from internal.host import memory
 from internal.host.exceptions import chain, pop_handled, push_handled, reraise
+from internal.host.frames import calling_function
 from internal.host.hiding import hide
-from internal.host.recursion import depth, guarded, uncounted
-from internal.host.signals import handle_pending
-from internal.host.tracebacks import TracebackFrame
+from internal.host.memory import uninterrupted
+from internal.host.thread import LIMIT, HostThread, handle_pending, with_room
 from tests.run.commands import python
 
 
@@ -35,11 +34,14 @@ def test_a_hidden_function_keeps_its_builtins(monkeypatch):
     assert (hidden(), plain()) == ("'a'", "patched")
 
 
-def test_a_frame_gives_the_function_that_made_it():
-    def function():
-        return memory.function_of(sys._getframe())
+def test_a_function_finds_the_one_that_called_it_even_through_c():
+    def callee(_=None):
+        return calling_function(HostThread().top)
 
-    assert function() is function
+    def caller():
+        return callee(), *map(callee, "a")
+
+    assert caller() == (caller, caller)
 
 
 def test_a_host_with_another_layout_is_refused():
@@ -58,18 +60,35 @@ def reach():
         return 0
 
 
-def test_refunded_frames_are_taken_back():
-    usual = uncounted(0, reach)
-    assert uncounted(20, reach) == usual + 20
-    assert type(guarded(20, lambda: 1 / 0)[1]) is ZeroDivisionError
-    assert uncounted(0, reach) == usual
+def test_room_is_given_and_taken_back():
+    usual = reach()
+    assert with_room(reach) > 10 * usual
+    assert reach() == usual
 
 
-def test_each_thread_has_its_own_depth():
+def test_the_depth_is_that_of_the_callers_caller_even_if_the_limit_changes():
+    thread, limit = HostThread(), sys.getrecursionlimit()
+
+    def slot():
+        entry = thread.enter()
+        depth = thread.depth
+        sys.setrecursionlimit(limit + 10)
+        thread.leave(entry)
+        return depth
+
+    usual = reach()
+    try:
+        assert slot() == limit - usual - 1
+        assert reach() == usual + 10
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def test_each_thread_has_its_own_state():
     with ThreadPoolExecutor(1) as other:
-        usual = other.submit(lambda: depth.remaining[0]).result()
-        assert uncounted(20, other.submit(lambda: depth.remaining[0]).result) == usual
-    assert sys.getrecursionlimit() - 10 < usual < sys.getrecursionlimit()
+        theirs = other.submit(HostThread).result()
+        assert theirs.top != HostThread().top
+        assert theirs.counts[LIMIT] == sys.getrecursionlimit()
 
 
 def test_the_handled_exception_can_be_swapped():
@@ -97,29 +116,17 @@ def test_chaining_breaks_a_cycle_and_adds_no_traceback():
     assert (raised.__context__, handled.__context__, raised.__traceback__) == (handled, None, None)
 
 
-def test_pending_signals_are_handled_on_request():
+def test_a_signal_waits_for_a_request_in_hidden_code():
     class Interrupting:
         __del__ = _thread.interrupt_main
 
-    trigger, reached = Interrupting(), "nothing"
-    with pytest.raises(KeyboardInterrupt):
-        del trigger
-        reached = "the request"
-        handle_pending()
-        reached = "too far"
-    assert reached == "the request"
+    absolute = uninterrupted(abs)
 
+    @hide
+    def work(triggers):
+        del triggers[0]
+        for _ in "a loop":
+            triggers.append(type(len(triggers)))
+        return absolute[-1], type(handle_pending())
 
-def test_a_made_up_traceback_prints_as_a_real_one():
-    def fails(x):
-        return [x, 1 / x]
-
-    with pytest.raises(ZeroDivisionError) as caught:
-        fails(0)
-    real, error = caught.tb.tb_next, ZeroDivisionError()
-    made = TracebackFrame(fails.__code__, globals(), None)
-    made.add_to(error, object(), real.tb_lasti, real.tb_lineno)
-    made.take_locals({"x": 0})
-    assert "~~^~~" in traceback.format_tb(real)[0]
-    assert traceback.format_tb(error.__traceback__) == traceback.format_tb(real)
-    assert made.frame.f_locals == {"x": 0}
+    assert work([Interrupting()]) == (1, KeyboardInterrupt)

@@ -9,23 +9,29 @@ import weakref
 
 import pytest
 
-from internal.host import natives, slots
-from internal.host.disguise import awaitable_as_itself, native_type, passes_for
-from internal.host.lifetime import Pointer, clear_weakrefs, in_cycle, resurrects
+import vm
+from internal.host import natives
+from internal.host.disguise import awaitable_as_itself, native_type, pass_for
+from internal.host.lifetime import LAST_REFERENCE, REFCOUNT, clear_weakrefs, resurrects
 from internal.host.reporting import write_unraisable
 from internal.host.support import UnsupportedHostError
-from internal.host.typeslots import bind, lookup, tp_name
+from internal.host.typeslots import bind, lookup, type_name
+from objects import NULL
+from objects.binding import slots
 
 
 def test_a_class_passes_for_a_native_type():
-    @passes_for("generator", __qualname__=property(lambda self: "its own"))
     class Impostor:
         pass
 
-    assert isinstance(Impostor(), types.GeneratorType)
-    assert (repr(Impostor), Impostor().__qualname__) == (repr(types.GeneratorType), "its own")
+    impostor = Impostor()
+    pass_for(Impostor, "generator", {"__qualname__": property(lambda self: "its own")})
+    with pytest.raises(TypeError, match="cannot create 'generator' instances"):
+        Impostor()
+    assert isinstance(impostor, types.GeneratorType)
+    assert (repr(Impostor), impostor.__qualname__) == (repr(types.GeneratorType), "its own")
     with pytest.raises(TypeError, match="cannot pickle 'generator' object"):
-        copy.copy(Impostor())
+        copy.copy(impostor)
     with pytest.raises(UnsupportedHostError):
         native_type("no such type")
 
@@ -48,14 +54,8 @@ def test_the_host_awaits_a_class_that_has_no_await_method():
     [("send", (), {}), ("send", (1, 2), {}), ("close", (1,), {}), ("throw", (), {"a": 1})],
 )
 def test_a_slot_refuses_arguments_in_the_hosts_words(method, args, keywords):
-    @passes_for("generator")
-    class Impostor:
-        send = slots.meth_o(pytest.fail)
-        close = slots.meth_noargs(pytest.fail)
-        throw = slots.meth_varargs(pytest.fail)
-
     messages = set()
-    for o in Impostor(), (n for n in ""):
+    for o in vm.Mirror(lambda: (yield))(), (n for n in ""):
         with pytest.raises(TypeError) as caught:
             getattr(o, method)(*args, **keywords)
         messages.add(str(caught.value))
@@ -63,8 +63,8 @@ def test_a_slot_refuses_arguments_in_the_hosts_words(method, args, keywords):
 
 
 def test_a_slot_raises_what_its_function_returns():
-    results = iter([(1, None), (slots.NULL, None), (None, KeyError())])
-    step = slots.iternext(lambda self: next(results))
+    results = iter([(1, None), (NULL, None), (None, KeyError())])
+    step = slots.unary(lambda self: next(results))
     assert step(None) == 1
     for ending in StopIteration, KeyError:
         with pytest.raises(ending):
@@ -78,9 +78,9 @@ def test_special_methods_and_names_are_read_as_c_reads_them():
     class Thing(metaclass=Evasive):
         __next__ = staticmethod(lambda: "found")
 
-    assert lookup(Thing, "__await__") is slots.NULL
+    assert lookup(Thing, "__await__") is NULL
     assert bind(lookup(Thing, "__next__"), Thing())() == "found"
-    assert (tp_name(Thing(), 3), tp_name(collections.deque())) == ("Thi", "collections.deque")
+    assert (type_name(Thing(), 3), type_name(collections.deque())) == ("Thi", "collections.deque")
 
 
 def test_the_hosts_own_coroutines_are_recognized():
@@ -92,42 +92,42 @@ def test_the_hosts_own_coroutines_are_recognized():
         await pause()
 
     coroutine = waits()
-    assert natives.native_yf(coroutine) is slots.NULL
+    assert natives.start_awaiting(coroutine) is coroutine
     coroutine.send(None)
-    assert natives.is_native_coroutine(coroutine)
-    assert natives.is_native_iterable_coroutine(natives.native_yf(coroutine))
-    assert not natives.is_native_iterable_coroutine(n for n in "")
+    with pytest.raises(RuntimeError, match="being awaited already"):
+        natives.start_awaiting(coroutine)
+    assert natives.is_awaitable(coroutine) and natives.is_awaitable(coroutine.cr_await)
+    assert not natives.is_awaitable(n for n in "")
 
 
-def test_weak_references_go_before_the_finalizer_but_a_pointer_stays():
+def test_weak_references_go_before_the_finalizer():
     dying, called = set(), []
     reference, proxy = weakref.ref(dying, called.append), weakref.proxy(dying, called.append)
-    pointer = Pointer(dying)
     clear_weakrefs(dying)
     assert set(map(id, called)) == {id(reference), id(proxy)}
-    assert reference() is None and pointer() is dying
+    assert reference() is None
 
 
 def test_a_finalizer_knows_whether_it_resurrected_and_who_called_it():
     assert resurrects([].append, object()) and not resurrects(id, object())
-    seen = []
+    is_last = []
 
     class Dying:
         def __del__(self):
-            seen.append(in_cycle(self))
+            is_last.append(REFCOUNT[self] <= LAST_REFERENCE)
 
     Dying()
     cycle = Dying()
     cycle.itself = cycle
     del cycle
     gc.collect()
-    assert seen == [False, True]
+    assert is_last == [True, False]
 
 
 def test_an_unraisable_error_reaches_the_hook_with_a_traceback(monkeypatch):
     reports, error = [], KeyError()
     monkeypatch.setattr(sys, "unraisablehook", reports.append)
-    write_unraisable(error, "while testing", "culprit")
+    write_unraisable(error, "Exception ignored while testing 'culprit'")
     (report,) = reports
     assert (report.exc_value, report.err_msg) == (
         error,

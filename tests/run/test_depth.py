@@ -90,10 +90,65 @@ except RecursionError as error: print(len(traceback.extract_tb(error.__traceback
     assert native * 0.98 <= int(mirror("p.py").stdout) <= native * 1.02
 
 
-def test_a_raised_limit_is_no_crash(write, mirror):
-    program = f"""import sys; sys.setrecursionlimit(10**7)
-{ENDLESS["yield from"]}
-try: start()
-except RecursionError: print("RecursionError")
+def test_a_long_chain_needs_no_c_stack(write, like_python):
+    program = """import sys, threading
+def g(depth):
+    if depth: yield from g(depth - 1)
+sys.setrecursionlimit(100_000)
+threading.stack_size(1 << 20)
+threading.Thread(target=lambda: print(list(g(20_000)))).start()
 """
-    assert mirror(write("p.py", program)) == (0, "RecursionError\n", "")
+    assert like_python(write("p.py", program)).stdout == "[]\n"
+
+
+REACH = """import sys, warnings; warnings.simplefilter("ignore")
+def room(n=0):
+    try: return room(n + 1)
+    except RecursionError: return n
+def nested(n):
+    if n: yield nested(n - 1).send(None)
+    else: yield room()
+def levels():
+    import traceback
+    try: start()
+    except RecursionError as error: return len(traceback.extract_tb(error.__traceback__))
+print(levels(), next(nested(100)))
+"""
+
+# Puts one more call, then ten, on the way through each of these functions of the mirror.
+HELPERS = """import objects, vm
+from internal.host.hiding import hide
+def through_helpers(function, count):
+    for _ in range(count):
+        function = hide((lambda inner: lambda *args: inner(*args))(function))
+    return function
+objects.vm_hooks.GenSendEx = through_helpers(vm.GenSendEx, 1)
+objects.throw.gen_send_ex = through_helpers(objects.send.gen_send_ex, 10)
+"""
+
+
+@pytest.mark.parametrize("name", ENDLESS)
+def test_a_helper_call_in_the_mirror_leaves_the_reachable_depth_alone(name, write, mirror):
+    plain = mirror(write("plain.py", f"{ENDLESS[name]}\n{REACH}"))
+    assert mirror(write("helped.py", f"{HELPERS}{ENDLESS[name]}\n{REACH}")) == plain
+    assert min(map(int, plain.stdout.split())) > 400
+
+
+def test_a_function_under_generators_has_the_room_that_it_has_in_cpython(write, tmp_path, mirror):
+    program = REACH.replace("levels(), next(nested(100))", "room() - next(nested(100))")
+    assert mirror(write("p.py", program)) == python("p.py", cwd=tmp_path)
+
+
+def test_the_limit_can_be_changed_from_inside_a_generator(write, like_python):
+    program = f"""{REACH.partition("def nested")[0]}
+def chain(n):
+    if n: yield from chain(n - 1)
+    else: yield room() > 2000
+def g():
+    sys.setrecursionlimit(5000)
+    yield from chain(2000)
+    sys.setrecursionlimit(1000)
+before = room()
+print(list(g()), room() - before)
+"""
+    assert like_python(write("p.py", program)).stdout == "[True] 0\n"

@@ -15,9 +15,8 @@ def programs(folder):
 
 @programs(ROOT / "tests" / "cases")
 def test_case_prints_what_cpython_printed(path):
-    status, stdout, stderr = genmirror_run("--stats", path)
-    assert (status, stdout) == (0, path.with_suffix(".out").read_text())
-    assert re.fullmatch(NO_ESCAPES, stderr)
+    assert genmirror_run(path) == (0, path.with_suffix(".out").read_text(), "")
+    assert genmirror_run("--stats", path).stderr.endswith("genmirror: 0 escaped to the host\n")
 
 
 @programs(ROOT / "examples")

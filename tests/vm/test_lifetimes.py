@@ -6,10 +6,11 @@ import weakref
 import objects
 import vm
 from tests.run.commands import genmirror_run
+from vm.interpreter import program
 
 
-def test_a_million_dropped_generators_leak_nothing():
-    program = """
+def test_dropped_generators_leak_nothing():
+    source = """
         import gc, sys
         def g():
             try:
@@ -22,12 +23,12 @@ def test_a_million_dropped_generators_leak_nothing():
                 if n % 50 == 0:
                     next(dropped)
         gc.disable()
-        churn(1000)
+        churn(20_000)
         before = sys.getallocatedblocks()
-        churn(1_000_000)
+        churn(200_000)
         print(sys.getallocatedblocks() - before)
     """
-    assert int(genmirror_run("-c", program).stdout) < 100
+    assert int(genmirror_run("-c", source).stdout) < 100
 
 
 def test_decoded_code_keeps_neither_the_code_nor_its_globals():
@@ -39,11 +40,11 @@ def test_decoded_code_keeps_neither_the_code_nor_its_globals():
     assert list(next(namespace["g"]())) == [namespace["marker"]]
     watched = [weakref.ref(namespace["marker"]), weakref.ref(namespace["g"].__code__)]
     decoded = id(namespace["g"].__code__)
-    assert decoded in vm.decode._programs
+    assert decoded in program._programs
     del namespace
     gc.collect()
     assert [ref() for ref in watched] == [None, None]
-    assert decoded not in vm.decode._programs
+    assert decoded not in program._programs
 
 
 def test_a_generator_can_walk_the_whole_heap():

@@ -1,4 +1,4 @@
-"""No opcode that the compiler can emit lacks an implementation: the VM is seen to run each."""
+"""Each opcode that the compiler can emit has one definition, which the VM is seen to run."""
 
 import dis
 import opcode
@@ -9,9 +9,8 @@ import pytest
 from internal.host.routing import route
 from tests.differential.harness import observe
 from tests.differential.language import SECTIONS, programs
-from vm import blocks, decode
-from vm.opcodes import HANDLERS, TERMINATORS
-from vm.opcodes.values import STACK_EFFECTS
+from vm.interpreter.opcodes import HANDLERS
+from vm.interpreter.program import watch
 
 NEVER_EMITTED = {
     "CACHE": "room for the host's inline caches",
@@ -39,19 +38,38 @@ IN_CLASSES_ONLY = {"LOAD_LOCALS", "LOAD_FROM_DICT_OR_DEREF", "LOAD_FROM_DICT_OR_
 
 @pytest.fixture
 def ran():
-    """The names of the opcodes that the VM has run."""
-    names = set()
-    decode.watch(lambda frame, instruction: names.add(instruction.opname))
+    """The names of the opcodes that the VM has run. Each is held to `dis.stack_effect`."""
+    names, last, wrong = set(), {}, []
+
+    def observer(frame, instruction):
+        names.add(instruction.opname)
+        before, depth = last.get(id(frame), (None, 0))
+        is_start = instruction.index == frame.program.start + 1
+        if before and not is_start and not is_handler(frame, instruction):
+            has_jumped = instruction.index != before.next
+            effect = dis.stack_effect(opcode.opmap[before.opname], before.oparg, jump=has_jumped)
+            # A `for` loop that ends with no value also skips the END_FOR that would pop one.
+            effect -= before.opname == "FOR_ITER" and instruction.opname == "POP_ITER"
+            if len(frame.stack) != depth + effect:
+                wrong.append((before.opname, len(frame.stack) - depth, effect))
+        last[id(frame)] = instruction, len(frame.stack)
+
+    watch(observer)
     yield names
-    decode.watch(None)
+    watch(None)
+    assert wrong == []
+
+
+def is_handler(frame, instruction):
+    return instruction.index in [i.catch[2] for i in frame.program.instructions if i.catch[0]]
 
 
 def test_the_compared_programs_run_every_opcode(ran):
     for title in SECTIONS:
         for source in programs(title):
             observe(source, ["g = f()", "drive(g)", "g = f()", "drive(g, 1)"], mirrored=True)
-    # The host runs a function's prologue, and a loop's end jumps over END_FOR, as in CPython.
-    assert EMITTED - ran - IN_CLASSES_ONLY == {"COPY_FREE_VARS", "END_FOR"}
+    # The host runs a function's prologue, and the call its RETURN_GENERATOR.
+    assert EMITTED - ran - IN_CLASSES_ONLY == {"COPY_FREE_VARS", "RETURN_GENERATOR"}
 
 
 def nested(code, name):
@@ -86,8 +104,5 @@ def test_opcodes_of_class_scopes(ran):
     assert ran >= IN_CLASSES_ONLY
 
 
-def test_every_opcode_can_be_compiled_into_a_block():
-    """This includes the two above that control never reaches."""
-    tables = HANDLERS, TERMINATORS, STACK_EFFECTS, blocks.MOVES, blocks.BRANCHES
-    sets = blocks.NO_OPS, blocks.JUMPS, blocks.CONSTANTS, blocks.CALLS, blocks.LOOPS
-    assert set().union(*tables, *sets) == EMITTED
+def test_every_opcode_has_a_definition():
+    assert set(HANDLERS) - {"INTERPRETER_EXIT"} == EMITTED

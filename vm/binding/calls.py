@@ -62,7 +62,7 @@ def _return_generator(
     frame.program = program
     frame.f_executable = code
     frame.f_funcobj = function
-    frame.frame_obj = frame.covered = NULL
+    frame.frame_obj = NULL
     frame.instr_ptr = frame.next_instr = program.start
     frame.link = frame.return_offset = 0
     frame.owner = FRAME_OWNED_BY_THREAD

@@ -47,6 +47,7 @@ _LONGEST = 64
 _QUIET = {
     *("LOAD_FAST", "LOAD_FAST_BORROW", "LOAD_FAST_LOAD_FAST", "LOAD_FAST_BORROW_LOAD_FAST_BORROW"),
     *("COPY", "SWAP", "POP_JUMP_IF_TRUE", "POP_JUMP_IF_FALSE", "YIELD_VALUE"),
+    "RESUME",  # which can do both, but is where the frame object stands already
 }
 """These neither fail nor run other code, so the frame object need not be moved to them."""
 

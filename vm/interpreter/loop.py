@@ -88,7 +88,7 @@ def run(tstate: ThreadState, frame: Frame, err: Error) -> Result:
 def new_entry_frame() -> Frame:
     """A frame that stands for whatever called the eval loop, and receives its result."""
     entry = Frame()
-    entry.stack = []
+    entry.stack = [None] * 4  # with these beneath, a push or a pop does not reallocate the list
     entry.frame_obj = NULL
     entry.link = entry.instr_ptr = entry.return_offset = 0
     entry.owner = FRAME_OWNED_BY_INTERPRETER
