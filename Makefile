@@ -1,7 +1,7 @@
 BIN := .venv/bin
 ENV := .venv/.ready
 
-.PHONY: run test lint lint-js windows conformance coverage bench
+.PHONY: run test lint lint-js windows conformance coverage stress bench
 
 run: $(ENV)
 	$(BIN)/genmirror trace examples/delegation.py
@@ -34,6 +34,13 @@ conformance: $(ENV)
 coverage: $(ENV)
 	GENMIRROR_UNHIDE=1 $(BIN)/coverage run -m pytest -q tests/differential
 	$(BIN)/coverage report
+
+# The tests of the VM again, with the accelerator always on and with it off, and then hard conditions.
+stress: $(ENV)
+	GENMIRROR_ACCELERATE=always $(BIN)/pytest -q tests/differential tests/run/test_depth.py
+	GENMIRROR_ACCELERATE=always GENMIRROR_SEQUENCES=450 $(BIN)/pytest -q tests/generated
+	GENMIRROR_ACCELERATE=never $(BIN)/pytest -q tests/differential tests/generated
+	PYTHONDEVMODE=1 PYTHONMALLOC=debug $(BIN)/pytest -q -m stress tests/stress
 
 # XPYTHON is a command that runs x-python, for one more table.
 # Start-up is timed with bytecode cached, as an installed wheel has it, whatever the environment says.

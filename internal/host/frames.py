@@ -250,6 +250,17 @@ def hand_over(frame: HostFrame, layout: Layout, index: int, stack: tuple[object,
     WORDS[start + _F_KEEPER] = 0
 
 
+def clear_abandoned(frame_object: FrameType) -> None:
+    """`clear()`, for a frame object whose generator was freed without being cleared."""
+    start = id(frame_object) // WORD
+    if WORDS[WORDS[start + _F_KEEPER] // WORD] & 0xFFFFFFFF == 1:  # so no frame is using the cells
+        cells = OBJECT_AT[WORDS[start + _F_KEEPER]][:NAMESPACE]
+        for slot in range(len(cells)):
+            WORDS[start + _BORROWING + LOCALSPLUS + slot] = REF_TAG  # which is a slot's NULL
+        for cell in cells[::-1]:
+            del cell.cell_contents
+
+
 def is_called_from_c(top: int) -> bool:
     """Whether the calling function was called by C. `top` is the word of the thread's top frame."""
     at = WORDS[(WORDS[(WORDS[top] >> SHIFT) + PREVIOUS] >> SHIFT) + PREVIOUS] >> SHIFT

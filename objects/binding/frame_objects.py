@@ -4,6 +4,7 @@ from gc import get_referrers
 from types import FrameType
 
 from internal.host.exceptions import reraise
+from internal.host.frames import clear_abandoned
 from internal.host.typeslots import is_instance
 from objects.finalize import frame_clear_impl
 from objects.frame import Frame
@@ -34,7 +35,7 @@ def clear(frame_object: FrameType) -> None:
     """`frame.clear()`."""
     gen = generator_of(frame_object)
     if gen is None:  # it was freed unfinished, after its finalizer had kept it once
-        return
+        return clear_abandoned(frame_object)
     tstate = threads.current.tstate
     entry = tstate.enter()
     try:

@@ -94,7 +94,7 @@ def _start_native(o: object, slot: str) -> Result:
     frame = threads.current.tstate.current_frame
     if slot == "tp_iter":
         return call_out(natives.delegate_to, o, frame.f_executable.co_flags)
-    is_await = frame.code_unit(frame.instr_ptr)[0] == "GET_AWAITABLE"
+    is_await = frame.code_unit(frame.program.layout.index(frame))[0] == "GET_AWAITABLE"
     return call_out(natives.start_awaiting, o) if is_await else (o, None)
 
 

@@ -17,7 +17,9 @@ DEBIAN = HERE.parents[1] / "scripts" / "debian-cpython-tests"
 
 LANGUAGE = "generators coroutines asyncgen yield_from genexps generator_stop contextlib"
 ASYNCIO = "tasks locks queues timeouts taskgroups graph"
+TOOLS = "sys_settrace sys_setprofile monitoring pdb bdb"
 SUITES = {
+    **{f"test.test_{name}": ["test"] for name in TOOLS.split()},
     **{f"test.test_{name}": ["test"] for name in [*LANGUAGE.split(), "contextlib_async"]},
     **{f"test.test_asyncio.test_{name}": ["test", "asyncio"] for name in ASYNCIO.split()},
 }
@@ -48,6 +50,7 @@ def run_suite(package, suite):
             [GENMIRROR, "run", "--stats", *options, "-m", "unittest", suite],
             cwd=cwd,
             env=os.environ | {"PYTHONPATH": path, "NO_COLOR": "1"},
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
         ).stderr

@@ -242,6 +242,17 @@ DIFFERENCES = {
         "False False",
         "True True",
     ),
+    "overwritten_variable": Difference(
+        """
+        import weakref
+        g = (lambda x: (yield))(set())
+        old = weakref.ref(g.gi_frame.f_locals["x"])
+        g.gi_frame.f_locals["x"] = None
+        print("freed" if old() is None else "kept")
+        """,
+        "kept",
+        "freed",
+    ),
     "frozen_owner": Difference(
         """
         import gc

@@ -30,6 +30,8 @@ ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 UNCOMPARED = ("NO_EVENTS", "BRANCH", "CALL", "C_RETURN", "C_RAISE")
 CAST = Path(__file__).with_name("cast.py")
 HOLDS = os.environ.get("GENMIRROR_HOLD") != "0"
+COLLECTS = False
+"""Whether the collector may run during a program. Then two runs cannot be compared."""
 
 _log = []
 _held = {}
@@ -129,10 +131,14 @@ def traced(text, how="settrace"):
         getattr(sys, how)(None)
 
 
-def monitored(text):
-    """Run a step while a tool watches every event of `sys.monitoring` in suspendable frames."""
+def monitored(text, *unwatched):
+    """Run a step while a tool watches the events of `sys.monitoring` in suspendable frames."""
     monitoring, tool = sys.monitoring, 3
-    events = {name: bit for name, bit in vars(monitoring.events).items() if name not in UNCOMPARED}
+    events = {
+        name: bit
+        for name, bit in vars(monitoring.events).items()
+        if name not in (*UNCOMPARED, *unwatched)
+    }
 
     def note(name, code, *args):
         if code.co_filename == "<program>" and code.co_flags & hiding.CO_SUSPENDS:
@@ -183,7 +189,8 @@ def _log_unraisable(report):
 def _watching():
     """Log what is reported, hold the collector still, and undo what a program may change."""
     hook, hooks = sys.unraisablehook, sys.get_asyncgen_hooks()
-    gc.disable()
+    if not COLLECTS:
+        gc.disable()
     gc.collect(0)
     sys.unraisablehook = _log_unraisable
     try:

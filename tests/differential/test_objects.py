@@ -1,5 +1,7 @@
 """What the objects show of themselves, and how their lives begin and end."""
 
+from ctypes import POINTER, PYFUNCTYPE, byref, c_int, py_object, pythonapi
+
 import pytest
 
 import objects
@@ -248,3 +250,33 @@ def test_delegate_that_finishes_its_delegator_while_throw_is_looked_up():
 @pytest.mark.parametrize("kind", KINDS)
 def test_calling_the_finalizer_by_hand(kind):
     check(kind, "(lambda local: local.__del__())(g) ;; state(g) ;; g.__del__() ;; g ;; ADVANCE")
+
+
+def test_pyiter_send_gives_what_the_hosts_does():
+    host_send = PYFUNCTYPE(c_int, py_object, py_object, POINTER(py_object))(
+        ("PyIter_Send", pythonapi)
+    )
+
+    def on_host(iterator, value):
+        try:
+            return host_send(iterator, value, byref(result := py_object())), result.value
+        except Exception as error:
+            return -1, repr(error)
+
+    def on_mirror(iterator, value):
+        status, result, err = objects.PyIter_Send(iterator, value)
+        return status.value, result if err is None else repr(err)
+
+    def echo():
+        return (yield 1)
+
+    for values in (None, 2, None), (2,), (None, None):
+        for ours, hosts in (vm.Mirror(echo)(), echo()), (echo(), echo()), (iter("a"), iter("a")):
+            assert [on_mirror(ours, v) for v in values] == [on_host(hosts, v) for v in values]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_with_a_custom_evaluator_no_opcode_switches_frames(kind, monkeypatch):
+    monkeypatch.setattr(objects.runtime._PyThreadState_GET(), "eval_frame", True)
+    body = "for _ in range(3):\n    FROM(child())\n    for n in child(): YIELD(n)"
+    assert_same(define(kind, body), ["drive(f())"])

@@ -22,20 +22,23 @@ STATEMENTS = [
     "raise ExceptionGroup('', [KeyError(), OSError(), ValueError()])",
     *["raise", "raise KeyError from sys.exception()", "fail()", "return x", "return YIELD(4)"],
     *["x = Noisy()", "del x", "log(sys.exception(), stack())", "log([x for _ in 'a'], locals())"],
-    *["log(inspect_frame(sys._getframe()))", "sys._getframe().f_locals['x'] = 7"],
+    *["log(inspect_frame(sys._getframe()))", "sys._getframe().f_locals['w'] = w + 1"],
     *["step('frame_of(g).clear()')", "step('kept = frame_of(g)')"],
     *["step('state(g)')", "step('ADVANCE')", "step('g.close()')", "step('g.aclose().send(None)')"],
 ]
+# Only `w` is written to, and only with ints: see `overwritten_variable` in docs/differences.md.
 FRAME_USES = [
     *["kept = frame_of(g)", "inspect_frame(kept)", "inspect_frame(frame_of(g))", "kept = None"],
-    *["kept.f_locals['x'] = Noisy('written')", "kept.f_locals['new'] = 1", "kept.clear()"],
+    *["kept.f_locals['w'] = 5", "kept.f_locals['new'] = Noisy('new')", "kept.clear()"],
 ]
 WRAPPERS = [
     "handling({})",
     "traced({})",
     "traced({}, 'setprofile')",
     "monitored({})",
-    *["step({})"] * 2,
+    "monitored({}, 'INSTRUCTION')",
+    "monitored({}, 'INSTRUCTION', 'LINE', 'BRANCH_LEFT')",
+    *["step({})"] * 4,
 ]
 MANAGERS = ["Manager()", "Manager(swallow=True)", "Manager(error=OSError)"]
 TRY = [
@@ -99,7 +102,7 @@ def sources(draw, kind):
         body = _block(
             draw, extra + ASYNC_ONLY * is_async, depth=3 if level == len(kinds) - 1 else 2
         )
-        source += define(own, body.replace("ADVANCE", advance(kind)), f"f{level}(x=0)")
+        source += define(own, body.replace("ADVANCE", advance(kind)), f"f{level}(x=0, w=0)")
     return f"{source}f = f{level}\n"
 
 

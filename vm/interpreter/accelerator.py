@@ -1,9 +1,8 @@
 """Makes hot code quicker, by pasting its handlers together into one Python function, a block.
 
-It knows what no opcode does. It reads the handlers' own source, puts in each instruction's
-argument, works out what it can in advance, and keeps the values that they push and pop in
-variables. A block follows the path that falls through, and returns to the eval loop at a branch
-that is taken.
+It defines no opcode. It reads the handlers' own source, puts in each instruction's argument, works
+out what it can in advance, and keeps the values that they push and pop in variables. A block
+follows the path that falls through, and returns to the eval loop at a branch that is taken.
 
 GENMIRROR_ACCELERATE=never switches it off, and GENMIRROR_ACCELERATE=always uses it from the start.
 """
@@ -67,10 +66,9 @@ _FOLDABLE: dict[type, Callable[..., object]] = {
     ast.Is: operator.is_,
     ast.IsNot: operator.is_not,
 }
-_NOT_PASTED = (ast.Try, ast.While, ast.For, ast.With, ast.Lambda, ast.comprehension)
+_NOT_PASTED = {ast.Try, ast.While, ast.For, ast.With, ast.Lambda, ast.comprehension}
 _LOADS = {opmap[name] for name in ("LOAD_FAST", "LOAD_FAST_BORROW", "LOAD_FAST_CHECK")}
 _BUILTINS = dict(vars(builtins))
-_open, _compile = open, compile
 
 # Any: a node's fields, and the values that it stands for, are of every kind.
 type Node = Any
@@ -102,52 +100,71 @@ def accelerate(frame: Frame, instruction: Instruction) -> None:
         instruction.block = unobserved(_Block(frame.program.instructions).make, frame, instruction)
 
 
+@define
+class _Definition:
+    """A function of ours that can be pasted."""
+
+    parameters: list[str]
+    body: list[Node]
+    stores: list[str]
+    """The variable of each of its assignments."""
+    has_return: bool
+    globals: dict[str, object]
+
+
 @cache
 @hide
-def _definitions(filename: str) -> dict[int, Node]:
-    """A file's functions that can be pasted, by line."""
+def _functions(filename: str) -> dict[int, Node]:
+    """A file's top-level functions, and the lambdas of its tables, by line."""
     try:
-        with _open(filename, "rb") as file:
-            tree = _compile(file.read(), filename, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        with open(filename, "rb") as file:
+            tree: Node = compile(
+                file.read(), filename, "exec", ast.PyCF_ONLY_AST, dont_inherit=True
+            )
     except OSError:  # then its functions are called, which is only slower
         return {}
-    found = {}
-    for node in _walk(tree):
-        if type(node) is ast.Lambda:
-            node = ast.FunctionDef("", node.args, [ast.Return(node.body)], lineno=node.lineno)
-        if type(node) is ast.FunctionDef and not node.args.vararg and not node.args.defaults:
-            node.body = [
-                s
-                for s in node.body
-                if type(getattr(s, "value", s)) is not ast.Constant or type(s) is not ast.Expr
-            ]
-            inner = [part for statement in node.body for part in _walk(statement)]
-            branches = [part for s in inner if type(s) is ast.If for part in _walk(s)]
-            parameters = {parameter.arg for parameter in node.args.args}
-            if not [part for part in inner if isinstance(part, _NOT_PASTED)]:
-                if not parameters.intersection(_stored(branches)):
-                    found[node.lineno] = node
-    return found
+    tables = [node.value for node in tree.body if type(node) is ast.AnnAssign]
+    nodes = [*tree.body, *[row for table in tables for row in getattr(table, "values", ())]]
+    return {node.lineno: node for node in nodes if type(node) in (ast.FunctionDef, ast.Lambda)}
 
 
-def _definition(function: Node) -> Node:
+@cache
+@hide
+def _read(function: FunctionType) -> _Definition | None:
+    code = function.__code__
+    is_ours = is_hidden(code) and function.__module__  # the host's opcodes have no module
+    node = is_ours and _functions(code.co_filename).get(code.co_firstlineno)
+    if not node or node.args.vararg or node.args.defaults:
+        return None
+    body: list[Node] = [ast.Return(node.body)] if type(node) is ast.Lambda else node.body
+    body = body[1:] if function.__doc__ else body
+    parts = [part for statement in body for part in _walk(statement)]
+    parameters = [parameter.arg for parameter in node.args.args]
+    in_branches = [
+        part for statement in body if type(statement) is ast.If for part in _walk(statement)
+    ]
+    kinds = {*map(type, parts)}
+    if kinds & _NOT_PASTED or {*parameters} & {*_stored(in_branches)}:
+        return None
+    return _Definition(parameters, body, _stored(parts), ast.Return in kinds, function.__globals__)
+
+
+def _definition(function: Node) -> _Definition | None:
     """The source of the function that a node stands for, if it is ours and can be pasted."""
-    value = function.value if type(function) is Known else None
-    if type(value) is not FunctionType or value.__closure__ or not is_hidden(value.__code__):
-        return None
-    if not value.__module__:  # one of the host's opcodes
-        return None
-    return _definitions(value.__code__.co_filename).get(value.__code__.co_firstlineno)
+    is_function = type(function) is Known and type(function.value) is FunctionType
+    return _read(function.value) if is_function else None
 
 
 def _walk(node: Node) -> list[Node]:
+    """As `ast.walk`, which is a generator that the guest may have put on this very VM."""
     nodes = [node]
     for parent in nodes:
         for name in parent._fields:
             child = getattr(parent, name, None)
-            nodes += [
-                c for c in (child if type(child) is list else [child]) if isinstance(c, ast.AST)
-            ]
+            if type(child) is list:
+                nodes += child
+            elif isinstance(child, ast.AST):
+                nodes.append(child)
     return nodes
 
 
@@ -182,9 +199,9 @@ class _State:
 class _Scope:
     """One pasted call: what its function's names stand for."""
 
-    globals: dict[str, object]
+    definition: _Definition
     names: dict[str, Node]
-    stores: list[str]
+    assigned: set[str] = field(factory=set)
 
 
 @define
@@ -210,7 +227,7 @@ class _Block:
                 self.leave(ast.Constant(None))
                 break
             instruction = self.instructions[index]
-        return FunctionType(self.compile(), self.constants)
+        return FunctionType(self.code(), self.constants)
 
     def add(self, instruction: Instruction, depth: int) -> bool:
         """Paste one instruction's handler. Says whether the block always ends there."""
@@ -233,14 +250,14 @@ class _Block:
         self.locals = []
         return has_left
 
-    def compile(self) -> CodeType:
+    def code(self) -> CodeType:
         parameters = ast.arguments(args=[ast.arg("tstate"), ast.arg("frame")])
         module = ast.Module([ast.FunctionDef("block", parameters, self.body)])
         # Each `Moved` gets a line of its own, by which its instruction is found.
         line = 1
         for node in _walk(module):
             node.lineno, node.col_offset = (line := line + 1) if type(node) is Moved else 1, 0
-        (code,) = [c for c in _compile(module, "<block>", "exec").co_consts if type(c) is CodeType]
+        (code,) = [c for c in compile(module, "<block>", "exec").co_consts if type(c) is CodeType]
         units = bytearray(code.co_code)
         for start, end, moved in code.co_lines():
             for offset in range(start, end, 2) if moved and moved > 1 else ():
@@ -250,20 +267,20 @@ class _Block:
 
     # Statements. Each method that gives a bool says whether the block has returned.
 
-    def scope(self, function: Node, definition: Node, arguments: list[Node]) -> _Scope:
-        scope = _Scope(function.value.__globals__, {}, _stored(_walk(definition)))
-        for parameter, argument in zip(definition.args.args, arguments, strict=True):
+    def scope(self, definition: _Definition, arguments: list[Node]) -> _Scope:
+        scope = _Scope(definition, {})
+        for parameter, argument in zip(definition.parameters, arguments, strict=True):
             if type(argument) not in (ast.Name, Known, Guests):
                 self.emit(_assign(self.local(), argument))
                 argument = ast.Name(self.locals[-1])
-            scope.names[parameter.arg] = argument
+            scope.names[parameter] = argument
         return scope
 
     def tail_call(self, function: Node, arguments: list[Node]) -> bool:
         definition = _definition(function) if self.branches < 2 else None
         if definition is None:
             return self.leave(ast.Call(function, arguments))
-        scope = self.scope(function, definition, arguments)
+        scope = self.scope(definition, arguments)
         has_left = self.statements(definition.body, scope)
         return self.returns(None, scope) if has_left is None else has_left
 
@@ -330,7 +347,7 @@ class _Block:
             value = ast.BinOp(ast.Attribute(target.value, target.attr), node.op, value)
         value = self.expression(value, scope)
         if type(value) is Known:
-            if type(target) is ast.Name and scope.stores.count(target.id) == 1:
+            if type(target) is ast.Name and scope.definition.stores.count(target.id) == 1:
                 scope.names[target.id] = value
                 return
             if self.is_pointer(target, scope):
@@ -341,10 +358,13 @@ class _Block:
     def procedure(self, node: Node, scope: _Scope) -> None:
         function = self.expression(node.func, scope)
         definition = _definition(function)
-        is_pasted = definition and not [n for n in _walk(definition) if type(n) is ast.Return]
-        if is_pasted and not self.is_stack_operation(function, node, scope):
+        if (
+            definition
+            and not definition.has_return
+            and not self.is_stack_operation(function, node, scope)
+        ):
             arguments = [self.expression(argument, scope) for argument in node.args]
-            self.statements(definition.body, self.scope(function, definition, arguments))
+            self.statements(definition.body, self.scope(definition, arguments))
         elif type(value := self.call(function, node, scope)) not in (Known, Guests):
             self.emit(ast.Expr(value))
 
@@ -427,13 +447,14 @@ class _Block:
 
     def name(self, node: ast.Name, scope: _Scope) -> Node:
         if type(node.ctx) is not ast.Load:
-            if getattr(scope.names.get(node.id), "owner", None) is not scope:
+            if node.id not in scope.assigned:
+                scope.assigned.add(node.id)
                 scope.names[node.id] = self.local()
-                scope.names[node.id].owner = scope
             return ast.Name(scope.names[node.id].id, node.ctx)
         if node.id in scope.names:
             return scope.names[node.id]
-        return self.known((scope.globals if node.id in scope.globals else _BUILTINS)[node.id])
+        globals = scope.definition.globals
+        return self.known((globals if node.id in globals else _BUILTINS)[node.id])
 
     def is_pointer(self, node: Node, scope: _Scope) -> bool:
         is_named = type(node) is ast.Attribute and node.attr in ("instr_ptr", "next_instr")
@@ -459,13 +480,16 @@ class _Block:
         if value is _BUILTINS["getattr"] and len(arguments) == 2:
             return ast.Attribute(arguments[0], arguments[1].value)
         definition = _definition(function)
-        if definition and [*map(type, definition.body)] == [ast.Return]:
+        if definition and type(definition.body[0]) is ast.Return:
             result = definition.body[0].value
-            names = dict(zip([p.arg for p in definition.args.args], arguments, strict=True))
+            names = dict(zip(definition.parameters, arguments, strict=True))
             uses = [part.id for part in _walk(result) if type(part) is ast.Name]
-            if not [n for n, a in names.items() if type(a) not in (ast.Name, Known, Guests, Moved)]:
-                if not [n for n, a in names.items() if type(a) is Moved and uses.count(n) != 1]:
-                    return self.expression(result, _Scope(value.__globals__, names, []))  # type: ignore[union-attr]
+            fits = [
+                uses.count(name) == 1 if type(node) is Moved else isinstance(node, ast.Name)
+                for name, node in names.items()
+            ]
+            if all(fits):
+                return self.expression(result, _Scope(definition, names))
         return ast.Call(function, arguments, self.expression(node.keywords, scope))
 
     def known(self, value: object, kind: type[Known | Guests] = Known) -> Node:

@@ -5,12 +5,14 @@ bytecode to do this. Here the eval loop calls `step` in place of the handler.
 """
 
 from collections.abc import Callable
+from sys import exception as handled_exception
 from types import CoroutineType, FunctionType, GeneratorType, MethodType
 from typing import TYPE_CHECKING, Any
 
 from attrs import define, field
 
 from internal.host import monitoring
+from internal.host.exceptions import get_traceback
 from internal.host.frames import POSITIONS
 from internal.host.monitoring import (
     BRANCH_LEFT,
@@ -203,16 +205,27 @@ def step(tstate: ThreadState, frame: Frame, instruction: Instruction) -> Exit | 
         if opname not in ("RESUME", "END_FOR"):
             _fire(frame, index, INSTRUCTION, 2 * index)
 
-        call = _before(frame, instruction, previous)
-        if opname == "FOR_ITER" and _stays_general(watch, index, is_line_start):
+        # CPython runs these two events as an instruction of their own, in this one's place. So it
+        # takes this one for the previous, and does not specialize it.
+        is_wrapped = watch.tools_at(index, INSTRUCTION) or (
+            is_line_start and watch.tools_at(index, LINE)
+        )
+        call = _before(frame, instruction, instruction if is_wrapped else previous)
+        is_call_to_c = (
+            call and type(call[0]) is not FunctionType and type(call[0]) is not MethodType
+        )
+        if opname == "FOR_ITER" and (is_wrapped or watch.tools_at(index, BRANCH_LEFT)):
             return _for_iter(frame, instruction)
         try:
             exit: Exit | None = instruction.handler(tstate, frame, instruction.arg)
-        except BaseException:
-            if call is not None:
+        except BaseException as err:
+            if is_call_to_c:
                 _fire(frame, index, C_RAISE, 2 * index, *call)
+            elif call and get_traceback(err) is not None:
+                frame.next_instr = index  # as `exit_unwind` leaves it when the callee has failed
+                return frame, err
             raise
-        if call is not None:
+        if is_call_to_c:
             _fire(frame, index, C_RETURN, 2 * index, *call)
         if exit is None or exit == (frame, None):
             _after(frame, instruction, has_jumped=exit is not None)
@@ -221,10 +234,8 @@ def step(tstate: ThreadState, frame: Frame, instruction: Instruction) -> Exit | 
         tstate.counts[REMAINING] -= 1
 
 
-def _before(
-    frame: Frame, instruction: Instruction, previous: Instruction
-) -> tuple[object, object] | None:
-    """Fire the event that comes before an opcode. For a call to C, give the event's arguments."""
+def _before(frame: Frame, instruction: Instruction, previous: Instruction) -> tuple[object, ...]:
+    """Fire the event that comes before an opcode. For a call, give the event's arguments."""
     index, opname, stack = instruction.index, instruction.opname, frame.stack
     if opname in ("YIELD_VALUE", "RETURN_VALUE"):
         _fire(
@@ -241,8 +252,8 @@ def _before(
             _fire(frame, index, STOP_ITERATION, 2 * index, _stop_iteration(stack[-1]))
     elif (call := _call(instruction, stack)) is not None:
         _fire(frame, index, CALL, 2 * index, *call)
-        return None if type(call[0]) in (FunctionType, MethodType) else call
-    return None
+        return call
+    return ()
 
 
 def _after(frame: Frame, instruction: Instruction, has_jumped: bool) -> None:
@@ -267,7 +278,9 @@ def _stop_iteration(value: Any) -> BaseException:
     if is_instance(value, StopIteration):
         return value  # type: ignore[no-any-return]
     args = () if value is None else value if is_instance(value, tuple) else (value,)
-    return StopIteration(*args)
+    stop = StopIteration(*args)
+    stop.__context__ = handled_exception()
+    return stop
 
 
 def _call(instruction: Instruction, stack: list[Any]) -> tuple[object, object] | None:
@@ -285,12 +298,6 @@ def _call(instruction: Instruction, stack: list[Any]) -> tuple[object, object] |
     if instruction.opname == "LOAD_SUPER_ATTR":
         return stack[-3], stack[-2] if instruction.oparg & 2 else MISSING
     return None
-
-
-def _stays_general(watch: Watch, index: int, is_line_start: bool) -> bool:
-    """CPython does not specialize an instruction that has an event."""
-    events = (BRANCH_LEFT, INSTRUCTION, LINE) if is_line_start else (BRANCH_LEFT, INSTRUCTION)
-    return bool([event for event in events if watch.tools_at(index, event)])
 
 
 def _for_iter(frame: Frame, instruction: Instruction) -> Exit:

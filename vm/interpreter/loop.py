@@ -56,7 +56,8 @@ def run(tstate: ThreadState, frame: Frame, err: Error) -> Result:
                 elif instruction.block is not None:
                     exit = instruction.block(tstate, frame)
                 elif instruction.heat == 1:
-                    exit = accelerator.accelerate(frame, instruction)
+                    accelerator.accelerate(frame, instruction)
+                    continue
                 else:
                     instruction.heat -= 1
                     frame.instr_ptr, frame.next_instr = instruction.index, instruction.next

@@ -1,0 +1,72 @@
+"""The cases and the generated programs under hard conditions. `make stress` runs these.
+
+It sets Python's development mode and its debug allocator, which turn a wrong reference count or a
+write to freed memory into a crash.
+"""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import strategies as st
+
+from tests.differential import harness
+from tests.differential.kinds import KINDS
+from tests.generated.programs import sequences, sources
+from tests.run.commands import ROOT, genmirror_run, python
+from tests.stress.conditions import eagerly, elsewhere
+
+pytestmark = pytest.mark.stress
+
+CASES = sorted((ROOT / "tests" / "cases").glob("*.py"))
+RUNNER = Path(__file__).with_name("conditions.py")
+
+
+@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    ("condition", "accelerate"), [("eagerly", "always"), ("elsewhere", "never")]
+)
+def test_case(path, condition, accelerate):
+    got = genmirror_run(RUNNER, condition, path, env={"GENMIRROR_ACCELERATE": accelerate})
+    if got[:2] != (0, path.with_suffix(".out").read_text()):
+        # The condition changes what some print, as it does in CPython.
+        assert got[:2] == python(RUNNER, condition, path)[:2]
+
+
+def for_some_programs(kind, check):
+    @seed(1)
+    @settings(
+        max_examples=12,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(sources(kind), st.lists(sequences(kind), min_size=5, max_size=5))
+    def each(source, batch):
+        check(source, batch)
+
+    each()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_generated_programs_in_a_greenlet_in_a_thread(kind):
+    for_some_programs(
+        kind, lambda source, batch: elsewhere(lambda: harness.assert_same(source, *batch))
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_generated_programs_run_to_their_end_with_an_eager_collector(kind, monkeypatch):
+    """Not compared, because cycles are then collected at different points on the two sides."""
+    monkeypatch.setattr(harness, "COLLECTS", True)
+
+    def check(source, batch):
+        for steps in batch:
+            logs = []
+            eagerly(
+                lambda steps=steps, logs=logs: logs.extend(harness.observe(source, steps, True))
+            )
+            assert ">>> state(g)" in logs
+
+    for_some_programs(kind, check)
