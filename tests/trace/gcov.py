@@ -1,9 +1,10 @@
 """Compares the C that a trace reports with the C that real CPython executes.
 
-    python -m tests.trace.gcov BUILD [PROGRAM...]
+    python -m tests.trace.gcov BUILD [--all | PROGRAM...]
 
 BUILD is a CPython 3.14.7 tree built for coverage, as docs/tracing.md describes. With no PROGRAM,
-this goes through the matrix, and rewrites `matrix.lines` and `matrix.statements`.
+this rewrites `matrix.lines` and `matrix.statements`. It runs the programs of the matrix that
+`matrix.lines` names, or with --all, first chooses those again from the whole matrix.
 """
 
 import gc
@@ -99,13 +100,14 @@ def logic_lines():
 def other_statements():
     statements, lines = set(), set()
     for function in load_mirror().functions:
-        if function.c_file in OTHER_FILES and function.c_symbol not in RUN_BY_EVERY_FUNCTION:
+        if function.c_file in OTHER_FILES:
             file = load_index().files[function.c_file]
-            statements.update(names(function.c_file, anchor.c_lines) for anchor in function.anchors)
-            for span in file.extent(load_index().symbol(function.c_file, function.c_symbol)):
-                if file.symbol_at(span.start).name not in RUN_BY_EVERY_FUNCTION:
-                    lines.update(names(function.c_file, span))
-    statements = {statement for statement in statements if statement[0] in lines}
+            shared = [file.symbols[name] for name in RUN_BY_EVERY_FUNCTION & file.symbols.keys()]
+            own = set().union(*file.extent(file.symbols[function.c_symbol]))
+            own = own.difference(*(symbol.lines for symbol in shared))
+            lines.update(names(function.c_file, own))
+            anchored = [a.c_lines for a in function.anchors if own.issuperset(a.c_lines)]
+            statements.update(names(function.c_file, c_lines) for c_lines in anchored)
     record = Path(__file__).with_name("matrix.statements")
     return Measure("statements elsewhere", OTHER_FILES, record, statements, lines)
 
@@ -151,7 +153,8 @@ def compare(build, measure, programs, events_of):
 def record(build, measure, programs):
     """Keep few programs for the tests, but one for any two lines that ever run together."""
     results = compare(build, measure, programs, traced_here)
-    seen, kept = set(), {WITH_CODE: measure.among(lines_with_code(build, measure.files))}
+    seen, kept = set(), {program: results[program] for program in matrix.opcode_programs()}
+    kept[WITH_CODE] = measure.among(lines_with_code(build, measure.files))
     for program in sorted(results, key=lambda program: -len(results[program])):
         if not (pairs := set(combinations_with_replacement(sorted(results[program]), 2))) <= seen:
             seen |= pairs
@@ -163,18 +166,21 @@ def record(build, measure, programs):
     measure.record.write_text("".join(rows))
 
 
-def main(build, *paths):
-    if paths:
-        programs = {path.name: path.read_text() for path in paths}
+def kept_programs():
+    kept = LINES.recorded().keys() | matrix.opcode_programs().keys()
+    return {name: source for name, source in matrix.programs().items() if name in kept}
+
+
+def main(build, *arguments):
+    build = Path(build).resolve()
+    if arguments in ((), ("--all",)):
+        record(build, LINES, matrix.programs() if arguments else kept_programs())
+        record(build, STATEMENTS, kept_programs())
+    else:
+        programs = {Path(path).name: Path(path).read_text() for path in arguments}
         compare(build, LINES, programs, traced_in_a_process)
         compare(build, STATEMENTS, programs, traced_in_a_process)
-        return
-    programs = matrix.programs()
-    record(build, LINES, programs)
-    # gcov takes far longer over the eval loop, so this has only the programs that were just kept.
-    kept = LINES.recorded().keys() | matrix.opcode_programs().keys()
-    record(build, STATEMENTS, {name: programs[name] for name in programs if name in kept})
 
 
 if __name__ == "__main__":
-    main(*(Path(argument).resolve() for argument in sys.argv[1:]))
+    main(*sys.argv[1:])
