@@ -13,11 +13,17 @@ from internal.errors import UsageError
 from internal.runner import Target
 from internal.runner.scope import Scope
 from internal.streams import BROKEN_PIPE
-from internal.trace import DEFAULT_LIMIT, Level, format_event, trace_program
+from internal.trace import (
+    DEFAULT_LIMIT,
+    InterleavingWriter,
+    Level,
+    Session,
+    Writer,
+    format_event,
+    trace_program,
+)
 from internal.trace.recorder.destination import STDERR, STDOUT, WRITE_BYTES, Destination, move_up
 from internal.trace.recorder.job import Job
-from internal.trace.recorder.session import Session
-from internal.trace.recorder.writers import InterleavingWriter, Writer
 from internal.xref import ctext
 
 DESCRIPTION = """\

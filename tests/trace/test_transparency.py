@@ -91,6 +91,16 @@ PROGRAMS = {
         for thread in threads: thread.join()
         print(sorted(seen))
     """,
+    "a profiler sees only the program": """
+        import sys
+        def g(): yield [1]; print("a")
+        def work(): x = g(); next(x); list(x)
+        seen = []
+        sys.setprofile(lambda frame, event, arg: seen.append((event, frame.f_code.co_name)))
+        work()
+        sys.setprofile(None)
+        print(seen)
+    """,
     "a signal reaches the innermost frame": (
         ROOT / "tests/cases/pending_signal_reaches_innermost.py"
     ).read_text(),
