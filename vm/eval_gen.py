@@ -106,7 +106,7 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
     # PEP 479 has made these into RuntimeError, so an error is never taken for the end. The C's
     # asserts overlook one thrown into a frame that has not started, which no handler covers.
     # invariant: err is exc or not PyErr_ExceptionMatches(err, PyExc_StopIteration)  # C:279
-    # invariant: err is exc or not (PyAsyncGen_CheckExact(gen) and PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration))  # C:280  # noqa: E501
+    # invariant: err is exc or not (PyAsyncGen_CheckExact(gen) and PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration))  # C:280
     # invariant: gen.gi_exc_state.exc_value is None  # C:284
     # invariant: gen.gi_frame_state is FRAME_CLEARED  # C:285
     if err is not None or result is NULL:  # C:286-287

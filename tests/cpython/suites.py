@@ -62,7 +62,9 @@ def judge(suite, log, expected):
     frames = re.search(r"the VM ran ([1-9]\d*) frame", log)
     if not ran or not frames:
         return "did not finish", ["no test ran on the VM"]
-    failed = set(re.findall(r"^(?:FAIL|ERROR): \S+ \(([\w.]+)\)", log, re.MULTILINE))
+    reports = re.findall(r"^(?:FAIL|ERROR): (\S+) \(([\w.]+)\)", log, re.MULTILINE)
+    # A doctest is reported with its module alone.
+    failed = {f"{where}.{name}" if where == suite else where for name, where in reports}
     listed = {test for test in expected if test.startswith(f"{suite}.")}
     skipped = sum(map(int, re.findall(r"^(?:OK|FAILED) \(.*skipped=(\d+)", log, re.MULTILINE)))
     problems = [

@@ -56,7 +56,7 @@ def test_every_invariant_is_reached_and_holds(outcomes):
             observe(source, ["g = f()", "drive(g)", "g = f()", "drive(g, 1)"], mirrored=True)
     for kind in KINDS:
         is_async = kind == "async_generator"
-        uses = [f"a = {a}; drive(a)" for a in awaitables()] if is_async else operations("g")
+        uses = [f"a = {a}; list(a)" for a in awaitables()] if is_async else operations("g")
         for body in BODY, "YIELD(1)", BODY.replace("YIELD(2)", "FROM(child())"):
             for advances in range(4):
                 for use in uses:
