@@ -24,7 +24,7 @@ lint-js:
 # The tests marked `windows`, under Wine. This needs wine and micromamba.
 windows: $(ENV)
 	scripts/windows python -m pytest -q -m windows -p no:cacheprovider \
-		$(shell grep -rl --include='test_*.py' 'mark\.windows' tests)
+		$(shell grep -rl --include='test_*.py' 'mark\.windows' tests) </dev/null
 
 # CPYTHON names a CPython 3.14 checkout or its test package. Without it, Debian's is fetched.
 conformance: $(ENV)
