@@ -13,6 +13,7 @@ from ast import PyCF_ALLOW_TOP_LEVEL_AWAIT
 from contextlib import contextmanager
 from difflib import unified_diff
 from functools import cache, lru_cache, partial
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -240,12 +241,16 @@ def difference(source, steps):
     return "\n".join([source, *[f">>> {text}" for text in steps], *changes])
 
 
-def assert_same(source, *sequences):
-    """Each sequence of steps gives the same log on both."""
+def skip_if_unhidden(sources, sequences):
+    """While coverage is being measured, the mirror's own frames are in every traceback."""
     if not hiding.HIDES_MIRROR:
-        # Coverage is being measured. The mirror's own frames are then in every traceback.
-        for steps in sequences:
+        for source, steps in product(sources, sequences):
             observe(source, steps, mirrored=True)
         pytest.skip("run but not compared, because GENMIRROR_UNHIDE is set")
+
+
+def assert_same(source, *sequences):
+    """Each sequence of steps gives the same log on both."""
+    skip_if_unhidden([source], sequences)
     differences = [found for steps in sequences if (found := difference(source, steps))]
     assert not differences, f"{len(differences)} of {len(sequences)} differ:\n{differences[0]}"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.differential.harness import assert_same, difference
+from tests.differential.harness import assert_same, difference, skip_if_unhidden
 from tests.differential.kinds import KINDS, define
 from tests.differential.language import SECTIONS, programs
 
@@ -13,6 +13,7 @@ RUNS += [["g = f()", "drive(g, drop_at=1)"]]
 @pytest.mark.parametrize("title", SECTIONS)
 def test_language(title):
     """Each body runs to its end, and again with an error thrown in at each early suspension."""
+    skip_if_unhidden(programs(title), RUNS)
     found = [
         next(filter(None, [difference(s, steps) for steps in RUNS]), "") for s in programs(title)
     ]

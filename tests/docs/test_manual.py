@@ -9,6 +9,7 @@ import pytest
 
 import objects
 import vm
+from internal.port.translator.translation import load_translation
 from tests.run.commands import GENMIRROR, ROOT
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -78,3 +79,17 @@ def test_links_lead_somewhere(page):
         if fragment:
             headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
             assert fragment in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_readme_quotes_the_mirror_and_its_go():
+    def statements(lines):
+        return [" ".join(line.split()) for line in lines]
+
+    python = (ROOT / "objects" / "close.py").read_text().split("\n")
+    for language, source in (
+        ("python", python),
+        ("go", load_translation().file("objects/close.py").lines),
+    ):
+        (quoted,) = blocks(language, "README.md")
+        rest = iter(statements(source))
+        assert all(line in rest for line in statements(quoted.splitlines()))
