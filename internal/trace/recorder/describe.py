@@ -68,7 +68,9 @@ def describe_atom(value: object) -> str | None:
         return f"range({', '.join([str(describe_atom(bound)) for bound in bounds])})"
     if type(value) is bool or type(value) is float or type(value) is complex:
         return repr(value)
-    return repr(value) if value is None or value is NULL or value is ... else None
+    if value is NULL:  # Its `repr` is Python code, which a profiler would see.
+        return "NULL"
+    return repr(value) if value is None or value is ... else None
 
 
 def describe_mirrored(value: object, label: Labeller, nesting: int) -> str | None:
