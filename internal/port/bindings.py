@@ -10,7 +10,8 @@ from attrs import evolve
 
 from internal.port.translator import names
 from internal.port.translator.layout import Line, block, indented, line, separated
-from internal.port.translator.program import Program, Role, Symbol
+from internal.port.translator.program import Program
+from internal.port.translator.symbols import Role, Symbol
 from internal.port.translator.types import Kind, Type
 
 PACKAGE = "replay"

@@ -9,8 +9,9 @@ import pytest
 
 from internal.port import translator
 from internal.port.translator import names
-from internal.port.translator.program import Program, Role
+from internal.port.translator.program import Program
 from internal.port.translator.source import Untranslatable
+from internal.port.translator.symbols import Role
 from internal.port.translator.translation import Translation, load_translation
 from internal.xref.anchors import ROOT, load_mirror
 

@@ -24,7 +24,8 @@ from internal.host.hiding import hide, hide_code
 from internal.port.recorder.calls import IDENTITY, Recording, Signature, Slot
 from internal.port.recorder.steps import LIST, NIL, Word
 from internal.port.translator import names
-from internal.port.translator.program import Program, Role, Symbol
+from internal.port.translator.program import Program
+from internal.port.translator.symbols import Role, Symbol
 from internal.port.translator.types import BOOL, OBJECT, Kind, Type
 from internal.port.translator.variables import assigned
 from internal.xref.anchors import Cited, load_mirror

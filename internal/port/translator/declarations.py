@@ -8,18 +8,11 @@ from internal.port.translator import names
 from internal.port.translator.comments import Comments
 from internal.port.translator.expressions import Expressions, quoted
 from internal.port.translator.layout import BLANK, Line, block, indented, line, separated
-from internal.port.translator.program import (
-    Field,
-    Program,
-    Role,
-    Symbol,
-    in_objects,
-    is_enum,
-    repeats_member,
-)
+from internal.port.translator.program import Program, in_objects
 from internal.port.translator.prose import Prose, uncapitalized, with_article
 from internal.port.translator.source import Source, documented
 from internal.port.translator.statements import Body
+from internal.port.translator.symbols import Field, Role, Symbol, is_enum, repeats_member
 from internal.port.translator.types import INT, Kind, Type
 from internal.xref.syntax import is_idle
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from internal.port.translator import names
-from internal.port.translator.program import NIL, Field, Program, Role, Symbol, in_objects
+from internal.port.translator.program import NIL, Program, in_objects
+from internal.port.translator.symbols import Field, Role, Symbol
 from internal.port.translator.types import BOOL, INT, NOTHING, STRING, Kind, Type
 from internal.port.translator.variables import Variables
 

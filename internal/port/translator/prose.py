@@ -5,7 +5,8 @@ import textwrap
 
 from internal.port.translator import names
 from internal.port.translator.layout import Line, line
-from internal.port.translator.program import Program, Role, Symbol
+from internal.port.translator.program import Program
+from internal.port.translator.symbols import Role, Symbol
 
 WIDTH = 80
 UNBROKEN = re.compile(r"^CPython: .*|`.*?`|PEP \d")

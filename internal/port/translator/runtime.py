@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from internal.port.translator import names
 from internal.port.translator.layout import Line, block, line, separated
-from internal.port.translator.program import Program, Role, Symbol
+from internal.port.translator.program import Program
 from internal.port.translator.prose import Prose, with_article
+from internal.port.translator.symbols import Role, Symbol
 from internal.port.translator.types import NOTHING, Kind
 
 ABOUT = """\
