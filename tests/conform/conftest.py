@@ -43,3 +43,9 @@ def conform(command, monkeypatch, coverage):
 def without_the_c(monkeypatch, tmp_path):
     monkeypatch.delenv("GENMIRROR_CPYTHON", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def without_probes(monkeypatch):
+    """For a port that is CPython underneath, and so meets every need. Each probe is a process."""
+    monkeypatch.setattr("genmirror.conform.find_unmet", lambda *arguments: [])

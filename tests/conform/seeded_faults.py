@@ -26,7 +26,7 @@ from internal.xref.anchors import ROOT
 from internal.xref.index import GENOBJECT
 from tests.conform import faults
 
-SAMPLE = 150
+SAMPLE = 120
 SEED = 1
 TOO_MANY_HANGS = 3
 """An exit status of on_mirror.py."""

@@ -12,6 +12,8 @@ from internal.conform.report.baseline import read_baseline
 from internal.conform.suite.catalog import all_scenarios, edition
 from tests.conform.ports import CPYTHON, dropping_close_value, entries, port
 
+pytestmark = pytest.mark.usefixtures("without_probes")
+
 BARE = "gen-bare-suspended-"
 RETURNS = "gen-returns-suspended-"
 LATER = "gen-plain-suspended-"

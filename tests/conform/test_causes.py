@@ -91,6 +91,7 @@ class TestUnmetNeeds:
         assert ran.returncode == 1
 
 
+@pytest.mark.usefixtures("without_probes")
 class TestStubs:
     NAMES = ("gen-catches-", "gen-over_catches-", "gen-swallows-")
 
@@ -132,6 +133,7 @@ class TestStubs:
         assert symbols <= {function.c_symbol for function in load_mirror().functions}
 
 
+@pytest.mark.usefixtures("without_probes")
 class TestErrors:
     def test_scattered_failures_with_one_error_are_one_cause(self, causes, tmp_path):
         dies = 'echo "Error: no opcode 99 in $script" >&2; exit 1'
@@ -150,6 +152,14 @@ class TestErrors:
         (cause,) = causes(reworded, "gen-swallows-suspended", "gen-close_again", BARE)
         assert cause["c_symbol"] == "gen_close"
         assert cause["error"] == "RuntimeError('it ignored GeneratorExit')"
+
+
+@pytest.mark.usefixtures("without_probes")
+def test_a_line_that_nearly_every_scenario_passes_is_not_blamed(conform, tmp_path):
+    scattered = port(tmp_path, {"*bare*-next|*catches*-close|*returns*-throw_class": "echo wrong"})
+    filters = ["--name", BARE, "--name", "gen-catches-suspended", "--name", "gen-returns-suspended"]
+    report = conform("--against", scattered, *filters).stdout
+    assert "Fix first" not in report and "of them have the tag `protocol`" in report
 
 
 class TestQuotes:

@@ -32,6 +32,8 @@ from tests.conform.ports import (
     wait_for,
 )
 
+pytestmark = pytest.mark.usefixtures("without_probes")
+
 BARE = "gen-bare-suspended-"
 RETURNS = "gen-returns-suspended-"
 

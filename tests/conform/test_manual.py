@@ -4,8 +4,6 @@ import json
 import os
 import re
 import shlex
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -15,6 +13,8 @@ from internal.conform.report.baseline import read_baseline
 from internal.conform.suite.catalog import all_scenarios
 from internal.xref.anchors import ROOT
 from tests.conform.ports import dropping_close_value, genmirror, port, rewriting
+
+pytestmark = pytest.mark.usefixtures("without_probes")
 
 CONFORM = (ROOT / "docs/conform.md").read_text()
 PORTING = (ROOT / "docs/porting.md").read_text()
@@ -137,10 +137,7 @@ def test_every_scenario_tag_and_option_is_accounted_for(command):
         ({NEXT: "crash", LATER: "pass"}, {CLOSE: "FAIL", NEXT: "FAIL", LATER: "FAIL"}),
     ],
 )
-def test_the_go_test_honours_a_baseline(conform, tmp_path, monkeypatch, known, verdicts):
-    if not (go := shutil.which("go")):
-        assert os.environ.get("GENMIRROR_REQUIRE_GO") != "1", "there is no go on PATH"
-        pytest.skip("there is no go on PATH")
+def test_the_go_test_honours_a_baseline(conform, go, tmp_path, monkeypatch, known, verdicts):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.delenv("XDG_CACHE_HOME")  # so that Go finds its cache
@@ -149,9 +146,9 @@ def test_the_go_test_honours_a_baseline(conform, tmp_path, monkeypatch, known, v
     entries = [{"name": name, "status": status} for name, status in known.items()]
     Path("testdata/known.json").write_text(json.dumps({"version": 1, "scenarios": entries}))
     Path("conform_test.go").write_text(blocks(CONFORM, "go")[0])
-    ran = subprocess.run([go, "test", "-v", "conform_test.go"], capture_output=True, text=True)
+    ran = go(tmp_path, "go", "test", "-v", "conform_test.go")
     found = re.findall(r"--- (\w+): TestConform/(\S+)", ran.stdout)
-    assert {name: verdict for verdict, name in found} == verdicts, ran.stderr
+    assert {name: verdict for verdict, name in found} == verdicts, ran.stdout
 
 
 def test_one_test_of_a_unittest_file_leads_to_its_c_lines(command, tmp_path):

@@ -106,13 +106,18 @@ class Evidence:
         best = [line for line, cost in costs.items() if isclose(cost, lowest)]
         return sorted(best, key=lambda line: functions.index(line[1]))
 
+    def stands_out(self, line: CLine, group: Group) -> bool:
+        failing, passing = len(group), self.passing[line]
+        if passing > max(failing, 0.75 * self.all_passing):
+            return False  # nearly everything passes it, and mostly without harm
+        return surprise(failing, passing) + MARGIN <= surprise(failing, self.all_passing)
+
     def suspect(self, group: Group) -> Suspect | None:
         """None if no line stands out, as when there are no passing scenarios to compare with."""
-        if not (lines := self.best_lines(group)):
+        lines = self.best_lines(group)
+        if not lines or not self.stands_out(lines[0], group):
             return None
         passing = self.passing[lines[0]]
-        if surprise(len(group), passing) + MARGIN > surprise(len(group), self.all_passing):
-            return None
         # The first failure is the example, so it should be one that shows the line at work.
         order = [*sorted(group & self.at_step[lines[0]]), *sorted(group - self.at_step[lines[0]])]
         place, *rivals = places(lines)
