@@ -85,7 +85,7 @@ def diagnose(fault, coverage):
 
 
 def names_in(cause):
-    """What a cause blames, and then what it says is as likely."""
+    """What a cause blames, and then what it says may be at fault instead."""
     if cause.unmet:
         return [cause.unmet.need.tag]
     return [place.symbol for s in cause.suspects for place in (s.place, *s.rivals)]

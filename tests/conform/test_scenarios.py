@@ -6,13 +6,16 @@ import re
 
 import pytest
 
+from internal.conform.report.findings import assess
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.process import Finished
 from internal.conform.running.results import Result
 from internal.conform.suite.catalog import EXPECTED, all_scenarios, read_table
 from internal.xref.anchors import load_mirror
 from internal.xref.index import GENOBJECT, load_index
 from tests.conform import faults
 from tests.conform.ports import CPYTHON
-from tests.conform.seeded_faults import diagnose, run_on_mirror
+from tests.conform.seeded_faults import diagnose, names_in, run_on_mirror
 
 SCENARIOS = all_scenarios()
 
@@ -95,7 +98,8 @@ def test_only_tagged_scenarios_need_a_generator_to_be_finalized(coverage):
     run = diagnose(seeded(GENOBJECT, 91, "branch always taken"), coverage)
     failing = [failure.result.scenario for failure in run.failures.values()]
     assert len(failing) > 30
-    assert [s.name for s in failing if not {"refcount", "collector"} & s.needs] == []
+    dropped = [s for s in failing if "frame.clear()" not in s.program]  # which finalizes too
+    assert [s.name for s in dropped if not {"refcount", "collector"} & s.needs] == []
 
 
 @pytest.mark.parametrize(
@@ -112,3 +116,17 @@ def test_a_seeded_fault_is_the_one_cause(coverage, c_file, c_line, kind):
     fault = seeded(c_file, c_line, kind)
     (cause,) = (run := diagnose(fault, coverage)).causes
     assert (cause.title, len(cause.failures)) == (fault.cause, len(run.failures))
+
+
+def test_a_few_unrelated_failures_do_not_hide_a_good_lead(coverage):
+    wrong = {"gen-close_returns_value", "gen-returns-suspended-close", "gen-reraise_keeps_its_line"}
+
+    def result(s):
+        lost = re.sub(r"(close\(\) -> |lineno -> ).*", r"\1None", s.expected)
+        printed = lost if s.name in wrong else s.expected
+        return Result(s, Finished(printed.encode(), b"", 0, None, 0))
+
+    results = [result(s) for s in SCENARIOS if s.kind == "gen" and "module:sys" not in s.main_tags]
+    run = assess(Implementation.parse("port"), results, coverage)
+    assert len(run.failures) == 3
+    assert "gen_close" in names_in(run.causes[0])

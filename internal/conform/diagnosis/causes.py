@@ -117,12 +117,18 @@ def by_error(failures: Sequence[Failure]) -> list[Cause]:
     return [Cause(group) for group in grouped(failures, lambda failure: failure.error).values()]
 
 
-def has_no_line(cause: Cause, passed: Sequence[Coverage]) -> bool:
-    """Whether most scenarios pass, on any line that these failures share. One is too few to say."""
-    if len(cause.failures) == 1:
-        return False
-    suspect = common_suspect(cause.failures, passed)
-    return suspect is None or suspect.share < 0.5
+def blame_errors(failures: Sequence[Failure], passed: Sequence[Coverage]) -> list[Cause]:
+    """Each error that several failures end in, unless they share a line that mostly fails."""
+    shared = [cause for cause in by_error(failures) if len(cause.failures) > 1]
+    overall = find_suspects(failures, passed) if shared else []
+
+    def has_a_line(cause: Cause) -> bool:
+        names = {failure.name for failure in cause.failures}
+        suspects = [s for s in overall if names <= {failure.name for failure in s.failures}]
+        own = common_suspect(cause.failures, passed)
+        return any(suspect and suspect.share >= 0.5 for suspect in (own, *suspects))
+
+    return [cause for cause in shared if not has_a_line(cause)]
 
 
 def blame_functions(failures: Sequence[Failure], passed: Sequence[Coverage]) -> list[Cause]:
@@ -148,7 +154,7 @@ def find_causes(
     causes += [cause for cause in by_error(left()) if not cause.is_about_the_c]
     stubs = find_stubs([*passing, *(failure.result for failure in left())], coverage)
     causes += blame_stubs(left(), stubs, passed)
-    causes += [cause for cause in by_error(left()) if has_no_line(cause, passed)]
+    causes += blame_errors(left(), passed)
     causes += blame_functions(left(), passed)
     causes.sort(key=lambda cause: -len(cause.failures))
     return [*causes, Cause(rest)] if (rest := left()) else causes

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import isclose, lgamma
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from internal.conform.diagnosis.coverage import Coverage
 from internal.conform.diagnosis.failure import Failure
@@ -28,6 +28,7 @@ PRICE = 10.0
 """The surprise of there being one more fault, at one line out of them all."""
 MARGIN = 1.5
 """How much less surprising a line must make its failures than no line at all."""
+MOST_RIVALS = 3
 
 type Group = frozenset[int]
 """Some of the failures, by index."""
@@ -37,7 +38,7 @@ type Group = frozenset[int]
 class Suspect:
     place: Place
     rivals: Sequence[Place]
-    """Lines of other functions that the evidence fits as well."""
+    """Lines of other functions that may be at fault instead."""
     failures: Sequence[Failure]
     passing: int
     """How many passing scenarios pass these lines too."""
@@ -130,15 +131,23 @@ def common_suspect(failures: Sequence[Failure], passed: Sequence[Coverage]) -> S
     return evidence.suspect(evidence.everything)
 
 
+def with_rivals(single: Suspect, several: Sequence[Suspect]) -> Suspect:
+    """A weak account keeps the other in sight, since a few failures may well be unrelated."""
+    named = {place.symbol for place in (single.place, *single.rivals)}
+    others = [suspect.place for suspect in several if suspect.place.symbol not in named]
+    return evolve(single, rivals=[*others[:MOST_RIVALS], *single.rivals])
+
+
 def find_suspects(failures: Sequence[Failure], passed: Sequence[Coverage]) -> list[Suspect]:
     """The largest first. A failure belongs to one of them at most."""
     if not failures:
         return []
     evidence = Evidence(failures, passed)
     several = list(evidence.several_faults())
+    found = filter(None, (evidence.suspect(group) for _, group in several))
+    suspects = sorted((s for s in found if s.share >= WEAKEST), key=lambda s: -len(s.failures))
     if single := evidence.suspect(evidence.everything):
         cost = evidence.cost(evidence.best_lines(evidence.everything)[0], evidence.everything)
         if cost <= sum(evidence.cost(*fault) for fault in several):
-            return [single]
-    suspects = filter(None, (evidence.suspect(group) for _, group in several))
-    return sorted((s for s in suspects if s.share >= WEAKEST), key=lambda s: -len(s.failures))
+            return [with_rivals(single, suspects) if single.is_weak else single]
+    return suspects

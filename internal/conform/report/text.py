@@ -126,7 +126,7 @@ class Causes:
     def suspect_lines(self, suspect: Suspect) -> Iterator[Text]:
         yield from quote_text(quote(suspect.place, self.c_text))
         if suspect.rivals:
-            yield Text("as likely: " + "; ".join(f"{p.symbol} {p.numbers}" for p in suspect.rivals))
+            yield Text("or else: " + "; ".join(f"{p.symbol} {p.numbers}" for p in suspect.rivals))
 
     def examples(self, cause: Cause, failures: Sequence[Failure], is_first: bool) -> Iterator[Text]:
         shown = failures if self.in_full else failures[:1]
