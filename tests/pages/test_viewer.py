@@ -34,8 +34,8 @@ SHOWS_ITS_END = """node => {
 }"""
 LINE_STARTS = """node => {
     const code = new Range();
-    code.selectNodeContents(node);
     code.setStartBefore(node.querySelector("span"));
+    code.setEndBefore(node.querySelector(".waiter"));
     const lines = Map.groupBy(code.getClientRects(), box => box.top).values();
     return [...lines].map(boxes => Math.min(...boxes.map(box => box.left)));
 }"""
