@@ -22,8 +22,8 @@ def problem(cause: Cause) -> str:
     if cause.stub:
         return f"{cause.title}, which is missing or a stub"
     if place := cause.place:
-        doubt = " (a weak lead)" if all(suspect.is_weak for suspect in cause.suspects) else ""
-        return f"{cause.title}, at {place.short_citation}{doubt}"
+        caveat = " (a weak lead)" if all(suspect.is_weak for suspect in cause.suspects) else ""
+        return f"{cause.title}, at {place.short_citation}{caveat}"
     return cause.title if cause.unmet else f"whatever raises {cause.title}"
 
 
@@ -53,8 +53,8 @@ def symptom(cause: Cause) -> str | None:
 
 
 def evidence(suspect: Suspect) -> str:
-    doubt = ", so it is a weak lead" if suspect.is_weak else ""
-    return f"{len(suspect.failures):,} failing and {suspect.passing:,} passing go this way{doubt}"
+    caveat = ", so it is a weak lead" if suspect.is_weak else ""
+    return f"{len(suspect.failures):,} failing and {suspect.passing:,} passing go this way{caveat}"
 
 
 def changes(check: Check) -> str:

@@ -7,6 +7,9 @@ from itertools import zip_longest
 
 from attrs import frozen
 
+MOST_DIFF_LINES = 40
+LOG_LINES = 5
+"""At each end."""
 ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -62,9 +65,9 @@ def align(left: list[str], right: list[str]) -> Sequence[tuple[str, int, int, in
     return [(tag, index, index + 1, index, index + 1) for index, tag in enumerate(tags)]
 
 
-def diff_lines(expected: str, actual: str, limit: int = 40) -> list[DiffLine]:
+def diff_lines(expected: str, actual: str) -> list[DiffLine]:
     left, right = split_lines(expected), split_lines(actual)
-    hidden, right = len(right[limit:]), right[:limit]
+    hidden, right = len(right[MOST_DIFF_LINES:]), right[:MOST_DIFF_LINES]
     lines: list[DiffLine] = []
     for tag, i, j, k, m in align(left, right):
         lines += [DiffLine(" " if tag == "equal" else "-", display(line)) for line in left[i:j]]
@@ -80,9 +83,9 @@ def lines_at(index: int, expected: Sequence[str], actual: Sequence[str]) -> list
     ]
 
 
-def excerpt(data: bytes, keep: int = 5) -> list[str]:
+def excerpt(data: bytes) -> list[str]:
     """Both ends of a log: Go says what went wrong at the start, and Python at the end."""
     lines = [display(line) for line in split_lines(decode(data).rstrip() + "\n") if line.strip()]
-    if len(lines) > 2 * keep + 1:
-        lines[keep:-keep] = [f"... {len(lines) - 2 * keep:,} more lines"]
+    if (hidden := len(lines) - 2 * LOG_LINES) > 1:
+        lines[LOG_LINES:-LOG_LINES] = [f"... {hidden:,} more lines"]
     return lines
