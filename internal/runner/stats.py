@@ -2,7 +2,6 @@
 
 import atexit
 import sys
-from collections import Counter
 from types import CodeType
 
 from internal.host import routing
@@ -19,7 +18,7 @@ _KINDS = {0: "generator", CO_COROUTINE: "coroutine", CO_ASYNC_GENERATOR: "async 
 class Stats:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._frames = Counter[int]()
+        self._frames = dict.fromkeys(_KINDS, 0)  # a profiler would see a Counter's methods
         self._escaped: dict[str, None] = {}
 
     def collect(self) -> None:
@@ -42,7 +41,7 @@ class Stats:
     def _report(self) -> None:
         kinds = ", ".join([count(self._frames[flag], kind, "d") for flag, kind in _KINDS.items()])
         lines = [
-            f"the VM ran {count(self._frames.total(), 'frame', 'd')} ({kinds})",
+            f"the VM ran {count(sum(self._frames.values()), 'frame', 'd')} ({kinds})",
             f"{len(self._escaped)} escaped to the host",
             *[f"escaped: {name}" for name in self._escaped],
         ]

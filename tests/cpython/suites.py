@@ -24,6 +24,9 @@ SUITES = {
     **{f"test.test_asyncio.test_{name}": ["test", "asyncio"] for name in ASYNCIO.split()},
 }
 
+# --stats looks for escapes as monitoring tool 4. The suites of the tools expect to be alone.
+ALONE = "import sys, unittest; sys.monitoring.free_tool_id(4); unittest.main(None)"
+
 
 def expected_failures():
     listed = tomllib.loads((HERE / "expected_failures.toml").read_text())["failure"]
@@ -44,10 +47,12 @@ def find_package(named):
 def run_suite(package, suite):
     """What unittest and --stats print. Only `test` goes on the path, not the rest of a Lib."""
     options = [word for name in SUITES[suite] for word in ("--mirror", name)]
+    is_tool = suite.removeprefix("test.test_") in TOOLS.split()
+    program = ["-c", ALONE] if is_tool else ["-m", "unittest"]
     with tempfile.TemporaryDirectory() as path, tempfile.TemporaryDirectory() as cwd:
         Path(path, "test").symlink_to(package)
         return subprocess.run(
-            [GENMIRROR, "run", "--stats", *options, "-m", "unittest", suite],
+            [GENMIRROR, "run", "--stats", *options, *program, suite],
             cwd=cwd,
             env=os.environ | {"PYTHONPATH": path, "NO_COLOR": "1"},
             stdin=subprocess.DEVNULL,

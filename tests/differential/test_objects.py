@@ -280,3 +280,69 @@ def test_with_a_custom_evaluator_no_opcode_switches_frames(kind, monkeypatch):
     monkeypatch.setattr(objects.runtime._PyThreadState_GET(), "eval_frame", True)
     body = "for _ in range(3):\n    FROM(child())\n    for n in child(): YIELD(n)"
     assert_same(define(kind, body), ["drive(f())"])
+
+
+@pytest.mark.parametrize("method", ["asend(None)", "athrow(KeyError)"])
+def test_the_warning_for_an_unused_awaitable_can_fail_or_keep_it(method):
+    keep = "kept = []; sys.unraisablehook = lambda report: kept.append(report.object)"
+    assert_same(
+        define("async_generator", "YIELD(1)"),
+        ["g = f()", "warnings.simplefilter('error')", f"g.{method} and 0"],
+        ["g = f()", "warnings.simplefilter('error')", keep, f"g.{method} and 0", "kept"],
+    )
+
+
+@pytest.mark.parametrize("action", ["always", "error"])
+@pytest.mark.parametrize("helper", ["lambda coro: fail()", "None"])
+def test_a_coroutine_is_reported_as_unawaited_without_the_warnings_helper(
+    action, helper, monkeypatch
+):
+    monkeypatch.setattr("warnings._warn_unawaited_coroutine", None)  # to be put back
+    replace = f"warnings._warn_unawaited_coroutine = {helper}"
+    remove = "del warnings._warn_unawaited_coroutine" if helper == "None" else "pass"
+    steps = [f"warnings.simplefilter({action!r})", replace, remove, "f() and 0"]
+    assert_same(define("coroutine", "pass"), steps)
+
+
+def test_a_loop_that_has_met_generators_still_takes_anything_else():
+    body = """
+        for items in [child() for _ in range(3)] + [iter([1]), g]:
+            for item in items:
+                YIELD(item)
+    """
+    assert_same(define("generator", body), ["g = f()", "list(g)"])
+
+
+@pytest.mark.parametrize("event", ["EXCEPTION_HANDLED", "PY_THROW", "RAISE"])
+def test_a_tool_that_fails_replaces_the_error(event):
+    body = "try:\n    YIELD(1)\nexcept KeyError:\n    YIELD(2)"
+    watch = f"""if True:
+        errors, m = [OSError()], sys.monitoring
+        def tool(code, *_):
+            if errors and code is g.gi_code: raise errors.pop()
+        m.use_tool_id(3, 'test'); m.register_callback(3, m.events.{event}, tool)
+        m.set_events(3, m.events.{event})"""
+    steps = ["g = f(); next(g)", watch, "g.throw(KeyError)", "m.free_tool_id(3)", "state(g)"]
+    assert_same(define("generator", body), steps)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_tracer_hears_once_of_a_native_delegates_return(kind):
+    source = define(kind, "FROM(native['child']())")
+    assert_same(source, ["g = f(); a = None", *[f"traced({advance(kind)!r})"] * 4])
+
+
+def test_a_frame_past_the_recursion_limit_is_finished_without_running():
+    source = """if True:
+        def f():
+            try: yield
+            except KeyError: yield "ran"
+        def descend():
+            try: yield from descend()
+            except RecursionError:
+                try: yield resume()
+                except RecursionError as error: yield error.args
+    """
+    ways = ["g.__next__", "__import__('functools').partial(g.throw, KeyError)"]
+    steps = ["next(descend())", "state(g)"]
+    assert_same(source, *[[f"g = f(); next(g); resume = {way}", *steps] for way in ways])

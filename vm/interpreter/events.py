@@ -160,6 +160,8 @@ def fire_exception(frame: Frame, index: int, event: int, err: BaseException) -> 
     tstate = threads.current.tstate
     if not tstate.monitoring_version[0] or tstate.counts[TRACING]:
         return err
+    if event == RAISE and _ends_native_delegate(frame, err):
+        return err
     if not frame.link:  # it is being thrown into, or is only delegating
         try:
             frame_object(frame)
@@ -168,6 +170,16 @@ def fire_exception(frame: Frame, index: int, event: int, err: BaseException) -> 
         POSITIONS[frame.at] = frame.program.instructions[frame.instr_ptr].position
     _, failure = call_out(_fire_exception, tstate, frame, index, event, err)
     return err if failure is None else failure
+
+
+def _ends_native_delegate(frame: Frame, err: BaseException) -> bool:
+    """CPython's SEND runs a native generator inline, so only END_SEND reports its return."""
+    is_send = frame.program.instructions[frame.instr_ptr].opname == "SEND"
+    return is_send and type(err) is StopIteration and _is_native(frame.stack[-1])
+
+
+def _is_native(receiver: object) -> bool:
+    return type(receiver) is GeneratorType or type(receiver) is CoroutineType
 
 
 def _fire_exception(
@@ -247,7 +259,7 @@ def _before(frame: Frame, instruction: Instruction, previous: Instruction) -> tu
     elif opname == "END_ASYNC_FOR":
         source = instruction.next - instruction.oparg
         _fire(frame, index, BRANCH_RIGHT, 2 * source, 2 * instruction.next)
-    elif opname in ("END_FOR", "END_SEND") and _has_returned(stack[-2], stack[-1]):
+    elif opname in ("END_FOR", "END_SEND") and _has_returned(stack[-2]):
         if frame.program.watch.tools_at(index, STOP_ITERATION):
             _fire(frame, index, STOP_ITERATION, 2 * index, _stop_iteration(stack[-1]))
     elif (call := _call(instruction, stack)) is not None:
@@ -266,11 +278,10 @@ def _after(frame: Frame, instruction: Instruction, has_jumped: bool) -> None:
         _fire(frame, index, BRANCH_RIGHT, 2 * index, 2 * frame.next_instr)
 
 
-def _has_returned(receiver: object, value: object) -> bool:
+def _has_returned(receiver: object) -> bool:
     """Whether a delegate ended with no StopIteration for tools to see, so that one is made up."""
-    if type(receiver) is GeneratorType or type(receiver) is CoroutineType:
-        return value is None  # for any other value, SEND has reported a real one
-    return is_instance(receiver, Generator) or is_instance(receiver, Coroutine)
+    is_mirrored = is_instance(receiver, Generator) or is_instance(receiver, Coroutine)
+    return is_mirrored or _is_native(receiver)
 
 
 def _stop_iteration(value: Any) -> BaseException:

@@ -55,11 +55,11 @@ def run(tstate: ThreadState, frame: Frame, err: Error) -> Result:
                     exit = events.step(tstate, frame, instruction)
                 elif instruction.block is not None:
                     exit = instruction.block(tstate, frame)
-                elif instruction.heat == 1:
+                elif instruction.heat == 1 and not tstate.pending[0]:  # compiling lets signals in
                     accelerator.accelerate(frame, instruction)
                     continue
                 else:
-                    instruction.heat -= 1
+                    instruction.heat -= instruction.heat > 1
                     frame.instr_ptr, frame.next_instr = instruction.index, instruction.next
                     POSITIONS[frame.at] = instruction.position
                     exit = instruction.handler(tstate, frame, instruction.arg)
