@@ -37,11 +37,11 @@ def run_on_mirror(programs, root=ROOT):
         [sys.executable, "-P", Path(__file__).with_name("on_mirror.py")],
         input=json.dumps(programs).encode(),
         env={**os.environ, "PYTHONPATH": str(root)},
-        stdout=subprocess.PIPE,
+        capture_output=True,
     )
     if ran.returncode == TOO_MANY_HANGS:
         raise TimeoutError
-    ran.check_returncode()
+    assert ran.returncode == 0, ran.stderr
     return {
         name: Finished(output.encode(), error.encode(), int(bool(error)), None, 0)
         for name, output, error in map(json.loads, ran.stdout.splitlines())
