@@ -31,7 +31,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     parser.add_argument("root", type=Path, metavar="GOPY_DIR", help="a Go tree, or one Go file")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
     parser.add_argument(
-        "--fix", action="store_true", help="rewrite each stale line number that is beyond doubt"
+        "--fix", action="store_true", help="rewrite each stale line number that has one clear fix"
     )
     parser.add_argument(
         "--diff", action="store_true", help="print what --fix would do as a patch; change nothing"

@@ -29,7 +29,7 @@ examples:
   genmirror trace --level lines program.py
   genmirror xref gen_close
   genmirror conform --against gopy
-  genmirror port -o gomirror
+  genmirror port -o mirror
   genmirror audit ../gopy
 
 'genmirror COMMAND --help' describes each command."""

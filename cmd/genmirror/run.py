@@ -31,8 +31,8 @@ def add_program_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PACKAGE",
         help="also mirror an installed or standard package, such as asyncio (repeatable)",
     )
-    parser.add_argument("-m", dest="module", nargs=rest, help="MODULE: run a module")
-    parser.add_argument("-c", dest="code", nargs=rest, help="CODE: run a string")
+    parser.add_argument("-m", dest="module", nargs=rest, help="run a module: -m MODULE")
+    parser.add_argument("-c", dest="code", nargs=rest, help="run a string: -c CODE")
     parser.add_argument("script", nargs=rest, metavar="SCRIPT", help="a file, or - to read stdin")
 
 

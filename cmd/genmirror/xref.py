@@ -24,7 +24,7 @@ from internal.xref.views.site import write_site
 
 ABOUT = f"""\
 Look up a function, opcode, type or field of CPython {pin.VERSION}, and show the C, its mirror in
-Python and that mirror's Go, level with each other.
+Python and that mirror's Go, side by side.
 
 actions ('genmirror xref ACTION --help' describes each):
   fetch      download the pinned C, so that it can be shown
@@ -87,7 +87,7 @@ def parse_lookup(argv: list[str]) -> argparse.Namespace:
         "--width",
         type=int,
         metavar="CELLS",
-        help=f"default: the terminal's. Each level column needs {terminal.NARROWEST_COLUMN}",
+        help=f"default: the terminal's. A column needs {terminal.NARROWEST_COLUMN}",
     )
     args = parser.parse_args(argv)
     if args.query in ACTIONS:

@@ -59,7 +59,7 @@ def unanchored(audit: Audit) -> Iterator[str]:
     )
     if excused := sum(len(gap.excused) for gap in audit.gaps):
         statements = count(excused, "statement")
-        yield f"The Go leaves out {statements} that the mirror does too; --format json says why."
+        yield f"The Go and the mirror both leave out {statements}; --format json says why."
 
 
 def not_cited(audit: Audit) -> Iterator[str]:
@@ -108,7 +108,7 @@ def summary(audit: Audit) -> str:
     if fixed := sum(map(audit.is_fixed, audit.faults)):
         outcome = f"{fixed} fixed, {outcome}"
     elif fixable := sum(fault.judgement.fix is not None for fault in audit.faults):
-        outcome += f", of which --fix mends {fixable}"
+        outcome += f", of which --fix corrects {fixable}"
     if unchecked := sum(fault.judgement.verdict is Verdict.UNCHECKED for fault in audit.faults):
         outcome += f"; {unchecked} unchecked"
     return f"{checked} in {count(len(files), 'file')}, against CPython {pin.VERSION}: {outcome}."

@@ -56,7 +56,7 @@ def test_a_wrong_citation_is_reported_by_file_and_line(tree, audit):
         "gopy/objects/generator.go:2: "
         "line 300 is outside gen_close (386-453), in gen_send_ex; cite 387"
     )
-    assert output.endswith("against CPython 3.14.7: 1 wrong, of which --fix mends 1.\n")
+    assert output.endswith("against CPython 3.14.7: 1 wrong, of which --fix corrects 1.\n")
 
 
 def section(output, heading):
@@ -140,7 +140,7 @@ def test_statements_with_no_anchor_are_listed_and_are_no_failure(tree, audit):
 def test_a_statement_that_the_mirror_leaves_out_too_is_only_counted(tree, audit):
     tree("a.go", ANCHORED.replace(b"// C:338", b"// C:351-359"))
     output = audit("gopy")[1]
-    assert output.startswith("The Go leaves out 1 statement that the mirror does too;")
+    assert output.startswith("The Go and the mirror both leave out 1 statement;")
     (gap,) = json.loads(audit("--format", "json", "gopy")[1])["unanchored"]
     reason = load_table().excuses.reason("Objects/genobject.c", 338)
     assert (gap["c_lines"], gap["excused"]) == ([], [{"c_line": 338, "reason": reason}])

@@ -1,1 +1,1 @@
-"""Shows the C, the Python and the Go level with each other, on a terminal or as a site."""
+"""Shows the C, the Python and the Go side by side, on a terminal or as a site."""

@@ -1,4 +1,4 @@
-"""Shows entries on a terminal: their names, and their code in level columns."""
+"""Shows entries on a terminal: their names, and their code in aligned columns."""
 
 import os
 import re
