@@ -45,13 +45,13 @@ def start_up(command: Command) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def add(table: Table, measure: str, base: float, other: float, target: str = "") -> float:
-    table.add_row(measure, f"{base:.4g}", f"{other:.4g}", f"{other / base:.1f}x", target)
+def add(table: Table, measure: str, base: float, other: float) -> float:
+    table.add_row(measure, f"{base:.4g}", f"{other:.4g}", f"{other / base:.1f}x")
     return other / base
 
 
 def new_table(base: str, other: str) -> Table:
-    return Table("Measure", base, other, "Ratio", "Target", box=box.SIMPLE_HEAD)
+    return Table("Measure", base, other, "Ratio", box=box.SIMPLE_HEAD)
 
 
 def against_native(repeat: int) -> Table:
@@ -60,12 +60,12 @@ def against_native(repeat: int) -> Table:
         native, mirror = compare(NATIVE, MIRROR, repeat, workload)
         ratios[workload] = add(table, f"{workload}, s", native["seconds"], mirror["seconds"])
     mean = geometric_mean([ratios[workload] for workload in CORE])
-    table.add_row("geometric mean of the first five", "", "", f"{mean:.1f}x", "35x or less")
+    table.add_row("geometric mean of the first five", "", "", f"{mean:.1f}x")
     native, mirror = compare(NATIVE, MIRROR, 1, "live", 200_000)
-    add(table, "a suspended generator, bytes", native["bytes"], mirror["bytes"], "2x or less")
+    add(table, "a suspended generator, bytes", native["bytes"], mirror["bytes"])
     starts = [(start_up(NATIVE), start_up(MIRROR[:2])) for _ in range(10 * repeat)]
     native_start, mirror_start = map(min, zip(*starts, strict=True))
-    add(table, "start-up, s", native_start, mirror_start, "8x or less")
+    add(table, "start-up, s", native_start, mirror_start)
     return table
 
 
@@ -73,7 +73,7 @@ def scaling(repeat: int) -> Table:
     table = new_table("100,000", "1,000,000")
     for measure, workload in [("resumes, s", "fib"), ("live generators, s", "live")]:
         few, many = (compare(NATIVE, MIRROR, repeat, workload, n)[1] for n in (10**5, 10**6))
-        add(table, measure, few["seconds"], many["seconds"], "about 10x")
+        add(table, measure, few["seconds"], many["seconds"])
     return table
 
 
@@ -81,7 +81,7 @@ def against_xpython(command: Command, repeat: int) -> Table:
     table = new_table("Mirror", "x-python")
     for workload, count in XPYTHON_COUNTS.items():
         mirror, xpython = compare(MIRROR, command, repeat, workload, count)
-        add(table, f"{workload} {count}, s", mirror["seconds"], xpython["seconds"], "10x or more")
+        add(table, f"{workload} {count}, s", mirror["seconds"], xpython["seconds"])
     return table
 
 

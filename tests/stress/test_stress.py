@@ -7,12 +7,10 @@ write to freed memory into a crash.
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis import strategies as st
 
 from tests.differential import harness
 from tests.differential.kinds import KINDS
-from tests.generated.programs import sequences, sources
+from tests.generated.campaign import for_each_program
 from tests.run.commands import ROOT, genmirror_run, python
 from tests.stress.conditions import eagerly, elsewhere
 
@@ -20,6 +18,7 @@ pytestmark = pytest.mark.stress
 
 CASES = sorted((ROOT / "tests" / "cases").glob("*.py"))
 RUNNER = Path(__file__).with_name("conditions.py")
+PAIRS = 180
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
@@ -33,27 +32,9 @@ def test_case(path, condition, accelerate):
         assert got[:2] == python(RUNNER, condition, path)[:2]
 
 
-def for_some_programs(kind, check):
-    @seed(1)
-    @settings(
-        max_examples=12,
-        database=None,
-        deadline=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(sources(kind), st.lists(sequences(kind), min_size=5, max_size=5))
-    def each(source, batch):
-        check(source, batch)
-
-    each()
-
-
 @pytest.mark.parametrize("kind", KINDS)
 def test_generated_programs_in_a_greenlet_in_a_thread(kind):
-    for_some_programs(
-        kind, lambda source, batch: elsewhere(lambda: harness.assert_same(source, *batch))
-    )
+    for_each_program(kind, lambda *program: elsewhere(lambda: harness.assert_same(*program)), PAIRS)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -61,7 +42,7 @@ def test_generated_programs_run_to_their_end_with_an_eager_collector(kind, monke
     """Not compared, because cycles are then collected at different points on the two sides."""
     monkeypatch.setattr(harness, "COLLECTS", True)
 
-    def check(source, batch):
+    def check(source, *batch):
         for steps in batch:
             logs = []
             eagerly(
@@ -69,4 +50,4 @@ def test_generated_programs_run_to_their_end_with_an_eager_collector(kind, monke
             )
             assert ">>> state(g)" in logs
 
-    for_some_programs(kind, check)
+    for_each_program(kind, check, PAIRS)
