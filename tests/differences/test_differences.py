@@ -274,6 +274,38 @@ DIFFERENCES = {
         "False",
         "True",
     ),
+    "unskipped_frames": Difference(
+        """
+        import functools, sys
+        def g():
+            yield functools.partial(sys._getframe)().f_code.co_name == "g"
+        print(next(g()))
+        """,
+        "True",
+        "False",
+    ),
+    "tool_in_hot_code": Difference(
+        """
+        import sys
+        lines = []
+        def trace(frame, event, arg):
+            lines.append(frame.f_lineno - frame.f_code.co_firstlineno)
+        class Start:
+            @property
+            def real(self):
+                sys._getframe(1).f_trace = trace
+                sys.settrace(trace)
+        def g(items):
+            for item in items:
+                item.real
+                del item
+            yield
+        next(g([0] * 999 + [Start()]))
+        print(lines[0])
+        """,
+        "3",
+        "1",
+    ),
     "routed_code": Difference(
         """
         import dis
@@ -351,6 +383,22 @@ DIFFERENCES = {
         """,
         "int",
         "bool",
+    ),
+    "keyword_lifetime": Difference(
+        """
+        freed = []
+        class Loud(int):
+            def __del__(self):
+                freed.append(int(self))
+        class Callable:
+            def __call__(self, **keywords): ...
+        def g():
+            yield Callable()(a=Loud(1), b=Loud(2))
+        next(g())
+        print(*freed)
+        """,
+        "2 1",
+        "1 2",
     ),
     "string_append": Difference(
         """

@@ -5,7 +5,7 @@ import pytest
 import vm
 from tests.differential.harness import assert_same
 from tests.differential.language import SECTIONS, programs
-from tests.run.commands import genmirror_run
+from tests.run.commands import genmirror_run, python
 from vm.interpreter import accelerator
 from vm.interpreter.program import program_of
 
@@ -44,6 +44,33 @@ def test_a_debugger_can_start_in_hot_code():
         print(sum(g()), lines[:2])
     """
     assert genmirror_run("-c", program).stdout == "500500 [3, 4]\n"
+
+
+def test_a_tool_can_ask_for_local_events_in_hot_code():
+    program = """
+        import sys
+        tools = sys.monitoring
+        tools.use_tool_id(2, "test")
+        tools.register_callback(2, tools.events.LINE, lambda code, line: print(line))
+        def g():
+            for n in range(1000):
+                start(n)
+                n += 1
+            yield
+        def start(n):
+            if n == 998:
+                tools.set_local_events(2, g.__code__, tools.events.LINE)
+        next(g())
+    """
+    assert genmirror_run("-c", program) == python("-c", program)
+
+
+@pytest.mark.parametrize("end", ["next(g)", "g.throw(KeyError)", "g.close()"])
+@pytest.mark.parametrize("body", ["yield; fail()", "yield from child(); fail()"])
+def test_a_frame_that_fails_in_hot_code_stays_where_it_failed(body, end, monkeypatch):
+    monkeypatch.setattr(accelerator, "first_heat", 1)
+    steps = ["g = f(); next(g); frame = g.gi_frame", end, end, "frame.f_lineno, frame.f_lasti"]
+    assert_same(f"def f():\n    {body}  # accelerated", steps)
 
 
 def test_a_wrong_setting_is_named():

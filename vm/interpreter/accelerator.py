@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import define, field
 
 from internal.errors import UsageError
+from internal.host.borrowed import host_opcode
 from internal.host.frames import POSITIONS
 from internal.host.hiding import hide, hide_code, is_hidden
 from internal.host.thread import unobserved
@@ -66,6 +67,12 @@ _FOLDABLE: dict[type, Callable[..., object]] = {
     ast.Is: operator.is_,
     ast.IsNot: operator.is_not,
 }
+_SYNTAX: dict[object, Callable[[], ast.operator]] = {
+    host_opcode("BINARY_OP", oparg, 2): syntax
+    for oparg, syntax in {0: ast.Add, 2: ast.FloorDiv, 5: ast.Mult, 6: ast.Mod, 10: ast.Sub}.items()
+}
+"""Calls that run one of the host's opcodes, which a block can write as the operator itself."""
+_SUBSCRIPT = host_opcode("BINARY_OP", 26, 2)
 _NOT_PASTED = {ast.Try, ast.While, ast.For, ast.With, ast.Lambda, ast.comprehension}
 _LOADS = {opmap[name] for name in ("LOAD_FAST", "LOAD_FAST_BORROW", "LOAD_FAST_CHECK")}
 _BUILTINS = dict(vars(builtins))
@@ -115,7 +122,7 @@ class _Definition:
 @cache
 @hide
 def _functions(filename: str) -> dict[int, Node]:
-    """A file's top-level functions, and the lambdas of its tables, by line."""
+    """A file's top-level functions, by line."""
     try:
         with open(filename, "rb") as file:
             tree: Node = compile(
@@ -123,9 +130,7 @@ def _functions(filename: str) -> dict[int, Node]:
             )
     except OSError:  # then its functions are called, which is only slower
         return {}
-    tables = [node.value for node in tree.body if type(node) is ast.AnnAssign]
-    nodes = [*tree.body, *[row for table in tables for row in getattr(table, "values", ())]]
-    return {node.lineno: node for node in nodes if type(node) in (ast.FunctionDef, ast.Lambda)}
+    return {node.lineno: node for node in tree.body if type(node) is ast.FunctionDef}
 
 
 @cache
@@ -136,8 +141,7 @@ def _read(function: FunctionType) -> _Definition | None:
     node = is_ours and _functions(code.co_filename).get(code.co_firstlineno)
     if not node or node.args.vararg or node.args.defaults:
         return None
-    body: list[Node] = [ast.Return(node.body)] if type(node) is ast.Lambda else node.body
-    body = body[1:] if function.__doc__ else body
+    body: list[Node] = node.body[1:] if function.__doc__ else node.body
     parts = [part for statement in body for part in _walk(statement)]
     parameters = [parameter.arg for parameter in node.args.args]
     in_branches = [
@@ -245,8 +249,11 @@ class _Block:
             if instruction.opname in ("CALL", "CALL_KW", "CALL_FUNCTION_EX"):
                 # It may have started a debugger.
                 now = ast.Subscript(ast.Attribute(TSTATE, "monitoring_version"), ast.Constant(0))
-                then = ast.Attribute(ast.Attribute(FRAME, "program"), "unwatched_version")
-                self.leave_if(ast.Compare(now, [ast.NotEq()], [then]), ast.Constant(None))
+                program = ast.Attribute(FRAME, "program")
+                then = ast.Attribute(program, "unwatched_version")
+                local = ast.Subscript(ast.Attribute(program, "local_tools"), ast.Constant(0))
+                tests: list[Node] = [ast.Compare(now, [ast.NotEq()], [then]), local]
+                self.leave_if(ast.BoolOp(ast.Or(), tests), ast.Constant(None))
         self.locals = []
         return has_left
 
@@ -354,6 +361,9 @@ class _Block:
                 self.state.pointers[target.attr] = value.value
                 return
         self.emit(ast.Assign([self.expression(target, scope)], value))
+        if self.is_pointer(target, scope):  # it is in the frame, and not known in advance
+            self.state.pointers.pop(target.attr, None)
+            self.state.written.pop(target.attr, None)
 
     def procedure(self, node: Node, scope: _Scope) -> None:
         function = self.expression(node.func, scope)
@@ -477,6 +487,10 @@ class _Block:
         value = function.value if type(function) is Known else None
         if hasattr(value, "cache_info") and {*map(type, arguments)} <= {Known}:
             return self.known(value(*[argument.value for argument in arguments]))  # type: ignore[misc]
+        if value in _SYNTAX:
+            return ast.BinOp(arguments[0], _SYNTAX[value](), arguments[1])
+        if value is _SUBSCRIPT:
+            return ast.Subscript(arguments[0], arguments[1])
         if value is _BUILTINS["getattr"] and len(arguments) == 2:
             return ast.Attribute(arguments[0], arguments[1].value)
         definition = _definition(function)

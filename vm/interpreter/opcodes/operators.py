@@ -4,38 +4,18 @@ The VM's values are the host's objects, so these are the host's operations, erro
 Where Python has no plain way to write one, it runs the host's own opcode.
 """
 
-from collections.abc import Callable
-from functools import cache
-
 from internal.host.borrowed import host_opcode
-from internal.host.hiding import hide
 from objects.frame import Frame
 from objects.pystate import ThreadState
-from vm.interpreter.stack import Value, peek, pop, pop_many, push
-
-_COMMON: dict[tuple[str, int], Callable[[Value, Value], object]] = {
-    ("BINARY_OP", 0): lambda left, right: left + right,
-    ("BINARY_OP", 2): lambda left, right: left // right,
-    ("BINARY_OP", 5): lambda left, right: left * right,
-    ("BINARY_OP", 6): lambda left, right: left % right,
-    ("BINARY_OP", 10): lambda left, right: left - right,
-    ("BINARY_OP", 26): lambda left, right: left[right],
-}
-"""Written out only so that the accelerator can put them in line."""
-
-
-@cache
-@hide
-def operator(opname: str, oparg: int) -> Callable[[Value, Value], object]:
-    return hide(_COMMON.get((opname, oparg))) or host_opcode(opname, oparg, 2)
+from vm.interpreter.stack import peek, pop, pop_many, push
 
 
 def BINARY_OP(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    push(frame, operator("BINARY_OP", oparg)(pop(frame, 2), pop(frame)))
+    push(frame, host_opcode("BINARY_OP", oparg, 2)(pop(frame, 2), pop(frame)))
 
 
 def COMPARE_OP(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    push(frame, operator("COMPARE_OP", oparg)(pop(frame, 2), pop(frame)))
+    push(frame, host_opcode("COMPARE_OP", oparg, 2)(pop(frame, 2), pop(frame)))
 
 
 def CONTAINS_OP(tstate: ThreadState, frame: Frame, invert: int) -> None:
