@@ -306,6 +306,31 @@ DIFFERENCES = {
         "3",
         "1",
     ),
+    "specialized_again": Difference(
+        """
+        import sys
+        tools, offsets = sys.monitoring, []
+        def inner():
+            yield 1 / 0
+        def outer():
+            try:
+                for n in inner():
+                    yield n
+            except ZeroDivisionError:
+                pass
+        def note(code, offset, error):
+            if code is outer.__code__:
+                offsets.append(offset)
+        tools.use_tool_id(2, "test")
+        tools.register_callback(2, tools.events.RAISE, note)
+        for extra in 0, 0, 0, tools.events.LINE | tools.events.BRANCH_LEFT, 0:
+            tools.set_events(2, tools.events.RAISE | extra)
+            list(outer())
+        print(offsets[-1] - offsets[2])
+        """,
+        "4",
+        "0",
+    ),
     "routed_code": Difference(
         """
         import dis
