@@ -5,7 +5,7 @@ The mirror knows a coroutine only if it is one of its own. Here are the same rul
 
 from inspect import CO_COROUTINE, CO_ITERABLE_COROUTINE
 from types import BuiltinMethodType, CoroutineType, GeneratorType, TracebackType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeGuard
 
 from internal.host.borrowed import exception_matches
 from internal.host.exceptions import normalize, set_traceback
@@ -16,7 +16,8 @@ from internal.host.typeslots import is_instance
 _GI_CODE = 9  # the word of a generator where its frame, and so its code, starts
 
 
-def is_native(o: object) -> bool:
+# Any: they yield, receive and return whatever the guest does.
+def is_native(o: object) -> TypeGuard[GeneratorType[Any, Any, Any] | CoroutineType[Any, Any, Any]]:
     return type(o) is GeneratorType or type(o) is CoroutineType
 
 

@@ -6,7 +6,7 @@ bytecode to do this. Here the eval loop calls `step` in place of the handler.
 
 from collections.abc import Callable
 from sys import exception as handled_exception
-from types import CoroutineType, FunctionType, GeneratorType, MethodType
+from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
 
 from attrs import define, field
@@ -34,6 +34,7 @@ from internal.host.monitoring import (
     SETTRACE,
     STOP_ITERATION,
 )
+from internal.host.natives import is_native
 from internal.host.thread import REMAINING, TRACING
 from internal.host.typeslots import is_instance, lookup
 from objects.frame import Frame
@@ -175,11 +176,7 @@ def fire_exception(frame: Frame, index: int, event: int, err: BaseException) -> 
 def _ends_native_delegate(frame: Frame, err: BaseException) -> bool:
     """CPython's SEND runs a native generator inline, so only END_SEND reports its return."""
     is_send = frame.program.instructions[frame.instr_ptr].opname == "SEND"
-    return is_send and type(err) is StopIteration and _is_native(frame.stack[-1])
-
-
-def _is_native(receiver: object) -> bool:
-    return type(receiver) is GeneratorType or type(receiver) is CoroutineType
+    return is_send and type(err) is StopIteration and is_native(frame.stack[-1])
 
 
 def _fire_exception(
@@ -281,7 +278,7 @@ def _after(frame: Frame, instruction: Instruction, has_jumped: bool) -> None:
 def _has_returned(receiver: object) -> bool:
     """Whether a delegate ended with no StopIteration for tools to see, so that one is made up."""
     is_mirrored = is_instance(receiver, Generator) or is_instance(receiver, Coroutine)
-    return is_mirrored or _is_native(receiver)
+    return is_mirrored or is_native(receiver)
 
 
 def _stop_iteration(value: Any) -> BaseException:

@@ -6,18 +6,10 @@ Types are told apart by identity, because even hashing a class can call its meta
 
 from collections.abc import Callable
 from itertools import islice
-from types import (
-    BuiltinFunctionType,
-    CellType,
-    CodeType,
-    CoroutineType,
-    FunctionType,
-    GeneratorType,
-    MethodType,
-    ModuleType,
-)
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from internal.host.natives import is_native
 from objects import NULL, AsyncGenWrappedValue, PyGenObject
 from objects.async_gen_asend import AsyncGenASend
 from objects.async_gen_athrow import AsyncGenAThrow
@@ -120,7 +112,7 @@ def describe_named(value: object) -> str | None:
         return f"<function {plain_text(value.__name__)}>"
     if type(value) is MethodType and type(function := value.__func__) is FunctionType:
         return f"<method {plain_text(function.__qualname__)}>"
-    if type(value) is GeneratorType or type(value) is CoroutineType:
+    if is_native(value):
         return f"<native {type_name(value)} {plain_text(value.__qualname__)}>"
     if type(value) is CodeType:
         return f"<code {plain_text(value.co_name)}>"
