@@ -10,8 +10,8 @@ from internal import pin
 from internal.audit import fixing, text
 from internal.audit.as_json import as_json
 from internal.audit.tree import audit
+from internal.mirror.table import load_table
 from internal.streams import complain
-from internal.xref.table import load_table
 
 ABOUT = f"""\
 Check a Go tree's '// CPython: FILE:LINE SYMBOL' citations and '// C:LINE' anchors against CPython

@@ -34,13 +34,13 @@ from internal.conform.report.text import closing_text, report_text
 from internal.conform.running.implementation import Implementation, start_up
 from internal.conform.running.process import Limits, exit_on_termination
 from internal.conform.running.results import Result, Status, run_scenarios
-from internal.conform.suite.catalog import Scenario
+from internal.cpython import ctext
 from internal.errors import UsageError
 from internal.files import replace_file
 from internal.gotree.option import add_port_option, load_port
 from internal.gotree.port import Port
+from internal.scenarios.catalog import Scenario
 from internal.wording import count
-from internal.xref import ctext
 
 DESCRIPTION = f"""\
 Run small programs on a Python implementation, compare what they print with CPython {pin.VERSION},

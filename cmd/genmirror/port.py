@@ -5,13 +5,13 @@ import os
 from pathlib import Path
 
 from genmirror.main import new_parser
-from internal.conform.suite.catalog import all_scenarios
 from internal.errors import UsageError
+from internal.gogen.program import read_program
+from internal.gogen.translation import DEFAULT_MODULE, Translation
 from internal.port.module import check_module_path, recording_files, source_files
 from internal.port.output import write_module
 from internal.port.recordings import Recorded, record_covering_set, record_script
-from internal.port.translator.program import read_program
-from internal.port.translator.translation import DEFAULT_MODULE, Translation
+from internal.scenarios.catalog import all_scenarios
 from internal.streams import complain
 from internal.wording import count
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from genmirror.main import new_parser
 from genmirror.options import choose_format
 from genmirror.run import PROGRAM_USAGE, add_program_arguments, parse_program, target_of
+from internal.cpython import ctext
 from internal.errors import UsageError
 from internal.runner import Target
 from internal.runner.scope import Scope
@@ -24,7 +25,6 @@ from internal.trace import (
 )
 from internal.trace.recorder.destination import STDERR, STDOUT, WRITE_BYTES, Destination, move_up
 from internal.trace.recorder.job import Job
-from internal.xref import ctext
 
 DESCRIPTION = """\
 Run a program on the mirror, and show what its generators, coroutines and async generators do.

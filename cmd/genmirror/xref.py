@@ -6,19 +6,19 @@ from pathlib import Path
 
 from genmirror.main import new_parser
 from internal import pin
+from internal.cpython import ctext, fetch
+from internal.cpython.index import INDEX_PATH
+from internal.cpython.indexing.regenerate import regenerate
 from internal.errors import UsageError
 from internal.gotree.option import add_port_option, load_port
+from internal.mirror.anchors import ROOT
+from internal.mirror.table import load_table
 from internal.wording import count
-from internal.xref import ctext, fetch
-from internal.xref.anchors import ROOT
 from internal.xref.checking import account, documents, rules
 from internal.xref.columns import Column, Sources
 from internal.xref.drift.compare import Status, drift
 from internal.xref.drift.report import report
-from internal.xref.index import INDEX_PATH
-from internal.xref.indexing.regenerate import regenerate
 from internal.xref.lookup import Match, look_up
-from internal.xref.table import load_table
 from internal.xref.views import terminal
 from internal.xref.views.site import write_site
 

@@ -4,7 +4,7 @@ from internal import pin
 from internal.audit.statements import Gap, StrayAnchor, needing_anchors
 from internal.audit.tree import Audit, Finding
 from internal.audit.uncited import Uncited
-from internal.xref.index import Index
+from internal.cpython.index import Index
 
 FORMAT = 1
 

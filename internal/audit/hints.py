@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from internal.cpython.index import Symbol
 from internal.gotree.citations import LOOKS_LIKE_C, Citation, holds
-from internal.xref.index import Symbol
 
 # What follows one of these words is said not to be on the line: "(before gen_send_ex)".
 ELSEWHERE = re.compile(

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from attrs import frozen
 
 from internal.audit.verdicts import spans
+from internal.cpython.index import Index, Statement, Symbol
 from internal.gotree.citations import holds
 from internal.gotree.port import Counterpart, Port
 from internal.gotree.source import Anchor, GoFile
-from internal.xref.index import Index, Statement, Symbol
-from internal.xref.table import Table
+from internal.mirror.table import Table
 
 
 @frozen

@@ -10,7 +10,7 @@ from internal.audit.verdicts import Judgement, judge
 from internal.gotree.citations import Citation
 from internal.gotree.port import Port, read_port
 from internal.gotree.source import GoFile
-from internal.xref.table import Table
+from internal.mirror.table import Table
 
 
 @frozen

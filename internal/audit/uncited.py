@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
+from internal.cpython.index import Kind
 from internal.gotree.port import Port, with_opcode
 from internal.gotree.source import GoFile
 from internal.gotree.syntax import qualified
-from internal.xref.index import Kind
-from internal.xref.spelling import bare
-from internal.xref.table import Entry, Table
+from internal.mirror.table import Entry, Table
+from internal.spelling import bare
 
 # Parsing every file of a large port for its functions' names alone would take several seconds.
 FUNCTION = re.compile(rb"^func (?:\((?:\w+ )?(\*?\w+)\) )?(\w+)", re.MULTILINE)

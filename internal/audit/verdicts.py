@@ -8,11 +8,11 @@ from attrs import frozen
 
 from internal import pin
 from internal.audit.hints import find_hint
+from internal.cpython.index import GENOBJECT, CFile, Kind, Symbol
 from internal.gotree.citations import Citation, definition, holds
 from internal.gotree.source import GoFile
+from internal.spelling import TYPO, bare, likeness, near_misses
 from internal.wording import listing
-from internal.xref.index import GENOBJECT, CFile, Kind, Symbol
-from internal.xref.spelling import TYPO, bare, likeness, near_misses
 
 NEARBY = 3
 """A citation may be this many lines from the call, the hint or the heading that it means."""

@@ -7,8 +7,8 @@ from internal.conform.running.implementation import Implementation
 from internal.conform.running.output import decode
 from internal.conform.running.process import Limits
 from internal.conform.running.results import run_scenarios
-from internal.conform.suite.catalog import EXPECTED, all_scenarios
 from internal.files import replace_file
+from internal.scenarios.catalog import EXPECTED, all_scenarios
 
 HEADER = "# What CPython prints. `python -m internal.conform.record` writes this file.\n"
 

@@ -5,12 +5,12 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
 from internal.conform.diagnosis.coverage import SuiteCoverage
-from internal.conform.suite.catalog import Scenario, all_scenarios
+from internal.cpython.index import load_index
 from internal.errors import UsageError
 from internal.gotree.port import Port
-from internal.xref.anchors import load_mirror
-from internal.xref.gopy import go_name
-from internal.xref.index import load_index
+from internal.mirror.anchors import load_mirror
+from internal.mirror.gopy import go_name
+from internal.scenarios.catalog import Scenario, all_scenarios
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

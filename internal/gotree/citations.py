@@ -12,8 +12,8 @@ from itertools import zip_longest
 
 from attrs import field, frozen
 
+from internal.cpython.index import CFile, Index, Symbol
 from internal.gotree.syntax import Comment
-from internal.xref.index import CFile, Index, Symbol
 
 FILE = re.compile(rb"(?<![\w.-])(?:[\w.-]{1,40}/){0,8}[\w-]{1,80}(?:\.c\.h|\.[ch])(?!\w|\.\w)")
 # `:387`, `:L387`, `:391-394`, `:391,396`.

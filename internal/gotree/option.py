@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
+from internal.cpython.index import load_index
 from internal.errors import UsageError
 from internal.gotree.port import Port, read_port
 from internal.streams import complain
-from internal.xref.index import load_index
 
 
 def add_port_option(parser: argparse.ArgumentParser, purpose: str) -> None:

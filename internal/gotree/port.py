@@ -7,12 +7,12 @@ from pathlib import Path
 
 from attrs import frozen
 
+from internal.cpython.index import Index, Kind, Symbol
 from internal.gotree.citations import Citation
 from internal.gotree.files import read_sources
 from internal.gotree.source import Anchor, GoFile
 from internal.gotree.syntax import Declaration
-from internal.xref.index import Index, Kind, Symbol
-from internal.xref.spelling import bare, likeness
+from internal.spelling import bare, likeness
 
 
 @frozen

@@ -10,10 +10,10 @@ from pathlib import Path, PurePath
 
 from attrs import field, frozen
 
+from internal.cpython.index import Index, Symbol
 from internal.gotree.citations import Citation, holds, read_citations
 from internal.gotree.syntax import Declaration, Syntax, parse
-from internal.xref.anchors import parse_lines
-from internal.xref.index import Index, Symbol
+from internal.mirror.anchors import parse_lines
 
 # `// C:391`, `// C:209-210, 215`. Another comment may come before it, and prose may follow it.
 ANCHOR = re.compile(rb"(?://|/\*) ?C:(\d{1,5}(?:-\d{1,5})?(?:, ?\d{1,5}(?:-\d{1,5})?)*)\b")

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
-from internal.port.translator import names
-from internal.port.translator.layout import Line, block, indented, line, separated
-from internal.port.translator.program import Program
-from internal.port.translator.symbols import Role, Symbol
-from internal.port.translator.types import Kind, Type
+from internal.gogen import names
+from internal.gogen.layout import Line, block, indented, line, separated
+from internal.gogen.program import Program
+from internal.gogen.symbols import Role, Symbol
+from internal.gogen.types import Kind, Type
 
 PACKAGE = "replay"
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from internal.errors import UsageError
+from internal.gogen.translation import DEFAULT_MODULE, Translation
 from internal.port.bindings import Bindings
 from internal.port.output import USERS_RECORDING
 from internal.port.recordings import Recorded
-from internal.port.translator.translation import DEFAULT_MODULE, Translation
 
 HAND_WRITTEN = Path(__file__).with_name("go")
 """Laid out as the module is. These files import it by its default path."""

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 from attrs import evolve, frozen
 
 from internal.errors import UsageError
+from internal.mirror.anchors import ROOT
 from internal.port.recorder.steps import Steps, shape, step_text
-from internal.xref.anchors import ROOT
 
 COVERING = Path(__file__).with_name("covering.txt")
 """The names of the scenarios that are recorded. `tests/port/choose_scenarios.py` writes it."""

@@ -6,11 +6,11 @@ from enum import StrEnum
 
 from attrs import field, frozen
 
+from internal.gogen.translation import GoFile, load_translation
 from internal.gotree.port import Counterpart, Port
+from internal.mirror.anchors import Anchor, Cited
+from internal.mirror.table import Entry, Table
 from internal.pages.highlight import Language
-from internal.port.translator.translation import GoFile, load_translation
-from internal.xref.anchors import Anchor, Cited
-from internal.xref.table import Entry, Table
 
 CONTINUED = re.compile(r"\s*(?!}|//)\S")
 UNFINISHED = re.compile(r"(?:(?!//).)*(?:&&|\|\||[(+])\s*(?://.*)?")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import frozen
 
+from internal.cpython.index import GENOBJECT, CFile
 from internal.errors import UsageError
+from internal.mirror.table import Entry, Table
+from internal.spelling import near_misses
 from internal.xref.columns import Code, Sources
-from internal.xref.index import GENOBJECT, CFile
-from internal.xref.spelling import near_misses
-from internal.xref.table import Entry, Table
 from internal.xref.terms import Rank, Term, borrowed, terms
 
 LONGEST_QUERY = 300

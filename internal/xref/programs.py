@@ -1,12 +1,11 @@
-"""Small programs that between them reach every mirrored function: `data/programs.toml`."""
+"""Small programs that between them reach every mirrored function: `programs.toml`."""
 
 import tomllib
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from attrs import frozen
-
-from internal.xref.perimeter import DATA
 
 
 @frozen
@@ -20,5 +19,5 @@ class Program:
 
 @cache
 def load_programs() -> tuple[Program, ...]:
-    tables = tomllib.loads((DATA / "programs.toml").read_text(encoding="utf-8"))
+    tables = tomllib.loads(Path(__file__).with_name("programs.toml").read_text(encoding="utf-8"))
     return tuple(Program(name, **fields) for name, fields in tables.items())

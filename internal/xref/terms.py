@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 
 from attrs import frozen
 
+from internal.cpython.index import GENOBJECT, Kind, Symbol
+from internal.mirror.gopy import BORROWED
+from internal.mirror.table import Entry, Table
 from internal.xref.columns import Code, Column, Sources
-from internal.xref.gopy import BORROWED
-from internal.xref.index import GENOBJECT, Kind, Symbol
-from internal.xref.table import Entry, Table
 
 # A name in one of the notes on gopy: `coroSendMethod`, `(*Coroutine).Send`.
 GO_NAME = re.compile(r"\(\*\w+\)\.\w+|\b[A-Za-z]*[a-z][A-Z]\w*")

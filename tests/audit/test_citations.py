@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from internal.audit.verdicts import judge, named_in
+from internal.cpython.index import load_index
 from internal.gotree.source import GoFile
-from internal.xref.index import load_index
 
 # gopy's citations, model-transcribed, each with its verdict against the pinned C.
 with Path(__file__).with_name("gopy-citations.tsv").open() as table:

@@ -10,7 +10,7 @@ import pytest
 from genmirror.main import main
 from internal.audit import fixing
 from internal.audit.tree import audit as audit_tree
-from internal.xref.table import load_table
+from internal.mirror.table import load_table
 
 GOOD = b"package p\n// CPython: Objects/genobject.c:387 gen_close\n"
 STALE = GOOD.replace(b"387", b"300")

@@ -1,8 +1,8 @@
 import pytest
 
+from internal.cpython.index import BYTECODES, GENOBJECT, load_index
 from internal.errors import UsageError
 from internal.gotree.option import load_port
-from internal.xref.index import BYTECODES, GENOBJECT, load_index
 
 GENERATOR = """package objects
 

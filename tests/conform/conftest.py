@@ -6,7 +6,7 @@ import pytest
 
 from genmirror.main import main
 from internal.conform.diagnosis.coverage import find_coverage
-from internal.conform.suite.catalog import all_scenarios
+from internal.scenarios.catalog import all_scenarios
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from internal.conform.diagnosis.stubs import ENTRY_POINTS
-from internal.xref.anchors import load_mirror
+from internal.mirror.anchors import load_mirror
 
 
 class Fault(NamedTuple):

@@ -21,9 +21,9 @@ from internal.conform.report.findings import assess
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.process import Finished
 from internal.conform.running.results import Result
-from internal.conform.suite.catalog import all_scenarios
-from internal.xref.anchors import ROOT
-from internal.xref.index import GENOBJECT
+from internal.cpython.index import GENOBJECT
+from internal.mirror.anchors import ROOT
+from internal.scenarios.catalog import all_scenarios
 from tests.conform import faults
 
 SAMPLE = 120

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from internal.conform.report.baseline import read_baseline
-from internal.conform.suite.catalog import all_scenarios, edition
+from internal.scenarios.catalog import all_scenarios, edition
 from tests.conform.ports import CPYTHON, dropping_close_value, entries, port
 
 pytestmark = pytest.mark.usefixtures("without_probes")

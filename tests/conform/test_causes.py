@@ -7,8 +7,8 @@ import pytest
 from internal.conform.diagnosis.places import Place
 from internal.conform.diagnosis.stubs import ENTRY_POINTS
 from internal.conform.report.quotes import numbered, quote
-from internal.xref.anchors import load_mirror
-from internal.xref.index import GENOBJECT
+from internal.cpython.index import GENOBJECT
+from internal.mirror.anchors import load_mirror
 from tests.conform.ports import port, rewriting
 
 BARE = "gen-bare-suspended-"

@@ -18,7 +18,7 @@ from internal.conform.report.text import report_text
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.process import Finished
 from internal.conform.running.results import Result
-from internal.conform.suite.catalog import all_scenarios
+from internal.scenarios.catalog import all_scenarios
 from tests.conform.ports import (
     CPYTHON,
     GENMIRROR,

@@ -10,8 +10,8 @@ import pytest
 
 from internal.conform import selection
 from internal.conform.report.baseline import read_baseline
-from internal.conform.suite.catalog import all_scenarios
-from internal.xref.anchors import ROOT
+from internal.mirror.anchors import ROOT
+from internal.scenarios.catalog import all_scenarios
 from tests.conform.ports import dropping_close_value, genmirror, port, rewriting
 
 pytestmark = pytest.mark.usefixtures("without_probes")

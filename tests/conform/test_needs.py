@@ -8,8 +8,8 @@ from internal.conform.diagnosis.probing import with_prerequisites
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.process import Limits
 from internal.conform.selection import named
-from internal.conform.suite.catalog import all_scenarios
-from internal.conform.suite.needs import load_table, needs_of
+from internal.scenarios.catalog import all_scenarios
+from internal.scenarios.needs import load_table, needs_of
 from tests.conform.ports import CPYTHON
 
 

@@ -10,9 +10,9 @@ from internal.conform.report.findings import assess
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.process import Finished
 from internal.conform.running.results import Result
-from internal.conform.suite.catalog import EXPECTED, all_scenarios, read_table
-from internal.xref.anchors import load_mirror
-from internal.xref.index import GENOBJECT, load_index
+from internal.cpython.index import GENOBJECT, load_index
+from internal.mirror.anchors import load_mirror
+from internal.scenarios.catalog import EXPECTED, all_scenarios, read_table
 from tests.conform import faults
 from tests.conform.ports import CPYTHON
 from tests.conform.seeded_faults import diagnose, names_in, run_on_mirror

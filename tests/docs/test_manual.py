@@ -9,7 +9,7 @@ import pytest
 
 import objects
 import vm
-from internal.port.translator.translation import load_translation
+from internal.gogen.translation import load_translation
 from tests.run.commands import GENMIRROR, ROOT
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]

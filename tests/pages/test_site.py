@@ -12,11 +12,11 @@ from attrs import evolve
 from playwright.sync_api import expect
 
 from genmirror.main import main
-from internal.xref.anchors import load_mirror
+from internal.cpython.index import CEVAL, GENOBJECT
+from internal.mirror.anchors import load_mirror
+from internal.mirror.table import load_table
 from internal.xref.columns import Column, Sources
-from internal.xref.index import CEVAL, GENOBJECT
 from internal.xref.programs import load_programs
-from internal.xref.table import load_table
 from internal.xref.views.site import write_site
 from tests.pages.address import expect_fragment
 from tests.xref import placeholder, ports, queries

@@ -7,9 +7,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from internal.cpython.index import GENOBJECT, load_index, permalink
+from internal.mirror.anchors import load_mirror
 from internal.trace.viewer.machinery import function_texts, locate, statement_lines
-from internal.xref.anchors import load_mirror
-from internal.xref.index import GENOBJECT, load_index, permalink
 from tests.pages.address import expect_fragment
 from tests.trace.support import ROOT, genmirror, save
 from tests.xref import placeholder
@@ -51,7 +51,7 @@ OPCODES_LIT = """() => {
 WITH_ANOTHER_INDEX = """
 import pathlib, sys
 from genmirror.main import main
-from internal.xref import index
+from internal.cpython import index
 index.INDEX_PATH = pathlib.Path("index.json")
 sys.exit(main(sys.argv[1:]))
 """

@@ -8,9 +8,9 @@ Run it when the replay's coverage or its count of seeded faults falls.
 import re
 from itertools import pairwise
 
-from internal.conform.suite.catalog import all_scenarios
 from internal.port.recorder.steps import shape, step_text
 from internal.port.recordings import COVERING, RARE_PATHS, record_programs
+from internal.scenarios.catalog import all_scenarios
 
 
 def is_steady(scenario):

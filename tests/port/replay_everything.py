@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from internal.conform.suite.catalog import all_scenarios
+from internal.scenarios.catalog import all_scenarios
 from tests.cpython.suites import LANGUAGE, find_package
 
 SCENARIOS = """\

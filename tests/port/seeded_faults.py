@@ -17,7 +17,7 @@ import tree_sitter_go
 from attrs import frozen
 from tree_sitter import Language, Parser
 
-from internal.port.translator.translation import load_translation
+from internal.gogen.translation import load_translation
 
 SUPPORT = Path(__file__).with_name("faults")
 

@@ -4,9 +4,9 @@ import pytest
 
 from genmirror import port
 from genmirror.main import main
-from internal.conform.suite.catalog import all_scenarios
 from internal.port.output import write_module
 from internal.port.recordings import COVERING
+from internal.scenarios.catalog import all_scenarios
 from tests.run.commands import GENMIRROR, outcome
 
 PROGRAM = "def numbers():\n    yield 1\nprint(list(numbers()))\n"

@@ -2,7 +2,7 @@
 
 import re
 
-from internal.port.translator.translation import load_translation
+from internal.gogen.translation import load_translation
 from tests.port.seeded_faults import missed_faults
 from tests.run.commands import GENMIRROR, outcome
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from internal.port.translator.symbols import Role
-from internal.port.translator.translation import load_translation
+from internal.gogen.symbols import Role
+from internal.gogen.translation import load_translation
 from tests.docs.test_manual import blocks
 from tests.run.commands import ROOT
 

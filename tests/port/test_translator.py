@@ -7,13 +7,13 @@ from textwrap import dedent
 
 import pytest
 
-from internal.port import translator
-from internal.port.translator import names
-from internal.port.translator.program import Program
-from internal.port.translator.source import Untranslatable
-from internal.port.translator.symbols import Role
-from internal.port.translator.translation import Translation, load_translation
-from internal.xref.anchors import ROOT, load_mirror
+from internal import gogen
+from internal.gogen import names
+from internal.gogen.program import Program
+from internal.gogen.source import Untranslatable
+from internal.gogen.symbols import Role
+from internal.gogen.translation import Translation, load_translation
+from internal.mirror.anchors import ROOT, load_mirror
 
 RUNTIME = """\
 type Error = BaseException | None
@@ -229,7 +229,7 @@ def test_there_is_a_go_file_for_each_python_file():
 
 def test_the_translator_knows_no_function_by_name():
     functions = {symbol.name for symbol in load_translation().program.having(Role.FUNCTION)}
-    for path in Path(translator.__file__).parent.glob("*.py"):
+    for path in Path(gogen.__file__).parent.glob("*.py"):
         tree = ast.parse(path.read_text())
         docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
         constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))

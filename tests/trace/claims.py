@@ -7,9 +7,9 @@ shares nothing with the replay from which the sentences are made.
 import re
 from functools import cached_property
 
+from internal.cpython.index import GENOBJECT
 from internal.trace.events import BEGINS_AN_OPERATION, LEAVES_THE_FRAME
 from internal.trace.text import label
-from internal.xref.index import GENOBJECT
 
 FINISHED = "FRAME_COMPLETED", "FRAME_CLEARED"
 

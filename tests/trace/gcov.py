@@ -17,8 +17,8 @@ from pathlib import Path
 
 from attrs import frozen
 
-from internal.xref.anchors import load_mirror
-from internal.xref.index import BYTECODES, GENOBJECT, load_index
+from internal.cpython.index import BYTECODES, GENOBJECT, load_index
+from internal.mirror.anchors import load_mirror
 from tests.trace import matrix
 from tests.trace.gcov_build import executed_lines, lines_with_code
 from tests.trace.support import named, record_in_isolation, trace

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
-from internal.xref.index import BYTECODES
+from internal.cpython.index import BYTECODES
 
 GENERATED = "Python/generated_cases.c.h"
 

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import pytest
 
-from internal.conform.suite.catalog import all_scenarios
+from internal.scenarios.catalog import all_scenarios
 from internal.trace.viewer.narration import narrate
 from internal.trace.viewer.replay import Replay
 from tests.trace.claims import HEADLINES, NOTES, Step, verify

@@ -11,7 +11,7 @@ import pytest
 import objects.runtime
 import vm.runtime
 from internal.host.hiding import hide_code
-from internal.xref.anchors import load_mirror
+from internal.mirror.anchors import load_mirror
 from tests.differential.harness import observe
 from tests.differential.kinds import KINDS, advance, awaitables, define, operations
 from tests.differential.language import SECTIONS, programs

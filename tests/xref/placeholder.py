@@ -8,8 +8,8 @@ from unittest.mock import patch
 
 from attrs import evolve
 
-from internal.xref import index
-from internal.xref.ctext import sha256
+from internal.cpython import index
+from internal.cpython.ctext import sha256
 
 
 @contextmanager

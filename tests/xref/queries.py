@@ -1,9 +1,9 @@
 """Queries that both the command and the site's search must answer, with what they find."""
 
-from internal.xref.anchors import load_mirror
+from internal.cpython.index import GENOBJECT
+from internal.mirror.anchors import load_mirror
+from internal.mirror.table import load_table
 from internal.xref.columns import Sources
-from internal.xref.index import GENOBJECT
-from internal.xref.table import load_table
 
 ((CLOSE, AT_437),) = load_mirror().at(GENOBJECT, 437)
 (GO_437,) = (a for a in Sources(load_table()).go(CLOSE).anchors if 437 in a.c_lines)

@@ -1,6 +1,6 @@
 import pytest
 
-from internal.xref.anchors import Anchor, Invariant, format_lines, parse_lines, parse_mirror
+from internal.mirror.anchors import Anchor, Invariant, format_lines, parse_lines, parse_mirror
 
 SOURCE = '''\
 class Door:

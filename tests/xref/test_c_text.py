@@ -7,11 +7,11 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+from internal.cpython import fetch
+from internal.cpython.ctext import cache_directory, find_c_text
+from internal.cpython.index import BYTECODES, CEVAL, FILES, GENOBJECT
 from internal.errors import UsageError
 from internal.files import replace_file
-from internal.xref import fetch
-from internal.xref.ctext import cache_directory, find_c_text
-from internal.xref.index import BYTECODES, CEVAL, FILES, GENOBJECT
 
 
 class Handler(SimpleHTTPRequestHandler):

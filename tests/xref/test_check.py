@@ -3,10 +3,10 @@ import shutil
 import pytest
 from attrs import evolve
 
-from internal.xref.anchors import ROOT, mirror_paths, parse_mirror
+from internal.mirror.anchors import ROOT, mirror_paths, parse_mirror
+from internal.mirror.excuses import EXCUSES_PATH, parse_excuses
+from internal.mirror.table import load_table
 from internal.xref.checking import account, documents, rules
-from internal.xref.excuses import EXCUSES_PATH, parse_excuses
-from internal.xref.table import load_table
 from tests.xref import toy
 
 UNANCHORED = "Objects/genobject.c:{}: this statement of door_open is neither anchored nor excused"

@@ -5,9 +5,9 @@ import re
 import pytest
 from attrs import evolve
 
-from internal.xref.anchors import MirrorFunction, load_mirror, parse_mirror
+from internal.mirror.anchors import MirrorFunction, load_mirror, parse_mirror
+from internal.mirror.table import load_table
 from internal.xref.checking import rules
-from internal.xref.table import load_table
 
 TABLE = load_table()
 

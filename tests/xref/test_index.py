@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from internal import pin
-from internal.xref import index
-from internal.xref.anchors import format_lines
-from internal.xref.index import BYTECODES, CEVAL, GENOBJECT, load_index
-from internal.xref.indexing.cparse import describe
+from internal.cpython import index
+from internal.cpython.index import BYTECODES, CEVAL, GENOBJECT, load_index
+from internal.cpython.indexing.cparse import describe
+from internal.mirror.anchors import format_lines
 from tests.xref import toy
 
 REAL_CHECKOUT = os.environ.get("GENMIRROR_CPYTHON")

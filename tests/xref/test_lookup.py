@@ -4,9 +4,9 @@ import pkgutil
 import pytest
 
 from internal.errors import UsageError
+from internal.mirror.table import load_table
 from internal.xref.columns import Column, Sources
 from internal.xref.lookup import look_up
-from internal.xref.table import load_table
 from internal.xref.terms import Rank, terms
 from tests.xref import queries
 

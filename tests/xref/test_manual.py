@@ -1,7 +1,7 @@
 import re
 import shlex
 
-from internal.xref.anchors import ROOT
+from internal.mirror.anchors import ROOT
 
 MANUAL = (ROOT / "docs/xref.md").read_text()
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from internal.xref.index import Kind
+from internal.cpython.index import Kind
+from internal.mirror.table import load_table
 from internal.xref.programs import load_programs
-from internal.xref.table import load_table
 from tests.trace.support import named, record_in_isolation
 
 TABLE = load_table()

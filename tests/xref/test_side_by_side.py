@@ -4,8 +4,8 @@ from itertools import chain
 
 import pytest
 
+from internal.mirror.table import load_table
 from internal.xref.columns import Column, Sources
-from internal.xref.table import load_table
 from internal.xref.views.align import align
 from tests.xref import ports, toy
 

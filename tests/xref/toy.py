@@ -1,11 +1,11 @@
 """A small C file in CPython's style, and a mirror of it."""
 
-from internal.xref.anchors import parse_mirror
-from internal.xref.excuses import parse_excuses
-from internal.xref.index import GENOBJECT
-from internal.xref.indexing.cparse import build_index
-from internal.xref.perimeter import Perimeter
-from internal.xref.table import Table
+from internal.cpython.index import GENOBJECT
+from internal.cpython.indexing.cparse import build_index
+from internal.cpython.perimeter import Perimeter
+from internal.mirror.anchors import parse_mirror
+from internal.mirror.excuses import parse_excuses
+from internal.mirror.table import Table
 
 C = """\
 static int door_open(Door *);

@@ -10,8 +10,8 @@ from itertools import chain
 from attrs import frozen
 
 from internal.conform.running.output import decode
-from internal.conform.suite.catalog import Scenario
 from internal.errors import UsageError
+from internal.scenarios.catalog import Scenario
 from internal.trace.passages import CLine
 
 

@@ -18,8 +18,8 @@ from internal.conform.running.output import (
     without_addresses,
 )
 from internal.conform.running.results import Result, Status
-from internal.conform.suite.catalog import all_scenarios
-from internal.conform.suite.steps import read_step
+from internal.scenarios.catalog import all_scenarios
+from internal.scenarios.steps import read_step
 from internal.trace.passages import CLine
 
 

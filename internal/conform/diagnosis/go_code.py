@@ -6,9 +6,9 @@ from attrs import frozen
 
 from internal.conform.diagnosis.places import Place
 from internal.conform.running.implementation import Implementation
+from internal.cpython.index import load_index
 from internal.gotree.port import Port
-from internal.xref.gopy import go_name
-from internal.xref.index import load_index
+from internal.mirror.gopy import go_name
 
 
 @frozen

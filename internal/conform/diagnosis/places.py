@@ -5,9 +5,9 @@ from functools import cache
 
 from attrs import frozen
 
+from internal.cpython.index import permalink
+from internal.mirror.anchors import format_lines, load_mirror
 from internal.trace.passages import CLine
-from internal.xref.anchors import format_lines, load_mirror
-from internal.xref.index import permalink
 
 
 @frozen

@@ -9,7 +9,7 @@ from internal.conform.running.implementation import Implementation
 from internal.conform.running.output import decode, display
 from internal.conform.running.process import Finished, Limits
 from internal.conform.running.results import Result, Status
-from internal.conform.suite.needs import Need, need_for
+from internal.scenarios.needs import Need, need_for
 
 
 @frozen

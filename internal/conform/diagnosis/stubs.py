@@ -15,7 +15,7 @@ from internal.conform.diagnosis.coverage import Coverage, SuiteCoverage
 from internal.conform.running.errors import last_error
 from internal.conform.running.output import display, split_lines
 from internal.conform.running.results import Result
-from internal.conform.suite.steps import read_step
+from internal.scenarios.steps import read_step
 
 ENTRY_POINTS = {
     "send": "gen_send coro_wrapper_send async_gen_asend_send async_gen_athrow_send",

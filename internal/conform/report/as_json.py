@@ -14,8 +14,8 @@ from internal.conform.report.baseline import VERSION, Mark
 from internal.conform.report.findings import Report, Run
 from internal.conform.running.output import decode
 from internal.conform.running.results import Result
-from internal.conform.suite.catalog import edition
-from internal.xref.gopy import go_name
+from internal.mirror.gopy import go_name
+from internal.scenarios.catalog import edition
 
 type Fields = dict[str, object]
 

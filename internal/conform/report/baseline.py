@@ -9,9 +9,9 @@ from attrs import field, frozen
 
 from internal import pin
 from internal.conform.running.results import Result, Status
-from internal.conform.suite.catalog import Scenario, all_scenarios, edition
 from internal.errors import UsageError
 from internal.files import replace_file
+from internal.scenarios.catalog import Scenario, all_scenarios, edition
 
 VERSION = 1
 

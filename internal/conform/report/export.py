@@ -6,8 +6,8 @@ from pathlib import Path
 
 from internal import pin
 from internal.conform.diagnosis.coverage import SuiteCoverage
-from internal.conform.suite.catalog import Scenario
 from internal.errors import UsageError
+from internal.scenarios.catalog import Scenario
 
 VERSION = 1
 INDEX = "scenarios.json"

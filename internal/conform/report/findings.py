@@ -13,7 +13,7 @@ from internal.conform.diagnosis.probing import Unmet
 from internal.conform.report.baseline import Check, Mark
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.results import Result, Status
-from internal.xref.ctext import CText
+from internal.cpython.ctext import CText
 
 
 @frozen

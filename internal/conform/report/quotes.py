@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from attrs import frozen
 
 from internal.conform.diagnosis.places import Place
+from internal.cpython.ctext import CText
+from internal.mirror.anchors import load_mirror
 from internal.wording import count
-from internal.xref.anchors import load_mirror
-from internal.xref.ctext import CText
 
 MOST_LINES = 10
 

@@ -25,9 +25,9 @@ from internal.conform.report.terminal import (
     places_table,
 )
 from internal.conform.running.output import visible
-from internal.conform.suite.needs import GENERATORS
+from internal.cpython.ctext import CText
+from internal.scenarios.needs import GENERATORS
 from internal.wording import count
-from internal.xref.ctext import CText
 
 FEW = 5
 """Up to this many failures are all shown in full."""

@@ -10,7 +10,7 @@ from internal.conform.running.errors import TRACEBACK
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.output import decode, first_difference, split_lines
 from internal.conform.running.process import Finished, Limits, Stop
-from internal.conform.suite.catalog import Scenario
+from internal.scenarios.catalog import Scenario
 
 
 class Status(StrEnum):

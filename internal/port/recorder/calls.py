@@ -10,10 +10,10 @@ from typing import Any, Self
 
 from attrs import Factory, define, frozen
 
+from internal.gogen.types import Kind, Type
 from internal.host.hiding import hide_module
 from internal.host.memory import Subscript, uninterrupted
 from internal.port.recorder.steps import LIST, NIL, TEXT, Label, Step, Steps, Word
-from internal.port.translator.types import Kind, Type
 from objects import NULL
 
 IDENTITY = uninterrupted(object.__hash__)

@@ -15,10 +15,10 @@ from pathlib import Path
 
 import vm
 from internal.errors import UsageError
+from internal.gogen.program import read_program
 from internal.port.recorder.calls import Recording
 from internal.port.recorder.rewriting import instrument
 from internal.port.recorder.steps import Steps
-from internal.port.translator.program import read_program
 from internal.runner import Target, launch
 
 type Outcome = tuple[str, int, dict[Steps, int]]

@@ -20,15 +20,15 @@ from collections.abc import Iterator
 from types import FunctionType
 from typing import Any
 
+from internal.gogen import names
+from internal.gogen.program import Program
+from internal.gogen.symbols import Role, Symbol
+from internal.gogen.types import BOOL, OBJECT, Kind, Type
+from internal.gogen.variables import assigned
 from internal.host.hiding import hide, hide_code
+from internal.mirror.anchors import Cited, load_mirror
 from internal.port.recorder.calls import IDENTITY, Recording, Signature, Slot
 from internal.port.recorder.steps import LIST, NIL, Word
-from internal.port.translator import names
-from internal.port.translator.program import Program
-from internal.port.translator.symbols import Role, Symbol
-from internal.port.translator.types import BOOL, OBJECT, Kind, Type
-from internal.port.translator.variables import assigned
-from internal.xref.anchors import Cited, load_mirror
 from objects import NULL
 from vm.interpreter.program import watch
 

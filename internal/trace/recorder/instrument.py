@@ -27,7 +27,7 @@ from types import CodeType, FunctionType
 from attrs import evolve, frozen
 
 from internal.host.hiding import hide_code
-from internal.xref.anchors import Definition, MirrorFunction, definitions, load_mirror
+from internal.mirror.anchors import Definition, MirrorFunction, definitions, load_mirror
 
 
 @frozen(eq=False)

@@ -7,13 +7,13 @@ from typing import TypedDict
 
 from markupsafe import Markup
 
+from internal.cpython.ctext import CText
+from internal.cpython.index import load_index, permalink
+from internal.gogen.translation import load_translation
+from internal.mirror.anchors import Anchor, MirrorFunction, load_mirror
+from internal.mirror.gopy import go_name
 from internal.pages import Language, highlight_lines
-from internal.port.translator.translation import load_translation
 from internal.trace.events import Event
-from internal.xref.anchors import Anchor, MirrorFunction, load_mirror
-from internal.xref.ctext import CText
-from internal.xref.gopy import go_name
-from internal.xref.index import load_index, permalink
 
 type Statement = tuple[MirrorFunction, Anchor]
 

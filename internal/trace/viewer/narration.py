@@ -6,12 +6,12 @@ Whatever a sentence says will happen is read from the rest of the trace, and nev
 
 from collections.abc import Sequence
 
+from internal.cpython.index import BYTECODES
+from internal.mirror.anchors import MirrorFunction, load_mirror
 from internal.trace.events import Event
 from internal.trace.text import instruction, label, limit_notice, operation_text, runs
 from internal.trace.viewer.machinery import statements_at
 from internal.trace.viewer.replay import Operation, Replay
-from internal.xref.anchors import MirrorFunction, load_mirror
-from internal.xref.index import BYTECODES
 
 type Words = tuple[str, str]
 """A headline, and a note under it."""

@@ -4,6 +4,9 @@ import json
 import signal
 from collections.abc import Hashable
 
+from internal.cpython.ctext import HOW_TO_GET, CText
+from internal.cpython.index import GENOBJECT
+from internal.mirror.anchors import MirrorFunction
 from internal.pages import highlight_lines, render_page
 from internal.trace.events import Event, Level, Snapshot
 from internal.trace.text import limit_notice
@@ -16,9 +19,6 @@ from internal.trace.viewer.machinery import (
 )
 from internal.trace.viewer.narration import narrate
 from internal.trace.viewer.replay import Entry, Life, Replay
-from internal.xref.anchors import MirrorFunction
-from internal.xref.ctext import HOW_TO_GET, CText
-from internal.xref.index import GENOBJECT
 
 LEVELS = {"opcode": Level.opcodes, "c_line": Level.lines}
 

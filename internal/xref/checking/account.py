@@ -6,10 +6,10 @@ from enum import StrEnum
 
 from attrs import frozen
 
+from internal.cpython.index import Kind, Role, Statement, Symbol
+from internal.mirror.anchors import Anchor, Cited
+from internal.mirror.table import Table
 from internal.wording import count
-from internal.xref.anchors import Anchor, Cited
-from internal.xref.index import Kind, Role, Statement, Symbol
-from internal.xref.table import Table
 
 
 class Fate(StrEnum):

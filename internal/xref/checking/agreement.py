@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from internal.xref.anchors import Problem
+from internal.cpython.index import Kind, Role
+from internal.mirror.anchors import Problem
+from internal.mirror.table import Table
 from internal.xref.checking.account import Fate, Item
-from internal.xref.index import Kind, Role
-from internal.xref.table import Table
 
 BRANCH = re.compile(r"^\s*(if|elif|while)\b", re.MULTILINE)
 COMMENT = re.compile(r"(^|\s)# .*")

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from internal import pin
+from internal.cpython.index import GENOBJECT, Kind, permalink
 from internal.errors import UsageError
 from internal.files import replace_file
-from internal.port.translator.translation import load_translation
-from internal.xref.anchors import Problem, format_lines
+from internal.gogen.translation import load_translation
+from internal.mirror.anchors import Problem, format_lines
+from internal.mirror.table import Entry, Table
 from internal.xref.checking.account import summarize
-from internal.xref.index import GENOBJECT, Kind, permalink
-from internal.xref.table import Entry, Table
 from internal.xref.terms import borrowed
 
 DOCUMENTS = {

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from internal import pin
-from internal.xref.anchors import Cited, Problem, format_lines
+from internal.cpython.index import GENOBJECT, CFile, Role, Symbol, fingerprint
+from internal.cpython.perimeter import PERIMETER_PATH
+from internal.mirror.anchors import Cited, Problem, format_lines
+from internal.mirror.excuses import EXCUSES_PATH
+from internal.mirror.table import Table
 from internal.xref.checking.account import Fate, Item, items
 from internal.xref.checking.agreement import check_agreement
-from internal.xref.excuses import EXCUSES_PATH
-from internal.xref.index import GENOBJECT, CFile, Role, Symbol, fingerprint
-from internal.xref.perimeter import PERIMETER_PATH
-from internal.xref.table import Table
 
 BLANK = fingerprint("")
 

@@ -6,10 +6,10 @@ from enum import StrEnum
 
 from attrs import evolve, frozen
 
-from internal.xref.anchors import Cited
-from internal.xref.index import FILES, GENOBJECT, CFile, Symbol
-from internal.xref.indexing.cparse import describe
-from internal.xref.table import Entry, Table
+from internal.cpython.index import FILES, GENOBJECT, CFile, Symbol
+from internal.cpython.indexing.cparse import describe
+from internal.mirror.anchors import Cited
+from internal.mirror.table import Entry, Table
 
 RENAME_SIMILARITY = 0.6
 

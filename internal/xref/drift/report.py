@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from internal import pin
-from internal.xref.anchors import format_lines
-from internal.xref.ctext import split_lines
+from internal.cpython.ctext import split_lines
+from internal.cpython.index import FILES
+from internal.mirror.anchors import format_lines
 from internal.xref.drift.compare import Change, Hunk, Status
-from internal.xref.index import FILES
 
 HEADINGS = {
     Status.CHANGED: "Changed",

@@ -5,10 +5,10 @@ from itertools import chain, pairwise, zip_longest
 
 from attrs import frozen
 
-from internal.xref.anchors import Cited
+from internal.cpython.index import CFile, fingerprint
+from internal.mirror.anchors import Cited
+from internal.mirror.table import Entry, Table
 from internal.xref.columns import Code, Column, Sources
-from internal.xref.index import CFile, fingerprint
-from internal.xref.table import Entry, Table
 
 C_ELSE = frozenset(map(fingerprint, ("else {", "} else {", "else")))
 

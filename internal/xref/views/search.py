@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
+from internal.cpython.index import GENOBJECT
+from internal.mirror.table import Entry
 from internal.xref.columns import Code, Column, Sources
-from internal.xref.index import GENOBJECT
 from internal.xref.lookup import LOCATION
-from internal.xref.table import Entry
 from internal.xref.terms import Rank, Term, borrowed, terms
 
 

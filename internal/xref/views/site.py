@@ -6,14 +6,14 @@ from pathlib import Path
 
 from attrs import frozen
 
+from internal.cpython.ctext import CText
+from internal.cpython.index import permalink
 from internal.files import replace_file
+from internal.mirror.table import Entry
 from internal.pages import highlight_lines, render_page, write_assets
 from internal.xref.checking.account import account, disposition
 from internal.xref.columns import Code, Column, Sources
-from internal.xref.ctext import CText
-from internal.xref.index import permalink
 from internal.xref.programs import Program, load_programs
-from internal.xref.table import Entry
 from internal.xref.views.align import Row, Section, align
 from internal.xref.views.markup import Shown, show
 from internal.xref.views.search import c_file_id, file_id, search_data

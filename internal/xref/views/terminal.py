@@ -12,13 +12,13 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from internal.console import VERTICAL_BAR, Console
-from internal.xref.anchors import format_lines
+from internal.cpython.ctext import HOW_TO_GET, CText
+from internal.cpython.index import Kind, permalink
+from internal.mirror.anchors import format_lines
+from internal.mirror.table import Entry, Table
 from internal.xref.checking.account import disposition
 from internal.xref.columns import Code, Column, Sources
-from internal.xref.ctext import HOW_TO_GET, CText
-from internal.xref.index import Kind, permalink
 from internal.xref.lookup import Match
-from internal.xref.table import Entry, Table
 from internal.xref.views.align import Row, align
 
 NARROWEST_COLUMN = 50

@@ -3,10 +3,10 @@
 import re
 import textwrap
 
-from internal.port.translator import names
-from internal.port.translator.layout import Line, line
-from internal.port.translator.program import Program
-from internal.port.translator.symbols import Role, Symbol
+from internal.gogen import names
+from internal.gogen.layout import Line, line
+from internal.gogen.program import Program
+from internal.gogen.symbols import Role, Symbol
 
 WIDTH = 80
 UNBROKEN = re.compile(r"^CPython: .*|`.*?`|PEP \d")

@@ -6,9 +6,9 @@ from enum import Enum, auto
 
 from attrs import frozen
 
-from internal.port.translator.source import Source, documented
-from internal.port.translator.types import Type
-from internal.xref.syntax import defined_name
+from internal.gogen.source import Source, documented
+from internal.gogen.types import Type
+from internal.mirror.syntax import defined_name
 
 
 class Role(Enum):

@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import frozen
 
 DATA = Path(__file__).with_name("data")
-PERIMETER_PATH = "internal/xref/data/perimeter.toml"
+PERIMETER_PATH = "internal/cpython/data/perimeter.toml"
 GENOBJECT = "Objects/genobject.c"
 
 

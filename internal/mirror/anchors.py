@@ -22,7 +22,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from internal.xref.syntax import (
+from internal.mirror.syntax import (
     Member,
     defined_name,
     docstring,

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from internal.port.translator import names
-from internal.port.translator.program import NIL, Program, in_objects
-from internal.port.translator.symbols import Field, Role, Symbol
-from internal.port.translator.types import BOOL, INT, NOTHING, STRING, Kind, Type
-from internal.port.translator.variables import Variables
+from internal.gogen import names
+from internal.gogen.program import NIL, Program, in_objects
+from internal.gogen.symbols import Field, Role, Symbol
+from internal.gogen.types import BOOL, INT, NOTHING, STRING, Kind, Type
+from internal.gogen.variables import Variables
 
 OPERATORS: dict[type[ast.AST], tuple[str, int]] = {
     ast.Or: ("||", 1),

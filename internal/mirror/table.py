@@ -5,11 +5,11 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from internal.xref.anchors import ROOT, Cited, Mirror, load_mirror
-from internal.xref.excuses import Excuses, load_excuses
-from internal.xref.gopy import GoName, go_name
-from internal.xref.index import GENOBJECT, Index, Kind, Symbol, load_index
-from internal.xref.perimeter import Perimeter, load_perimeter
+from internal.cpython.index import GENOBJECT, Index, Kind, Symbol, load_index
+from internal.cpython.perimeter import Perimeter, load_perimeter
+from internal.mirror.anchors import ROOT, Cited, Mirror, load_mirror
+from internal.mirror.excuses import Excuses, load_excuses
+from internal.mirror.gopy import GoName, go_name
 
 
 @frozen

@@ -5,7 +5,7 @@ import re
 import tree_sitter_c
 from tree_sitter import Language, Node, Parser
 
-from internal.xref.indexing.prose import without_comments
+from internal.cpython.indexing.prose import without_comments
 
 GENERATOR_HEAD = "_PyGenObject_HEAD"
 """The macro that gives generators, coroutines and async generators their fields."""

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from internal.port.translator.types import Type
+from internal.gogen.types import Type
 
 type Names = frozenset[str]
 

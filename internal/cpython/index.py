@@ -13,9 +13,8 @@ from typing import Any
 from attrs import frozen
 
 from internal import pin
-from internal.xref.perimeter import DATA as DATA
-from internal.xref.perimeter import GENOBJECT as GENOBJECT
-from internal.xref.perimeter import load_perimeter
+from internal.cpython.perimeter import DATA, load_perimeter
+from internal.cpython.perimeter import GENOBJECT as GENOBJECT
 
 INDEX_PATH = DATA / "index.json"
 FORMAT = 2

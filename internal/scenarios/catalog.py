@@ -24,9 +24,9 @@ from typing import Any
 
 from attrs import frozen
 
-from internal.conform.suite.kinds import KINDS
-from internal.conform.suite.needs import is_need, needs_of
-from internal.conform.suite.steps import expand_steps
+from internal.scenarios.kinds import KINDS
+from internal.scenarios.needs import is_need, needs_of
+from internal.scenarios.steps import expand_steps
 
 SUITE = Path(__file__).parent
 EXPECTED = SUITE / "expected.toml"

@@ -8,13 +8,13 @@ from functools import cache, cached_property
 
 from attrs import frozen
 
-from internal.port.translator.declarations import file_lines
-from internal.port.translator.layout import Line, block, line, render, separated
-from internal.port.translator.program import Program, read_program
-from internal.port.translator.prose import Prose
-from internal.port.translator.runtime import ABOUT, runtime_lines, type_test_lines
-from internal.port.translator.source import Source
-from internal.xref.anchors import PACKAGES
+from internal.gogen.declarations import file_lines
+from internal.gogen.layout import Line, block, line, render, separated
+from internal.gogen.program import Program, read_program
+from internal.gogen.prose import Prose
+from internal.gogen.runtime import ABOUT, runtime_lines, type_test_lines
+from internal.gogen.source import Source
+from internal.mirror.anchors import PACKAGES
 
 DEFAULT_MODULE = "genmirror"
 

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Iterator
 from itertools import groupby
 
-from internal.port.translator.expressions import Expressions
-from internal.port.translator.layout import BLANK, Line, line
-from internal.port.translator.prose import Prose
-from internal.port.translator.source import Untranslatable
-from internal.port.translator.types import BOOL
-from internal.xref.anchors import INVARIANT
-from internal.xref.syntax import intro_end
+from internal.gogen.expressions import Expressions
+from internal.gogen.layout import BLANK, Line, line
+from internal.gogen.prose import Prose
+from internal.gogen.source import Untranslatable
+from internal.gogen.types import BOOL
+from internal.mirror.anchors import INVARIANT
+from internal.mirror.syntax import intro_end
 
 
 class Comments:

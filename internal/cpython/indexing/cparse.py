@@ -8,13 +8,13 @@ from attrs import evolve
 from tree_sitter import Node
 
 from internal import pin
-from internal.xref.ctext import sha256, split_lines
-from internal.xref.index import BYTECODES, GENOBJECT, CFile, Index, Kind, Symbol, fingerprint
-from internal.xref.indexing.logic import logic_lines
-from internal.xref.indexing.prose import without_prose
-from internal.xref.indexing.statements import statements
-from internal.xref.indexing.syntax import GENERATOR_HEAD, parse, text_of
-from internal.xref.perimeter import load_perimeter
+from internal.cpython.ctext import sha256, split_lines
+from internal.cpython.index import BYTECODES, GENOBJECT, CFile, Index, Kind, Symbol, fingerprint
+from internal.cpython.indexing.logic import logic_lines
+from internal.cpython.indexing.prose import without_prose
+from internal.cpython.indexing.statements import statements
+from internal.cpython.indexing.syntax import GENERATOR_HEAD, parse, text_of
+from internal.cpython.perimeter import load_perimeter
 
 DEFINITIONS = {
     "function_definition": Kind.FUNCTION,

@@ -4,13 +4,13 @@ import ast
 import re
 from collections.abc import Sequence
 
-from internal.port.translator import names
-from internal.port.translator.comments import Comments
-from internal.port.translator.expressions import OPERATORS, Expressions
-from internal.port.translator.layout import BLANK, Line, indented, line
-from internal.port.translator.source import is_docstring
-from internal.port.translator.types import BOOL, ERROR, INT, NOTHING, Type
-from internal.port.translator.variables import Names, assigned, needed
+from internal.gogen import names
+from internal.gogen.comments import Comments
+from internal.gogen.expressions import OPERATORS, Expressions
+from internal.gogen.layout import BLANK, Line, indented, line
+from internal.gogen.source import is_docstring
+from internal.gogen.types import BOOL, ERROR, INT, NOTHING, Type
+from internal.gogen.variables import Names, assigned, needed
 
 SPRINTF = re.compile(r'(fmt\.Sprintf\()("[^"]*",) (.*)')
 

@@ -6,10 +6,9 @@
 import csv
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 
 from attrs import frozen
-
-from internal.xref.index import DATA
 
 DOCUMENTED = {
     "PyGen_Type": "objects.Generator",
@@ -47,7 +46,9 @@ def go_name(c_symbol: str) -> GoName:
 
 @cache
 def _load() -> Mapping[str, GoName]:
-    with (DATA / "gopy-symbols.tsv").open(encoding="utf-8", newline="") as file:
+    with (Path(__file__).parent / "data/gopy-symbols.tsv").open(
+        encoding="utf-8", newline=""
+    ) as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     return {
         row["c_symbol"]: GoName(

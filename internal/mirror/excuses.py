@@ -8,9 +8,9 @@ from typing import Any
 from attrs import frozen
 
 from internal.errors import UsageError
-from internal.xref.anchors import parse_lines
+from internal.mirror.anchors import parse_lines
 
-EXCUSES_PATH = "internal/xref/data/excuses.toml"
+EXCUSES_PATH = "internal/mirror/data/excuses.toml"
 GROUNDS = {"memory-management": "memory management", "c-api-only": "C API only", "empty": "empty"}
 SECTIONS = (*GROUNDS, "statements", "extra")
 

@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from internal.port.translator import names
-from internal.port.translator.layout import Line, block, line, separated
-from internal.port.translator.program import Program
-from internal.port.translator.prose import Prose, with_article
-from internal.port.translator.symbols import Role, Symbol
-from internal.port.translator.types import NOTHING, Kind
+from internal.gogen import names
+from internal.gogen.layout import Line, block, line, separated
+from internal.gogen.program import Program
+from internal.gogen.prose import Prose, with_article
+from internal.gogen.symbols import Role, Symbol
+from internal.gogen.types import NOTHING, Kind
 
 ABOUT = """\
 This file lists all that package {package} needs from an interpreter. It is the one file here that

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from attrs import Factory, frozen
 
-from internal.conform.suite.features import features_of
-from internal.conform.suite.steps import without_labels
+from internal.scenarios.features import features_of
+from internal.scenarios.steps import without_labels
 
 GENERATORS = "syntax:yield"
 FAMILIES = ("syntax", "module", "builtin", "attribute", "repr", "refcount", "collector")

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from internal import pin
+from internal.cpython.ctext import is_pinned, read_checkout
+from internal.cpython.index import FILES, INDEX_PATH, Index, dumps, load_index
+from internal.cpython.indexing.cparse import build_index
 from internal.errors import UsageError
 from internal.files import replace_file
-from internal.xref.ctext import is_pinned, read_checkout
-from internal.xref.index import FILES, INDEX_PATH, Index, dumps, load_index
-from internal.xref.indexing.cparse import build_index
 
 
 def regenerate(checkout: Path, output: Path) -> Index:

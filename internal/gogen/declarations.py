@@ -4,17 +4,17 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from internal.port.translator import names
-from internal.port.translator.comments import Comments
-from internal.port.translator.expressions import Expressions, quoted
-from internal.port.translator.layout import BLANK, Line, block, indented, line, separated
-from internal.port.translator.program import Program, in_objects
-from internal.port.translator.prose import Prose, uncapitalized, with_article
-from internal.port.translator.source import Source, documented
-from internal.port.translator.statements import Body
-from internal.port.translator.symbols import Field, Role, Symbol, is_enum, repeats_member
-from internal.port.translator.types import INT, Kind, Type
-from internal.xref.syntax import is_idle
+from internal.gogen import names
+from internal.gogen.comments import Comments
+from internal.gogen.expressions import Expressions, quoted
+from internal.gogen.layout import BLANK, Line, block, indented, line, separated
+from internal.gogen.program import Program, in_objects
+from internal.gogen.prose import Prose, uncapitalized, with_article
+from internal.gogen.source import Source, documented
+from internal.gogen.statements import Body
+from internal.gogen.symbols import Field, Role, Symbol, is_enum, repeats_member
+from internal.gogen.types import INT, Kind, Type
+from internal.mirror.syntax import is_idle
 
 
 def file_lines(program: Program, prose: Prose, source: Source) -> list[Line]:

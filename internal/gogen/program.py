@@ -9,11 +9,11 @@ from pathlib import Path
 
 from attrs import evolve
 
-from internal.port.translator import names
-from internal.port.translator.source import Source, documented
-from internal.port.translator.symbols import Field, Role, Symbol, definitions, is_enum
-from internal.port.translator.types import BY_NAME, NOTHING, OBJECT, STRING, Kind, Type
-from internal.xref.anchors import PACKAGES, ROOT, mirror_paths
+from internal.gogen import names
+from internal.gogen.source import Source, documented
+from internal.gogen.symbols import Field, Role, Symbol, definitions, is_enum
+from internal.gogen.types import BY_NAME, NOTHING, OBJECT, STRING, Kind, Type
+from internal.mirror.anchors import PACKAGES, ROOT, mirror_paths
 
 NIL = ("NULL", "NO_FRAME")
 ZEROS = (*NIL, "None", "False", "0", "()", "field(init=False)")

@@ -6,10 +6,10 @@ from urllib.error import HTTPError
 from urllib.request import urlopen
 
 from internal import pin
+from internal.cpython.ctext import cache_directory, read_cache
+from internal.cpython.index import FILES, load_index
 from internal.errors import UsageError
 from internal.files import replace_file
-from internal.xref.ctext import cache_directory, read_cache
-from internal.xref.index import FILES, load_index
 
 DEFAULT_BASE_URL = f"https://raw.githubusercontent.com/python/cpython/{pin.TAG}"
 TIMEOUT_SECONDS = 30

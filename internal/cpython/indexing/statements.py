@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from internal.xref.index import Kind, Role, Statement, Symbol
-from internal.xref.indexing.builds import DIRECTIVE, compiled
-from internal.xref.indexing.syntax import GENERATOR_HEAD, parse, text_of
+from internal.cpython.index import Kind, Role, Statement, Symbol
+from internal.cpython.indexing.builds import DIRECTIVE, compiled
+from internal.cpython.indexing.syntax import GENERATOR_HEAD, parse, text_of
 
 BRANCHES = ("if_statement", "while_statement", "for_statement", "switch_statement")
 SIMPLE = (

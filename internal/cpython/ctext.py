@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from internal import pin
+from internal.cpython.index import FILES, GENOBJECT, load_index
 from internal.errors import UsageError
 from internal.streams import complain
-from internal.xref.index import FILES, GENOBJECT, load_index
 
 ENVIRONMENT_VARIABLE = "GENMIRROR_CPYTHON"
 OPTION_HELP = (

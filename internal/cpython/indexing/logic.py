@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from internal.xref.index import Kind, Symbol
-from internal.xref.indexing.prose import without_prose
+from internal.cpython.index import Kind, Symbol
+from internal.cpython.indexing.prose import without_prose
 
 LOGIC = re.compile(
     r"""

@@ -1,0 +1,1 @@
+"""What is known of the pinned C: its index, and where to find its text."""
