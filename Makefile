@@ -28,19 +28,19 @@ windows: $(ENV)
 
 # CPYTHON names a CPython 3.14 checkout or its test package. Without it, Debian's is fetched.
 conformance: $(ENV)
-	$(BIN)/python tests/cpython/suites.py $(if $(CPYTHON),"$(CPYTHON)")
+	$(BIN)/python tests/slow/cpython/suites.py $(if $(CPYTHON),"$(CPYTHON)")
 
 # Hidden code cannot be monitored, so this runs the mirror in plain sight.
 coverage: $(ENV)
-	GENMIRROR_UNHIDE=1 $(BIN)/coverage run -m pytest -q tests/differential
+	GENMIRROR_UNHIDE=1 $(BIN)/coverage run -m pytest -q tests/mirror/differential
 	$(BIN)/coverage report
 
 # The tests of the VM again, with the accelerator always on and with it off, and then hard conditions.
 stress: $(ENV)
-	GENMIRROR_ACCELERATE=always $(BIN)/pytest -q tests/differential tests/run/test_depth.py
-	GENMIRROR_ACCELERATE=always GENMIRROR_SEQUENCES=450 $(BIN)/pytest -q tests/generated
-	GENMIRROR_ACCELERATE=never $(BIN)/pytest -q tests/differential tests/generated
-	PYTHONDEVMODE=1 PYTHONMALLOC=debug $(BIN)/pytest -q -m stress tests/stress
+	GENMIRROR_ACCELERATE=always $(BIN)/pytest -q tests/mirror/differential tests/tools/run/test_depth.py
+	GENMIRROR_ACCELERATE=always GENMIRROR_SEQUENCES=450 $(BIN)/pytest -q tests/mirror/generated
+	GENMIRROR_ACCELERATE=never $(BIN)/pytest -q tests/mirror/differential tests/mirror/generated
+	PYTHONDEVMODE=1 PYTHONMALLOC=debug $(BIN)/pytest -q -m stress tests/slow/stress
 
 # XPYTHON is a command that runs x-python, for one more table.
 # Start-up is timed with bytecode cached, as an installed wheel has it, whatever the environment says.

@@ -17,7 +17,7 @@ from internal.mirror.anchors import ROOT
 from internal.port.recorder.steps import Steps, shape, step_text
 
 COVERING = Path(__file__).with_name("covering.txt")
-"""The names of the scenarios that are recorded. `tests/port/choose_scenarios.py` writes it."""
+"""The scenarios that are recorded. `tests/tools/port/choose_scenarios.py` writes their names."""
 RARE_PATHS = Path(__file__).with_name("rare_paths.py")
 
 # The first entry of sys.path is the working directory, which may well hold an `objects`.

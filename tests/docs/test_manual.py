@@ -10,7 +10,7 @@ import pytest
 import objects
 import vm
 from internal.gogen.translation import load_translation
-from tests.run.commands import GENMIRROR, ROOT
+from tests.support.commands import GENMIRROR, ROOT
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 

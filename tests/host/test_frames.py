@@ -12,7 +12,7 @@ from internal.host.frames import calling_function
 from internal.host.hiding import hide
 from internal.host.memory import uninterrupted
 from internal.host.thread import LIMIT, HostThread, handle_pending, with_room
-from tests.run.commands import python
+from tests.support.commands import python
 
 
 def test_a_hidden_function_is_in_no_stack_or_traceback():

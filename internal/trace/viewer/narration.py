@@ -1,7 +1,7 @@
 """Says in words what each step is, and why it happens, for a reader who is new to generators.
 
 Whatever a sentence says will happen is read from the rest of the trace, and never predicted.
-`tests/trace/test_narration.py` checks each sentence against the events.
+`tests/tools/trace/test_narration.py` checks each sentence against the events.
 """
 
 from collections.abc import Sequence

@@ -1,0 +1,497 @@
+"""Pins each row of docs/differences.md: what one program prints on CPython, and on the mirror."""
+
+import re
+from typing import NamedTuple
+
+import pytest
+
+from tests.support.commands import ROOT, genmirror_run, python
+
+
+class Difference(NamedTuple):
+    program: str
+    on_cpython: str | None
+    """None where CPython crashes."""
+    on_mirror: str
+
+
+DIFFERENCES = {
+    "exact_type": Difference(
+        """
+        import types
+        g = (n for n in "a")
+        print(isinstance(g, types.GeneratorType), type(g) is types.GeneratorType)
+        """,
+        "True True",
+        "True False",
+    ),
+    "python_class": Difference(
+        """
+        import inspect
+        g = (n for n in "a")
+        is_base_type = bool(type(g).__flags__ & 1 << 10)
+        print(hasattr(g, "gi_frame_state"), inspect.ismethod(g.send), is_base_type)
+        """,
+        "False False False",
+        "True True True",
+    ),
+    "referrers": Difference(
+        """
+        import gc
+        def g(x):
+            yield
+        running = g(set())
+        print(*[type(o).__name__ for o in gc.get_referrers(running.gi_frame.f_locals["x"])])
+        """,
+        "generator",
+        "cell",
+    ),
+    "getsizeof": Difference(
+        """
+        import sys
+        g = (n for n in "a")
+        print(sys.getsizeof(g) - g.__sizeof__())
+        """,
+        "16",
+        "32",
+    ),
+    "stubborn_cycle": Difference(
+        """
+        import gc, sys, types
+        sys.unraisablehook = lambda report: None
+        def stubborn():
+            itself = yield
+            while True:
+                try:
+                    yield
+                except GeneratorExit:
+                    pass
+        next(g := stubborn())
+        g.send(g)
+        del g
+        gc.collect()
+        left = [o for o in gc.get_objects() if isinstance(o, types.GeneratorType)]
+        print("stubborn" in [g.__name__ for g in left])
+        """,
+        "True",
+        "False",
+    ),
+    "am_send": Difference(
+        """
+        from ctypes import POINTER, byref, py_object, pythonapi
+        async def g():
+            yield
+        pythonapi.PyIter_Send.argtypes = py_object, py_object, POINTER(py_object)
+        try:
+            print(pythonapi.PyIter_Send(g(), None, byref(py_object())))
+        except AttributeError:
+            print("no send")
+        """,
+        "1",
+        "no send",
+    ),
+    "awaited_already": Difference(
+        """
+        import contextlib, types
+        @types.coroutine
+        def pause():
+            yield
+        async def ours():
+            await pause()
+        busy = ours()
+        busy.send(None)
+        stack = contextlib.AsyncExitStack()
+        stack.push_async_callback(lambda: busy)
+        try:
+            stack.aclose().send(None)
+        except (RuntimeError, StopIteration) as error:
+            print(type(error).__name__)
+        """,
+        "RuntimeError",
+        "StopIteration",
+    ),
+    "host_yield_from": Difference(
+        """
+        import types
+        async def ours():
+            pass
+        never_executed = compile("def g(c): yield from c", "", "exec")
+        hosts = types.coroutine(types.FunctionType(never_executed.co_consts[0], {}))
+        try:
+            next(hosts(coroutine := ours()))
+        except (TypeError, StopIteration) as error:
+            print(type(error).__name__)
+        coroutine.close()
+        """,
+        "StopIteration",
+        "TypeError",
+    ),
+    "anext_default": Difference(
+        """
+        async def ours():
+            pass
+        class Wrong:
+            def __anext__(self): return self
+            def __await__(self): return coroutine
+        coroutine = ours()
+        try:
+            anext(Wrong(), None).send(None)
+        except TypeError as error:
+            print(str(error).split()[2])
+        coroutine.close()
+        """,
+        "a",
+        "non-iterator",
+    ),
+    "warned_twice": Difference(
+        """
+        import ast, warnings
+        def g():
+            yield from ast.walk(ast.Pass())
+        running = g()
+        next(running)
+        with warnings.catch_warnings(record=True, action="always") as seen:
+            try:
+                running.throw(KeyError, None, "not a traceback")
+            except TypeError:
+                print(len(seen))
+        """,
+        "1",
+        "2",
+    ),
+    "aclose_through_host": Difference(
+        """
+        import contextlib
+        class Waiting:
+            def __await__(self): return self
+            def __next__(self): pass
+            def close(self): print("closed")
+            def throw(self, error): print("thrown into"); raise error
+        async def g():
+            stack = contextlib.AsyncExitStack()
+            stack.push_async_callback(Waiting)
+            yield await stack.aclose()
+        running = g()
+        (asend := running.asend(None)).send(None)
+        with contextlib.suppress(TypeError):
+            asend.throw()
+        next(running.aclose(), None)
+        """,
+        "thrown into",
+        "closed",
+    ),
+    "jump": Difference(
+        """
+        import sys
+        def g():
+            skipped = True
+            yield "jumped"
+        def trace(frame, event, arg):
+            if event == "line" and frame.f_lineno == g.__code__.co_firstlineno + 1:
+                frame.f_lineno += 1
+            return trace
+        import warnings; warnings.simplefilter("ignore")
+        sys.settrace(trace)
+        try:
+            print(next(g()))
+        except ValueError as error:
+            print(error)
+        """,
+        "jumped",
+        "can't jump in a generator or coroutine that runs on genmirror",
+    ),
+    "loop_exception_event": Difference(
+        """
+        import sys
+        def g():
+            yield
+        def loop():
+            for _ in g():
+                pass
+        events = []
+        def trace(frame, event, arg):
+            events.append(event)
+            return trace
+        sys.settrace(trace)
+        loop()
+        sys.settrace(None)
+        print(events.count("exception"))
+        """,
+        "0",
+        "1",
+    ),
+    "c_call_events": Difference(
+        """
+        import sys
+        g, names = (n for n in "a"), []
+        sys.setprofile(lambda frame, event, arg: names.append(getattr(arg, "__name__", "")))
+        g.send(None)
+        sys.setprofile(None)
+        print("send" in names)
+        """,
+        "True",
+        "False",
+    ),
+    "patched_host": Difference(
+        """
+        import inspect, sys, types
+        g = (n for n in "a")
+        patched = types.FrameType.clear, sys.monitoring.register_callback
+        print(*map(inspect.isfunction, patched))
+        """,
+        "False False",
+        "True True",
+    ),
+    "overwritten_variable": Difference(
+        """
+        import weakref
+        g = (lambda x: (yield))(set())
+        old = weakref.ref(g.gi_frame.f_locals["x"])
+        g.gi_frame.f_locals["x"] = None
+        print("freed" if old() is None else "kept")
+        """,
+        "kept",
+        "freed",
+    ),
+    "frozen_owner": Difference(
+        """
+        import gc
+        g = (n for n in "a")
+        gc.freeze()
+        print(g.gi_frame.f_generator is g)
+        """,
+        "True",
+        "False",
+    ),
+    "audit_events": Difference(
+        """
+        import sys
+        seen = []
+        sys.addaudithook(lambda event, args: seen.append(event))
+        g = (n for n in "a")
+        print(bool(seen))
+        """,
+        "False",
+        "True",
+    ),
+    "unskipped_frames": Difference(
+        """
+        import functools, sys
+        def g():
+            yield functools.partial(sys._getframe)().f_code.co_name == "g"
+        print(next(g()))
+        """,
+        "True",
+        "False",
+    ),
+    "tool_in_hot_code": Difference(
+        """
+        import sys
+        lines = []
+        def trace(frame, event, arg):
+            lines.append(frame.f_lineno - frame.f_code.co_firstlineno)
+        class Start:
+            @property
+            def real(self):
+                sys._getframe(1).f_trace = trace
+                sys.settrace(trace)
+        def g(items):
+            for item in items:
+                item.real
+                del item
+            yield
+        next(g([0] * 999 + [Start()]))
+        print(lines[0])
+        """,
+        "3",
+        "1",
+    ),
+    "specialized_again": Difference(
+        """
+        import sys
+        tools, offsets = sys.monitoring, []
+        def inner():
+            yield 1 / 0
+        def outer():
+            try:
+                for n in inner():
+                    yield n
+            except ZeroDivisionError:
+                pass
+        def note(code, offset, error):
+            if code is outer.__code__:
+                offsets.append(offset)
+        tools.use_tool_id(2, "test")
+        tools.register_callback(2, tools.events.RAISE, note)
+        for extra in 0, 0, 0, tools.events.LINE | tools.events.BRANCH_LEFT, 0:
+            tools.set_events(2, tools.events.RAISE | extra)
+            list(outer())
+        print(offsets[-1] - offsets[2])
+        """,
+        "4",
+        "0",
+    ),
+    "routed_code": Difference(
+        """
+        import dis
+        def g(x):
+            yield
+        code = g.__code__
+        print(next(dis.get_instructions(g)).opname, len(code.co_names), code.co_cellvars)
+        """,
+        "RETURN_GENERATOR 0 ()",
+        "EXTENDED_ARG 3 ('x',)",
+    ),
+    "thrown_lifetime": Difference(
+        """
+        events = []
+        class Loud(Exception):
+            def __del__(self):
+                events.append("freed")
+        def g():
+            try:
+                yield
+            except Loud:
+                pass
+            yield events.append("handled")
+        running = g()
+        next(running)
+        running.throw(Loud)
+        print(*events)
+        """,
+        "freed handled",
+        "handled freed",
+    ),
+    "signals": Difference(
+        """
+        import _thread
+        class Interrupting:
+            __del__ = _thread.interrupt_main
+        def g(trigger):
+            try:
+                del trigger
+                for n in "a":
+                    yield n
+            except KeyboardInterrupt:
+                yield "inside"
+        try:
+            print(next(running := g(Interrupting())))
+        except KeyboardInterrupt:
+            print("outside")
+        """,
+        "outside",
+        "inside",
+    ),
+    "recursion_limit": Difference(
+        """
+        def room(n=0):
+            try:
+                return room(n + 1)
+            except RecursionError:
+                return n
+        def g(depth):
+            yield from g(depth - 1) if depth else [room()]
+        print(next(g(room() - 5)) < 10)
+        """,
+        "True",
+        "False",
+    ),
+    "method_name": Difference(
+        """
+        def g():
+            True.bit_length((yield))
+        next(running := g())
+        try:
+            next(running)
+        except TypeError as error:
+            print(str(error).partition(".")[0])
+        """,
+        "int",
+        "bool",
+    ),
+    "keyword_lifetime": Difference(
+        """
+        freed = []
+        class Loud(int):
+            def __del__(self):
+                freed.append(int(self))
+        class Callable:
+            def __call__(self, **keywords): ...
+        def g():
+            yield Callable()(a=Loud(1), b=Loud(2))
+        next(g())
+        print(*freed)
+        """,
+        "2 1",
+        "1 2",
+    ),
+    "string_append": Difference(
+        """
+        def g(text):
+            for _ in range(1000):
+                before = id(text)
+                text += "a"
+                yield id(text) == before
+        print(any(g("")))
+        """,
+        "True",
+        "False",
+    ),
+    "uninitialized_stop": Difference(
+        """
+        class Bare(StopIteration):
+            def __init__(self):
+                pass
+        class Ending:
+            def __iter__(self):
+                return self
+            def __next__(self):
+                raise Bare
+        def g():
+            yield (yield from Ending())
+        print(next(g()))
+        """,
+        None,
+        "None",
+    ),
+    "exec_wrapper": Difference(
+        """
+        import inspect
+        print(inspect.isbuiltin(exec), inspect.isbuiltin(eval))
+        """,
+        "True True",
+        "False False",
+    ),
+    "orig_argv": Difference("import sys; print('run' in sys.orig_argv)", "False", "True"),
+    "undecodable": Difference(
+        """
+        import subprocess, sys
+        command = sys.orig_argv[: sys.orig_argv.index("-c")]
+        done = subprocess.run([*command, "-"], input=bytes([39, 255, 39]), capture_output=True)
+        print(b"Non-UTF-8" in done.stderr, b"in file" in done.stderr)
+        """,
+        "True True",
+        "True False",
+    ),
+    "loaded_modules": Difference(
+        """
+        import sys
+        print("attrs" in sys.modules, isinstance(sys.meta_path[0], type))
+        """,
+        "False True",
+        "True False",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", DIFFERENCES)
+def test_difference(name):
+    program, on_cpython, on_mirror = DIFFERENCES[name]
+    assert genmirror_run("-c", program) == (0, f"{on_mirror}\n", "")
+    if on_cpython is not None:
+        assert python("-c", program) == (0, f"{on_cpython}\n", "")
+
+
+def test_the_manual_lists_exactly_these():
+    manual = (ROOT / "docs" / "differences.md").read_text()
+    assert re.findall(r"\| `(\w+)` \|$", manual, re.MULTILINE) == list(DIFFERENCES)

@@ -1,0 +1,70 @@
+"""The C's asserts, which the mirror restates in `# invariant:` comments, hold as programs run."""
+
+import importlib
+import re
+from collections import Counter
+from pathlib import Path
+from types import CodeType
+
+import pytest
+
+import objects.runtime
+import vm.runtime
+from internal.host.hiding import hide_code
+from internal.mirror.anchors import load_mirror
+from tests.mirror.differential.harness import observe
+from tests.mirror.differential.kinds import KINDS, advance, awaitables, define, operations
+from tests.mirror.differential.language import SECTIONS, programs
+from vm.interpreter.program import watch
+
+INVARIANT = re.compile(r"# invariant: (.*?)  # C:.*")
+BODY = "try:\n    YIELD(1)\n    FROM(child())\nfinally:\n    YIELD(2)"
+
+
+@pytest.fixture
+def outcomes(monkeypatch):
+    """Runs the mirror with each invariant as a statement. Counts each, by its place and result."""
+    seen = Counter()
+    cited = [function for function in load_mirror().functions if function.invariants]
+    modules = {function.module: importlib.import_module(function.module) for function in cited}
+    names = {"note": lambda place, holds: seen.update([(place, holds)])}
+    for module in objects.runtime, vm.runtime, objects.code, objects.macros, *modules.values():
+        names |= {name: value for name, value in vars(module).items() if name[:2] != "__"}
+    for module in modules.values():
+        for name in names.keys() - vars(module).keys():
+            monkeypatch.setattr(module, name, names[name], raising=False)
+    for function in cited:
+        module = modules[function.module]
+        lines = Path(module.__file__).read_text(encoding="utf-8").split("\n")
+        source = "\n".join(
+            INVARIANT.sub(rf"note('{function.path}:{number}', bool(\1))", line)
+            for number, line in enumerate(lines, 1)
+        )
+        codes = [
+            c for c in compile(source, module.__file__, "exec").co_consts if type(c) is CodeType
+        ]
+        (code,) = [code for code in codes if code.co_name == function.name]
+        monkeypatch.setattr(getattr(module, function.name), "__code__", hide_code(code))
+    watch(lambda frame, instruction: None)
+    yield seen
+    watch(None)
+
+
+def test_every_invariant_is_reached_and_holds(outcomes):
+    for title in SECTIONS:
+        for source in programs(title):
+            observe(source, ["g = f()", "drive(g)", "g = f()", "drive(g, 1)"], mirrored=True)
+    for kind in KINDS:
+        is_async = kind == "async_generator"
+        uses = [f"a = {a}; list(a)" for a in awaitables()] if is_async else operations("g")
+        for body in BODY, "YIELD(1)", BODY.replace("YIELD(2)", "FROM(child())"):
+            for advances in range(4):
+                for use in uses:
+                    steps = ["a = None; g = f()", *[advance(kind)] * advances, use]
+                    observe(define(kind, body), steps, mirrored=True)
+    objects.PyIter_Send(iter("a"), None)
+
+    mirror = load_mirror().functions
+    every = {f"{f.path}:{invariant.line}" for f in mirror for invariant in f.invariants}
+    assert len(every) > 40
+    assert set(outcomes) == {(place, True) for place in every}

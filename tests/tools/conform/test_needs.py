@@ -1,0 +1,61 @@
+"""The table of needs, and how a scenario's are read from its text."""
+
+from graphlib import TopologicalSorter
+
+import pytest
+
+from internal.conform.diagnosis.probing import with_prerequisites
+from internal.conform.running.implementation import Implementation
+from internal.conform.running.process import Limits
+from internal.conform.selection import named
+from internal.scenarios.catalog import all_scenarios
+from internal.scenarios.needs import load_table, needs_of
+from tests.tools.conform.ports import CPYTHON
+
+
+@pytest.fixture(scope="module")
+def needs():
+    """Finding them fails if a scenario uses anything that needs.toml does not account for."""
+    return with_prerequisites(tag for scenario in all_scenarios() for tag in scenario.needs)
+
+
+def test_cpython_passes_every_probe(needs):
+    probes = {f"probe-{number}": need.probe for number, need in enumerate(needs)}
+    runs = Implementation.parse(CPYTHON).run_all(probes, Limits(60), jobs=2).values()
+    printed = {need.tag: run.stdout.decode() for need, run in zip(needs, runs, strict=True)}
+    assert printed == {need.tag: f"{need.prints}\n" for need in needs}
+
+
+def test_the_table_has_nothing_that_no_scenario_needs(needs):
+    assert load_table().needs.keys() <= {need.tag for need in needs}
+
+
+def test_no_probes_depend_on_each_other(needs):
+    order = TopologicalSorter({need.tag: need.prerequisites for need in needs}).static_order()
+    assert len(list(order)) == len(needs)
+
+
+@pytest.mark.parametrize("program", ["match x:\n    case 1: pass", "x.casefold()", "{1}"])
+def test_what_the_table_lacks_is_refused(program):
+    with pytest.raises(LookupError, match="does not say how to probe"):
+        needs_of(program, "")
+
+
+def test_needs_go_by_the_text_and_not_the_kind():
+    first_edition = (s for s in all_scenarios() if s.since == 1 and s.kind == "gen")
+    assert [s.name for s in first_edition if "syntax:async-def" in s.needs] == [
+        "gen-over_coroutine",
+        "gen-over_coroutine_wrapper",
+        "gen-types_coroutine_goes_both_ways",
+    ]
+
+
+def test_the_attributes_under_test_are_not_needs():
+    assert not any("attribute:" in tag for tag in named("gen-plain-created-bad_name").needs)
+    assert "attribute:__name__" not in named("gen-plain-created-set_name").needs
+    assert "attribute:__name__" in named("gen-names_come_from_the_function").needs
+
+
+def test_a_plain_scenario_needs_no_module_or_attribute():
+    families = {tag.partition(":")[0] for tag in named("gen-bare-suspended-close").needs}
+    assert families == {"syntax", "builtin", "repr"}
