@@ -35,11 +35,8 @@ coverage: $(ENV)
 	GENMIRROR_UNHIDE=1 $(BIN)/coverage run -m pytest -q tests/mirror/differential
 	$(BIN)/coverage report
 
-# The tests of the VM again, with the accelerator always on and with it off, and then hard conditions.
+# The tests of the VM again, under hard conditions.
 stress: $(ENV)
-	GENMIRROR_ACCELERATE=always $(BIN)/pytest -q tests/mirror/differential tests/tools/run/test_depth.py
-	GENMIRROR_ACCELERATE=always GENMIRROR_SEQUENCES=450 $(BIN)/pytest -q tests/mirror/generated
-	GENMIRROR_ACCELERATE=never $(BIN)/pytest -q tests/mirror/differential tests/mirror/generated
 	PYTHONDEVMODE=1 PYTHONMALLOC=debug $(BIN)/pytest -q -m stress tests/slow/stress
 
 # XPYTHON is a command that runs x-python, for one more table.

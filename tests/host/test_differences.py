@@ -284,28 +284,6 @@ DIFFERENCES = {
         "True",
         "False",
     ),
-    "tool_in_hot_code": Difference(
-        """
-        import sys
-        lines = []
-        def trace(frame, event, arg):
-            lines.append(frame.f_lineno - frame.f_code.co_firstlineno)
-        class Start:
-            @property
-            def real(self):
-                sys._getframe(1).f_trace = trace
-                sys.settrace(trace)
-        def g(items):
-            for item in items:
-                item.real
-                del item
-            yield
-        next(g([0] * 999 + [Start()]))
-        print(lines[0])
-        """,
-        "3",
-        "1",
-    ),
     "specialized_again": Difference(
         """
         import sys

@@ -9,7 +9,7 @@ from objects.runtime import NO_FRAME, NULL, Error, Result
 from objects.runtime.frames import frame_object
 from vm.bytecodes import INTERPRETER_EXIT
 from vm.frames import Exit, _PyEval_EvalFrameDefault, error, exit_unwind
-from vm.interpreter import accelerator, events
+from vm.interpreter import events
 
 
 def run(tstate: ThreadState, frame: Frame, err: Error) -> Result:
@@ -53,13 +53,7 @@ def run(tstate: ThreadState, frame: Frame, err: Error) -> Result:
                     exit: Exit | None = error(tstate, frame, err)
                 elif is_watched:
                     exit = events.step(tstate, frame, instruction)
-                elif instruction.block is not None:
-                    exit = instruction.block(tstate, frame)
-                elif instruction.heat == 1 and not tstate.pending[0]:  # compiling lets signals in
-                    accelerator.accelerate(frame, instruction)
-                    continue
                 else:
-                    instruction.heat -= instruction.heat > 1
                     frame.instr_ptr, frame.next_instr = instruction.index, instruction.next
                     POSITIONS[frame.at] = instruction.position
                     exit = instruction.handler(tstate, frame, instruction.arg)
@@ -74,7 +68,7 @@ def run(tstate: ThreadState, frame: Frame, err: Error) -> Result:
                     frame, err = exit
                     exit = None
             except BaseException as raised:
-                frame, err = failed(tstate, frame, raised, is_unwinding=err is not None)
+                frame, err = failed(tstate, frame, raised)
         return (INTERPRETER_EXIT(tstate, entry), None) if err is None else (None, err)
     finally:
         try:
@@ -113,14 +107,10 @@ def deoptimize(tstate: ThreadState, frame: Frame) -> Exit:
     return site.general(tstate, frame, site.oparg) or (frame, None)
 
 
-def failed(tstate: ThreadState, frame: Frame, err: BaseException, is_unwinding: bool) -> Exit:
+def failed(tstate: ThreadState, frame: Frame, err: BaseException) -> Exit:
     """Where to raise what a handler has raised, or a signal that has interrupted the loop."""
     if frame.generator is None:  # it was on its way out
         return tstate.current_frame, err
     if frame.frame_obj is NULL:  # it has not started
         return exit_unwind(tstate, frame, err)
-    if not is_unwinding:
-        # A block keeps only the frame object's position up to date.
-        instruction = frame.program.instructions[frame.program.layout.index(frame)]
-        frame.instr_ptr, frame.next_instr = instruction.index, instruction.next
     return frame, err

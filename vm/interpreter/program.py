@@ -1,10 +1,9 @@
 """A code object as the VM runs it. Each is decoded once."""
 
-from collections.abc import Callable
 from functools import partial
 from opcode import hasconst, hasjump, hasname, opmap
 from types import CodeType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import ref
 
 from attrs import define, field
@@ -13,14 +12,9 @@ from internal.host import bytecode, monitoring
 from internal.host.frames import Layout
 from internal.host.routing import local_names, original_bytecode
 from internal.host.thread import unobserved
-from vm.frames import Exit
-from vm.interpreter import accelerator, events
+from vm.interpreter import events
 from vm.interpreter.opcodes import HANDLERS, SITES, Handler
 from vm.interpreter.opcodes.names import Name
-
-if TYPE_CHECKING:
-    from objects.frame import Frame
-    from objects.pystate import ThreadState
 
 type Catch = tuple[bool, int, int, bool]
 """As `get_exception_handler` gives it."""
@@ -46,10 +40,6 @@ class Instruction:
     """What makes a frame object show that it is at this instruction."""
     only_delegates: bool
     """Whether it is one of the four that make the loop of a `yield from` or an `await`."""
-    heat: int
-    """Counts down as it runs. At one the accelerator makes its block."""
-    block: Callable[[ThreadState, Frame], Exit | None] | None = None
-    """Runs this instruction and those that follow it."""
 
 
 @define(eq=False, repr=False)
@@ -86,10 +76,7 @@ def program_of(code: CodeType) -> Program:
 
 
 def watch(observer: events.Observer | None) -> None:
-    """Have a function called before each instruction, or with None, stop that.
-
-    Until then every instruction runs through its handler, and none through the accelerator.
-    """
+    """Have a function called before each instruction, or with None, stop that."""
     events.observer = observer
     for program, _ in list(_programs.values()):
         program.unwatched_version = -1
@@ -124,7 +111,6 @@ def decode(code: CodeType) -> Program:
                 catch=catches[index],
                 position=layout.address(index),
                 only_delegates=index in delegating,
-                heat=accelerator.first_heat,
             )
         ]
     instructions.append(instructions[-1])  # `next_instr` can point just past the end

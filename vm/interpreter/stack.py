@@ -1,6 +1,5 @@
 """A frame's value stack. Depth 1 is the top.
 
-The accelerator knows these functions, and keeps their values in variables instead.
 None of them calls C, after which the host would look for signals.
 """
 

@@ -56,7 +56,7 @@ def instrument(program: Program) -> Recording:
         constants[f"inner {symbol.name}"] = hide(inner)
         atexit.register(setattr, original, "__code__", original.__code__)
         original.__code__ = hide_code(outer.__code__)
-    watch(hide(lambda frame, instruction: None))  # The accelerator would bypass the functions.
+    watch(hide(lambda frame, instruction: None))  # So that every instruction runs on its own.
     return recording
 
 

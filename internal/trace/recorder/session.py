@@ -60,7 +60,7 @@ class Session:
         setattr(PyGenObject, STATE_FIELD, property(STATE_SLOT.__get__, guard(self._set_state)))
         vars(calls)["Frame"] = TracedFrame
         self.subjects.when_unreachable = guard(tracer.unreachable)
-        watch(guard(tracer.instruction))  # At every level, since it turns the accelerator off.
+        watch(guard(tracer.instruction))
         self._tap("stdout", sys.stdout)
         self._tap("stderr", sys.stderr)
 

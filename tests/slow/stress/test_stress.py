@@ -22,11 +22,9 @@ PAIRS = 180
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
-@pytest.mark.parametrize(
-    ("condition", "accelerate"), [("eagerly", "always"), ("elsewhere", "never")]
-)
-def test_case(path, condition, accelerate):
-    got = genmirror_run(RUNNER, condition, path, env={"GENMIRROR_ACCELERATE": accelerate})
+@pytest.mark.parametrize("condition", ["eagerly", "elsewhere"])
+def test_case(path, condition):
+    got = genmirror_run(RUNNER, condition, path)
     if got[:2] != (0, path.with_suffix(".out").read_text()):
         # The condition changes what some print, as it does in CPython.
         assert got[:2] == python(RUNNER, condition, path)[:2]
