@@ -11,10 +11,7 @@ from genmirror.options import choose_format
 from genmirror.run import PROGRAM_USAGE, add_program_arguments, parse_program, target_of
 from internal.cpython import ctext
 from internal.errors import UsageError
-from internal.runner import Target
-from internal.runner.scope import Scope
-from internal.streams import BROKEN_PIPE
-from internal.trace import (
+from internal.recorder import (
     DEFAULT_LIMIT,
     InterleavingWriter,
     Level,
@@ -23,8 +20,11 @@ from internal.trace import (
     format_event,
     trace_program,
 )
-from internal.trace.recorder.destination import STDERR, STDOUT, WRITE_BYTES, Destination, move_up
-from internal.trace.recorder.job import Job
+from internal.recorder.destination import STDERR, STDOUT, WRITE_BYTES, Destination, move_up
+from internal.recorder.job import Job
+from internal.runner import Target
+from internal.runner.scope import Scope
+from internal.streams import BROKEN_PIPE
 
 DESCRIPTION = """\
 Run a program on the mirror, and show what its generators, coroutines and async generators do.

@@ -11,8 +11,8 @@ from attrs import frozen
 
 from internal.conform.running.output import decode
 from internal.errors import UsageError
+from internal.recorder.passages import CLine
 from internal.scenarios.catalog import Scenario
-from internal.trace.passages import CLine
 
 
 @frozen

@@ -18,9 +18,9 @@ from internal.conform.running.output import (
     without_addresses,
 )
 from internal.conform.running.results import Result, Status
+from internal.recorder.passages import CLine
 from internal.scenarios.catalog import all_scenarios
 from internal.scenarios.steps import read_step
-from internal.trace.passages import CLine
 
 
 @cache

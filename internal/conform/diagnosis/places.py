@@ -7,7 +7,7 @@ from attrs import frozen
 
 from internal.cpython.index import permalink
 from internal.mirror.anchors import format_lines, load_mirror
-from internal.trace.passages import CLine
+from internal.recorder.passages import CLine
 
 
 @frozen

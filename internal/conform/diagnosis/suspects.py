@@ -15,7 +15,7 @@ from attrs import evolve, frozen
 from internal.conform.diagnosis.coverage import Coverage
 from internal.conform.diagnosis.failure import Failure
 from internal.conform.diagnosis.places import Place, places
-from internal.trace.passages import CLine
+from internal.recorder.passages import CLine
 
 # tests/tools/conform/seeded_faults.py measures these on faults that they were not chosen for.
 EARLIER = 0.5

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 import vm
-from internal.trace import passages, recording
+from internal.recorder import passages, recording
 
 MONITORING_TOOL = 2
 """The one that `monitor` in `suite/parts.toml` takes."""

@@ -13,9 +13,9 @@ from internal.conform.running.implementation import Implementation
 from internal.conform.running.output import decode, first_difference, split_lines, without_addresses
 from internal.conform.running.process import Finished, Limits
 from internal.errors import UsageError
-from internal.trace import c_lines, parse_events, passages
-from internal.trace.events import Event
-from internal.trace.passages import Passage
+from internal.recorder import c_lines, parse_events, passages
+from internal.recorder.events import Event
+from internal.recorder.passages import Passage
 
 UNSHOWN_EVENTS = ("c_line", "opcode", "output")
 GENMIRROR = (sys.executable, "-m", "genmirror")

@@ -16,7 +16,7 @@ from internal.conform.running.output import (
     split_lines,
     visible,
 )
-from internal.trace import format_event
+from internal.recorder import format_event
 from internal.wording import count
 
 CONTEXT = 3

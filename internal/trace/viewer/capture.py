@@ -17,11 +17,11 @@ from typing import IO
 from attrs import frozen
 
 from internal.errors import UsageError
+from internal.recorder.destination import STDERR
+from internal.recorder.events import Event, parse_events
+from internal.recorder.job import EVENTS, EXCEPTION, Job
+from internal.recorder.places import Places
 from internal.runner import Target
-from internal.trace.events import Event, parse_events
-from internal.trace.recorder.destination import STDERR
-from internal.trace.recorder.job import EVENTS, EXCEPTION, Job
-from internal.trace.recorder.places import Places
 
 SIGNAL_STATUS = 128
 # `-c` puts the working directory on the path, and a `vm.py` or `json.py` there is the user's.
@@ -29,7 +29,7 @@ START_JOB = """\
 import os, sys
 if not sys.flags.safe_path:
     sys.path[0] = os.path.dirname(sys.executable)
-from internal.trace.recorder.job import run_job
+from internal.recorder.job import run_job
 raise run_job(sys.argv[1])
 """
 

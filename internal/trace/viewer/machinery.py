@@ -13,7 +13,7 @@ from internal.gogen.translation import load_translation
 from internal.mirror.anchors import Anchor, MirrorFunction, load_mirror
 from internal.mirror.gopy import go_name
 from internal.pages import Language, highlight_lines
-from internal.trace.events import Event
+from internal.recorder.events import Event
 
 type Statement = tuple[MirrorFunction, Anchor]
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from internal.cpython.index import BYTECODES
 from internal.mirror.anchors import MirrorFunction, load_mirror
-from internal.trace.events import Event
-from internal.trace.text import instruction, label, limit_notice, operation_text, runs
+from internal.recorder.events import Event
+from internal.recorder.text import instruction, label, limit_notice, operation_text, runs
 from internal.trace.viewer.machinery import statements_at
 from internal.trace.viewer.replay import Operation, Replay
 

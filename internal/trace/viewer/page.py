@@ -8,8 +8,8 @@ from internal.cpython.ctext import HOW_TO_GET, CText
 from internal.cpython.index import GENOBJECT
 from internal.mirror.anchors import MirrorFunction
 from internal.pages import highlight_lines, render_page
-from internal.trace.events import Event, Level, Snapshot
-from internal.trace.text import limit_notice
+from internal.recorder.events import Event, Level, Snapshot
+from internal.recorder.text import limit_notice
 from internal.trace.viewer.capture import Capture
 from internal.trace.viewer.machinery import (
     Statement,

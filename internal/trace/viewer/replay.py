@@ -7,8 +7,8 @@ from operator import itemgetter
 
 from attrs import Factory, define, frozen
 
-from internal.trace.events import BEGINS_AN_OPERATION, LEAVES_THE_FRAME, Event, Row, Snapshot
-from internal.trace.text import label
+from internal.recorder.events import BEGINS_AN_OPERATION, LEAVES_THE_FRAME, Event, Row, Snapshot
+from internal.recorder.text import label
 
 type History[T] = list[tuple[int, T]]
 """Each step at which something changed, with its new value."""

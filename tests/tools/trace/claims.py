@@ -8,8 +8,8 @@ import re
 from functools import cached_property
 
 from internal.cpython.index import GENOBJECT
-from internal.trace.events import BEGINS_AN_OPERATION, LEAVES_THE_FRAME
-from internal.trace.text import label
+from internal.recorder.events import BEGINS_AN_OPERATION, LEAVES_THE_FRAME
+from internal.recorder.text import label
 
 FINISHED = "FRAME_COMPLETED", "FRAME_CLEARED"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import vm
-from internal.trace import parse_events, recording
+from internal.recorder import parse_events, recording
 from tests.support.commands import GENMIRROR
 
 ROOT = Path(__file__).parents[3]

@@ -12,8 +12,8 @@ from typing import get_args
 
 import pytest
 
-from internal.trace import SCHEMA
-from internal.trace.events import Details, EventName
+from internal.recorder import SCHEMA
+from internal.recorder.events import Details, EventName
 from tests.tools.trace.support import COMMAND, ROOT, environment, genmirror, named, save, trace
 
 SMALL = "print(sum(n for n in range(3)))"

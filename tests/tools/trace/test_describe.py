@@ -4,7 +4,7 @@ from types import CellType
 
 import pytest
 
-from internal.trace.recorder.describe import describe
+from internal.recorder.describe import describe
 
 
 def refuse(*args):

@@ -13,9 +13,9 @@ import pytest
 import objects
 import vm
 from internal.errors import UsageError
-from internal.trace import SCHEMA, format_event, parse_events, passages, recording
-from internal.trace.events import to_json
-from internal.trace.recorder.instrument import probes
+from internal.recorder import SCHEMA, format_event, parse_events, passages, recording
+from internal.recorder.events import to_json
+from internal.recorder.instrument import probes
 from tests.tools.trace.support import named
 
 DELEGATION = """

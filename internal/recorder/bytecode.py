@@ -3,8 +3,8 @@
 import _opcode  # type: ignore[import-not-found]  # not in typeshed
 from opcode import cmp_op, hasconst, hasfree, hasjump, haslocal, hasname, opmap
 
-from internal.trace.recorder.describe import Labeller, describe
-from internal.trace.text import operand
+from internal.recorder.describe import Labeller, describe
+from internal.recorder.text import operand
 from objects.code import RESUME_OPARG_DEPTH1_MASK, RESUME_OPARG_LOCATION_MASK
 from vm.interpreter.program import Instruction, Program
 

@@ -1,8 +1,8 @@
 """The events that say how something ended: a frame's run, an operation, or an awaitable."""
 
-from internal.trace.events import Details, EventName
-from internal.trace.recorder.reporter import Reporter
-from internal.trace.recorder.state import Operation, Subject
+from internal.recorder.events import Details, EventName
+from internal.recorder.reporter import Reporter
+from internal.recorder.state import Operation, Subject
 from objects import NULL, AsyncGenWrappedValue
 from objects.code import RESUME_AFTER_AWAIT, RESUME_AFTER_YIELD_FROM, RESUME_OPARG_LOCATION_MASK
 from objects.frame import Frame

@@ -2,13 +2,13 @@
 
 from types import CellType
 
-from internal.trace.events import Event, Row, Snapshot, View
-from internal.trace.recorder.bytecode import listing
-from internal.trace.recorder.describe import cell_value, generator_behind
-from internal.trace.recorder.places import Places
-from internal.trace.recorder.state import Operation, Subject, Thread
-from internal.trace.recorder.subjects import Subjects
-from internal.trace.text import operation_text
+from internal.recorder.bytecode import listing
+from internal.recorder.describe import cell_value, generator_behind
+from internal.recorder.events import Event, Row, Snapshot, View
+from internal.recorder.places import Places
+from internal.recorder.state import Operation, Subject, Thread
+from internal.recorder.subjects import Subjects
+from internal.recorder.text import operation_text
 from objects import NULL
 from objects.frame import Frame
 from objects.genobject import AsyncGenerator

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from internal.recorder.destination import notify
+from internal.recorder.events import Event, Level, LevelName
+from internal.recorder.session import Session
 from internal.runner import Target, launch
-from internal.trace.events import Event, Level, LevelName
-from internal.trace.recorder.destination import notify
-from internal.trace.recorder.session import Session
 
 
 @contextmanager

@@ -12,15 +12,15 @@ from collections.abc import Callable
 from typing import Any, Unpack
 
 from internal.host.reporting import current_frame
-from internal.trace.events import Details, EventName, Level
-from internal.trace.recorder import landmarks
-from internal.trace.recorder.bytecode import meaning
-from internal.trace.recorder.describe import as_generator, class_name, generator_behind, type_name
-from internal.trace.recorder.instrument import Site
-from internal.trace.recorder.locks import lock, unlock
-from internal.trace.recorder.outcomes import Outcomes
-from internal.trace.recorder.reporter import Reporter
-from internal.trace.recorder.state import Call, Operation, Subject, Thread, TracedFrame
+from internal.recorder import landmarks
+from internal.recorder.bytecode import meaning
+from internal.recorder.describe import as_generator, class_name, generator_behind, type_name
+from internal.recorder.events import Details, EventName, Level
+from internal.recorder.instrument import Site
+from internal.recorder.locks import lock, unlock
+from internal.recorder.outcomes import Outcomes
+from internal.recorder.reporter import Reporter
+from internal.recorder.state import Call, Operation, Subject, Thread, TracedFrame
 from objects import NULL, FrameState, PyGenObject
 from objects.close import GeneratorClose
 from objects.code import RESUME_AFTER_YIELD_FROM, RESUME_OPARG_LOCATION_MASK

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from internal.trace.events import Event
+from internal.recorder.events import Event
 
 type CLine = tuple[str, str, int]
 """A C file, a function or opcode in it, and a line."""

@@ -5,7 +5,7 @@ from a yield until the caller has its result. A hook that writes an event lets t
 those stretches a traced call or operation holds the generator's own lock instead.
 """
 
-from internal.trace.recorder.state import Call, Operation, Subject
+from internal.recorder.state import Call, Operation, Subject
 
 LOCK_TIMEOUT_SECONDS = 2.0
 """A finalizer that runs in such a stretch may wait for the thread that wants the lock."""

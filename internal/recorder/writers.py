@@ -6,10 +6,10 @@ from collections.abc import Callable
 from errno import EBADF
 from typing import TextIO
 
+from internal.recorder.destination import Destination, notify, silence_standard_streams
+from internal.recorder.events import Event, to_json
+from internal.recorder.text import limit_notice
 from internal.streams import BROKEN_PIPE
-from internal.trace.events import Event, to_json
-from internal.trace.recorder.destination import Destination, notify, silence_standard_streams
-from internal.trace.text import limit_notice
 
 BROKEN_PIPE_STATUS, BAD_OUTPUT_STATUS = 141, 2
 RECORDER = os.path.dirname(__file__)

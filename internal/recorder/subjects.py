@@ -5,8 +5,8 @@ from functools import partial
 from itertools import count
 from weakref import ref
 
-from internal.trace.recorder.describe import describe, plain_text
-from internal.trace.recorder.state import Subject, TracedFrame
+from internal.recorder.describe import describe, plain_text
+from internal.recorder.state import Subject, TracedFrame
 from objects import PyGenObject
 
 

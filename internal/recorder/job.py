@@ -7,12 +7,12 @@ from pathlib import Path
 
 from attrs import asdict, frozen
 
+from internal.recorder.destination import WRITE_BYTES, Destination
+from internal.recorder.events import Level
+from internal.recorder.running import trace_program
+from internal.recorder.session import Session
+from internal.recorder.writers import Writer
 from internal.runner import Target
-from internal.trace.events import Level
-from internal.trace.recorder.destination import WRITE_BYTES, Destination
-from internal.trace.recorder.running import trace_program
-from internal.trace.recorder.session import Session
-from internal.trace.recorder.writers import Writer
 
 # The files in the folder that the two processes share.
 JOB, EVENTS, EXCEPTION = "job.json", "events.jsonl", "exception.txt"

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from itertools import count
 from typing import Unpack
 
-from internal.trace.events import Details, Event, EventName
-from internal.trace.recorder.places import NOWHERE, Place, Places
-from internal.trace.recorder.state import Operation, Subject, Thread
-from internal.trace.recorder.subjects import Subjects
-from internal.trace.recorder.views import Views
+from internal.recorder.events import Details, Event, EventName
+from internal.recorder.places import NOWHERE, Place, Places
+from internal.recorder.state import Operation, Subject, Thread
+from internal.recorder.subjects import Subjects
+from internal.recorder.views import Views
 
 type Sink = Callable[[Event], object]
 

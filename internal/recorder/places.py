@@ -6,7 +6,7 @@ from types import CodeType
 
 from internal.host.reporting import current_frame
 from internal.host.routing import is_routed
-from internal.trace.recorder.describe import plain_text
+from internal.recorder.describe import plain_text
 from objects.frame import Frame
 
 type Place = tuple[str | None, int | None]

@@ -5,9 +5,9 @@ from weakref import ReferenceType
 
 from attrs import Factory, define
 
-from internal.trace.events import EventName, Row, Snapshot
-from internal.trace.recorder.instrument import Site
-from internal.trace.recorder.places import Place
+from internal.recorder.events import EventName, Row, Snapshot
+from internal.recorder.instrument import Site
+from internal.recorder.places import Place
 from objects import PyGenObject
 from objects.frame import Frame
 

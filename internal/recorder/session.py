@@ -8,13 +8,13 @@ from typing import Any, TextIO
 from internal import pin
 from internal.host.hiding import hide
 from internal.host.thread import REMAINING
-from internal.trace.events import SCHEMA, Level
-from internal.trace.recorder.describe import plain_text
-from internal.trace.recorder.instrument import hooks, probes
-from internal.trace.recorder.reporter import Reporter, Sink, bare_event
-from internal.trace.recorder.state import TracedFrame
-from internal.trace.recorder.subjects import Subjects
-from internal.trace.recorder.tracer import Tracer
+from internal.recorder.describe import plain_text
+from internal.recorder.events import SCHEMA, Level
+from internal.recorder.instrument import hooks, probes
+from internal.recorder.reporter import Reporter, Sink, bare_event
+from internal.recorder.state import TracedFrame
+from internal.recorder.subjects import Subjects
+from internal.recorder.tracer import Tracer
 from objects import FrameState, PyGenObject
 from objects.frame import Frame
 from objects.runtime import _PyThreadState_GET

@@ -2,7 +2,7 @@
 
 from opcode import hasarg, opmap
 
-from internal.trace.events import Event
+from internal.recorder.events import Event
 
 PLACE_WIDTH = 18
 MOST_INDENTS = 20
