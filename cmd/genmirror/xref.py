@@ -11,7 +11,7 @@ from internal.cpython.index import INDEX_PATH
 from internal.cpython.indexing.regenerate import regenerate
 from internal.errors import UsageError
 from internal.gotree.option import add_port_option, load_port
-from internal.mirror.anchors import ROOT
+from internal.mirror import ROOT
 from internal.mirror.table import load_table
 from internal.wording import count
 from internal.xref.checking import account, documents, rules

@@ -8,7 +8,7 @@ from internal.audit.statements import needing_anchors
 from internal.audit.tree import Audit, Finding
 from internal.audit.uncited import Uncited
 from internal.audit.verdicts import Verdict, named_in
-from internal.mirror.anchors import format_lines
+from internal.cpython.lines import format_lines
 from internal.mirror.table import Table
 from internal.wording import count
 

@@ -8,7 +8,7 @@ from internal.conform.diagnosis.coverage import SuiteCoverage
 from internal.cpython.index import load_index
 from internal.errors import UsageError
 from internal.gotree.port import Port
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 from internal.mirror.gopy import go_name
 from internal.scenarios.catalog import Scenario, all_scenarios
 

@@ -7,9 +7,8 @@ from itertools import groupby
 from internal.gogen.expressions import Expressions
 from internal.gogen.layout import BLANK, Line, line
 from internal.gogen.prose import Prose
-from internal.gogen.source import Untranslatable
 from internal.gogen.types import BOOL
-from internal.mirror.anchors import INVARIANT
+from internal.mirror import INVARIANT, Untranslatable
 from internal.mirror.syntax import intro_end
 
 

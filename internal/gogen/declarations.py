@@ -10,11 +10,11 @@ from internal.gogen.expressions import Expressions, quoted
 from internal.gogen.layout import BLANK, Line, block, indented, line, separated
 from internal.gogen.program import Program, in_objects
 from internal.gogen.prose import Prose, uncapitalized, with_article
-from internal.gogen.source import Source, documented
 from internal.gogen.statements import Body
 from internal.gogen.symbols import Field, Role, Symbol, is_enum, repeats_member
 from internal.gogen.types import INT, Kind, Type
-from internal.mirror.syntax import is_idle
+from internal.mirror import Source
+from internal.mirror.syntax import documented, is_idle
 
 
 def file_lines(program: Program, prose: Prose, source: Source) -> list[Line]:

@@ -10,10 +10,17 @@ from pathlib import Path
 from attrs import evolve
 
 from internal.gogen import names
-from internal.gogen.source import Source, documented
 from internal.gogen.symbols import Field, Role, Symbol, definitions, is_enum
 from internal.gogen.types import BY_NAME, NOTHING, OBJECT, STRING, Kind, Type
-from internal.mirror.anchors import PACKAGES, ROOT, mirror_paths
+from internal.mirror import (
+    ROOT,
+    Untranslatable,
+    mirror_paths,
+    parse_source,
+    read_texts,
+    runtime_paths,
+)
+from internal.mirror.syntax import documented
 
 NIL = ("NULL", "NO_FRAME")
 ZEROS = (*NIL, "None", "False", "0", "()", "field(init=False)")
@@ -21,18 +28,17 @@ ZEROS = (*NIL, "None", "False", "0", "()", "field(init=False)")
 
 def read_program(root: Path = ROOT) -> Program:
     """Read the mirror and its runtime from a checkout or an installation."""
-    runtime = (
-        path for package in PACKAGES for path in sorted(root.glob(f"{package}/runtime/*.py"))
-    )
-    paths = [*mirror_paths(root), *(path.relative_to(root).as_posix() for path in runtime)]
-    return Program({path: (root / path).read_text(encoding="utf-8-sig") for path in paths})
+    return Program(read_texts([*mirror_paths(root), *runtime_paths(root)], root))
 
 
 class Program:
     """The mirror has one namespace, as the C has. Hooks are kept in it as `NAMEHook`."""
 
     def __init__(self, texts: Mapping[str, str]) -> None:
-        sources = [Source(path, text) for path, text in texts.items()]
+        try:
+            sources = [parse_source(path, text) for path, text in texts.items()]
+        except SyntaxError as error:
+            raise Untranslatable(f"{error.filename}:{error.lineno}: {error.msg}") from None
         self.mirror = [source for source in sources if "/runtime/" not in source.path]
         self.used_in: defaultdict[str, set[str]] = defaultdict(set)
         for source in self.mirror:

@@ -8,9 +8,9 @@ from internal.gogen import names
 from internal.gogen.comments import Comments
 from internal.gogen.expressions import OPERATORS, Expressions
 from internal.gogen.layout import BLANK, Line, indented, line
-from internal.gogen.source import is_docstring
 from internal.gogen.types import BOOL, ERROR, INT, NOTHING, Type
 from internal.gogen.variables import Names, assigned, needed
+from internal.mirror.syntax import is_docstring
 
 SPRINTF = re.compile(r'(fmt\.Sprintf\()("[^"]*",) (.*)')
 

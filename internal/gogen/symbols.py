@@ -6,9 +6,9 @@ from enum import Enum, auto
 
 from attrs import frozen
 
-from internal.gogen.source import Source, documented
 from internal.gogen.types import Type
-from internal.mirror.syntax import defined_name
+from internal.mirror import Source
+from internal.mirror.syntax import defined_name, documented
 
 
 class Role(Enum):

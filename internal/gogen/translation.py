@@ -13,8 +13,7 @@ from internal.gogen.layout import Line, block, line, render, separated
 from internal.gogen.program import Program, read_program
 from internal.gogen.prose import Prose
 from internal.gogen.runtime import ABOUT, runtime_lines, type_test_lines
-from internal.gogen.source import Source
-from internal.mirror.anchors import PACKAGES
+from internal.mirror import PACKAGES, Source
 
 DEFAULT_MODULE = "genmirror"
 

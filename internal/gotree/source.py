@@ -11,9 +11,9 @@ from pathlib import Path, PurePath
 from attrs import field, frozen
 
 from internal.cpython.index import Index, Symbol
+from internal.cpython.lines import parse_lines
 from internal.gotree.citations import Citation, holds, read_citations
 from internal.gotree.syntax import Declaration, Syntax, parse
-from internal.mirror.anchors import parse_lines
 
 # `// C:391`, `// C:209-210, 215`. Another comment may come before it, and prose may follow it.
 ANCHOR = re.compile(rb"(?://|/\*) ?C:(\d{1,5}(?:-\d{1,5})?(?:, ?\d{1,5}(?:-\d{1,5})?)*)\b")

@@ -7,8 +7,8 @@ from typing import Any
 
 from attrs import frozen
 
+from internal.cpython.lines import parse_lines
 from internal.errors import UsageError
-from internal.mirror.anchors import parse_lines
 
 EXCUSES_PATH = "internal/mirror/data/excuses.toml"
 GROUNDS = {"memory-management": "memory management", "c-api-only": "C API only", "empty": "empty"}

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import pairwise
 
 type Member = ast.stmt | ast.ExceptHandler | ast.keyword | ast.expr
 """A statement of a function, a field of a class, or a slot or row of a table."""
@@ -73,6 +74,19 @@ def docstring(definition: ast.stmt, following: ast.stmt | None = None) -> ast.Co
         case ast.Expr(value=ast.Constant(value=str()) as text):
             return text
     return None
+
+
+def documented(body: list[ast.stmt]) -> Iterator[tuple[ast.stmt, str]]:
+    """Each statement of a module or a class, with the docstring that is in it or follows it."""
+    for node, following in pairwise([*body, ast.Pass()]):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield node, ast.get_docstring(node) or ""
+        elif not is_docstring(node):
+            yield node, ast.get_docstring(ast.Module([following], [])) or ""
+
+
+def is_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def lines_of(node: Member) -> range:

@@ -7,9 +7,10 @@ from attrs import evolve, frozen
 
 from internal.cpython.index import GENOBJECT, Index, Kind, Symbol, load_index
 from internal.cpython.perimeter import Perimeter, load_perimeter
-from internal.mirror.anchors import ROOT, Cited, Mirror, load_mirror
 from internal.mirror.excuses import Excuses, load_excuses
 from internal.mirror.gopy import GoName, go_name
+from internal.mirror.reading import ROOT, load_mirror
+from internal.mirror.records import Cited, Mirror
 
 
 @frozen

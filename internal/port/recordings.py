@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from attrs import evolve, frozen
 
 from internal.errors import UsageError
-from internal.mirror.anchors import ROOT
+from internal.mirror import ROOT
 from internal.port.recorder.steps import Steps, shape, step_text
 
 COVERING = Path(__file__).with_name("covering.txt")

@@ -20,14 +20,12 @@ import ast
 import importlib
 from collections.abc import Callable
 from functools import cache
-from operator import attrgetter
-from pathlib import Path
 from types import CodeType, FunctionType
 
 from attrs import evolve, frozen
 
 from internal.host.hiding import hide_code
-from internal.mirror.anchors import Definition, MirrorFunction, definitions, load_mirror
+from internal.mirror import MirrorFunction, load_mirror
 
 
 @frozen(eq=False)
@@ -76,28 +74,15 @@ class Probe:
 @cache
 def probes() -> tuple[Probe, ...]:
     """One for each function that cites the C. A header's one-line macros are not stepped into."""
-    functions = {
-        (cited.module, cited.name): cited
-        for cited in load_mirror().functions
-        if not cited.c_file.endswith(".h")
-    }
-    found: list[Probe] = []
-    for name in {module for module, _ in functions}:
-        module = importlib.import_module(name)
-        tree = ast.parse(Path(str(module.__file__)).read_bytes())
-        found += [
-            probe(attrgetter(qualname)(module), definition, functions[name, qualname])
-            for qualname, definition in definitions(tree)
-            if (name, qualname) in functions
-        ]
-    return tuple(found)
+    return tuple(probe(f) for f in load_mirror().functions if not f.c_file.endswith(".h"))
 
 
-def probe(function: FunctionType, definition: Definition, cited: MirrorFunction) -> Probe:
+def probe(cited: MirrorFunction) -> Probe:
+    function = getattr(importlib.import_module(cited.module), cited.name)
     plain = function.__code__
-    rewriter = Rewriter(function, definition, cited)
+    rewriter = Rewriter(function, cited)
     module = ast.fix_missing_locations(ast.Module([rewriter.rewrite()], []))
-    code = find_code(compile(module, plain.co_filename, "exec"), definition.name)
+    code = find_code(compile(module, plain.co_filename, "exec"), cited.name)
     constants = [rewriter.constants.get(c, c) if type(c) is str else c for c in code.co_consts]
     return Probe(function, plain, hide_code(code.replace(co_consts=tuple(constants))))
 
@@ -120,10 +105,8 @@ def acted_on(parameters: list[ast.arg]) -> int | None:
 class Rewriter(ast.NodeTransformer):
     """Adds the hooks to one function."""
 
-    def __init__(
-        self, function: FunctionType, definition: Definition, cited: MirrorFunction
-    ) -> None:
-        self.definition = definition
+    def __init__(self, function: FunctionType, cited: MirrorFunction) -> None:
+        self.definition = definition = cited.source.copy_of(cited.node)
         self.parameters = [*definition.args.posonlyargs, *definition.args.args]
         acts_on = acted_on(self.parameters)
         self.start = Site(function, acts_on, cited.line, cited.path, cited.c_file, cited.c_symbol)
@@ -131,7 +114,7 @@ class Rewriter(ast.NodeTransformer):
         self.constants: dict[str, object] = {}
         """A syntax tree holds only literals, so a string stands in for each of these objects."""
 
-    def rewrite(self) -> Definition:
+    def rewrite(self) -> ast.FunctionDef:
         definition = self.definition
         names = [parameter.arg for parameter in self.parameters]
         enter = self.call("enter", self.constant(self.start), *map(ast.Name, names))

@@ -8,7 +8,7 @@ from attrs import field, frozen
 
 from internal.gogen.translation import GoFile, load_translation
 from internal.gotree.port import Counterpart, Port
-from internal.mirror.anchors import Anchor, Cited
+from internal.mirror import Anchor, Cited
 from internal.mirror.table import Entry, Table
 from internal.pages.highlight import Language
 
@@ -101,9 +101,9 @@ class Sources:
 
     def python(self, entry: Entry, cited: Cited) -> Code:
         name = entry.python if entry.python and cited is entry.mirrors[0] else cited.dotted
-        source = self.table.mirror.sources[cited.path][cited.start - 1 : cited.end]
-        text = dict(enumerate(source, cited.start))
-        return Code(Column.PYTHON, name, cited.path, cited.line, text, cited.c_line, cited.ties)
+        return Code(
+            Column.PYTHON, name, cited.path, cited.line, cited.text, cited.c_line, cited.ties
+        )
 
     def go(self, cited: Cited) -> Code | None:
         translation = load_translation()

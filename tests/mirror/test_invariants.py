@@ -1,9 +1,7 @@
 """The C's asserts, which the mirror restates in `# invariant:` comments, hold as programs run."""
 
 import importlib
-import re
 from collections import Counter
-from pathlib import Path
 from types import CodeType
 
 import pytest
@@ -11,13 +9,12 @@ import pytest
 import objects.runtime
 import vm.runtime
 from internal.host.hiding import hide_code
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 from tests.mirror.differential.harness import observe
 from tests.mirror.differential.kinds import KINDS, advance, awaitables, define, operations
 from tests.mirror.differential.language import SECTIONS, programs
 from vm.interpreter.program import watch
 
-INVARIANT = re.compile(r"# invariant: (.*?)  # C:.*")
 BODY = "try:\n    YIELD(1)\n    FROM(child())\nfinally:\n    YIELD(2)"
 
 
@@ -35,14 +32,13 @@ def outcomes(monkeypatch):
             monkeypatch.setattr(module, name, names[name], raising=False)
     for function in cited:
         module = modules[function.module]
-        lines = Path(module.__file__).read_text(encoding="utf-8").split("\n")
-        source = "\n".join(
-            INVARIANT.sub(rf"note('{function.path}:{number}', bool(\1))", line)
-            for number, line in enumerate(lines, 1)
-        )
-        codes = [
-            c for c in compile(source, module.__file__, "exec").co_consts if type(c) is CodeType
-        ]
+        lines = dict(function.text)
+        for found in function.invariants:
+            note = f"note('{function.path}:{found.line}', bool({found.expression}))"
+            lines[found.line] = lines[found.line].partition("#")[0] + note
+        source = "\n" * (function.start - 1) + "\n".join(lines.values())
+        constants = compile(source, module.__file__, "exec").co_consts
+        codes = [constant for constant in constants if type(constant) is CodeType]
         (code,) = [code for code in codes if code.co_name == function.name]
         monkeypatch.setattr(getattr(module, function.name), "__code__", hide_code(code))
     watch(lambda frame, instruction: None)

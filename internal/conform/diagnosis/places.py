@@ -6,7 +6,8 @@ from functools import cache
 from attrs import frozen
 
 from internal.cpython.index import permalink
-from internal.mirror.anchors import format_lines, load_mirror
+from internal.cpython.lines import format_lines
+from internal.mirror import load_mirror
 from internal.recorder.passages import CLine
 
 

@@ -13,7 +13,7 @@ from internal.conform.report.baseline import Mark, Standing
 from internal.conform.report.findings import Report, Run
 from internal.conform.report.quotes import quote
 from internal.conform.running.results import Status
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 from internal.pages import highlight_lines, render_page
 from internal.scenarios.catalog import Scenario
 

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from internal.conform.diagnosis.places import Place
 from internal.cpython.ctext import CText
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 from internal.wording import count
 
 MOST_LINES = 10
@@ -44,6 +44,6 @@ def quote(place: Place, c_text: CText) -> Quote:
     if place.file in c_text:
         return Quote(None, numbered({n: c_text[place.file][n - 1] for n in place.lines}))
     path = place.mirror.path
-    source = load_mirror().sources[path]
+    source = load_mirror().sources[path].lines
     lines = {n: source[n - 1] for s in place.statements if s.path == path for n in s.lines}
     return Quote(f"from the mirror, {path}", numbered(lines))

@@ -26,7 +26,7 @@ from internal.gogen.symbols import Role, Symbol
 from internal.gogen.types import BOOL, OBJECT, Kind, Type
 from internal.gogen.variables import assigned
 from internal.host.hiding import hide, hide_code
-from internal.mirror.anchors import Cited, load_mirror
+from internal.mirror import Cited, load_mirror
 from internal.port.recorder.calls import IDENTITY, Recording, Signature, Slot
 from internal.port.recorder.steps import LIST, NIL, Word
 from objects import NULL
@@ -61,8 +61,7 @@ def instrument(program: Program) -> Recording:
 
 
 def loaded(symbol: Symbol) -> Any:  # Any: whatever its role says
-    module = symbol.source.path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-    return getattr(importlib.import_module(module), symbol.name)
+    return getattr(importlib.import_module(symbol.source.module), symbol.name)
 
 
 def known_objects(program: Program) -> Iterator[tuple[int, str]]:
@@ -128,10 +127,7 @@ class Rewriter(ast.NodeTransformer):
         return define(inner, original), define(outer, original)
 
     def rewritten(self) -> ast.FunctionDef:
-        node = self.function.node
-        # Blank lines keep the numbers. Parsing again is quicker than copying the tree.
-        lines = self.function.source.lines[node.lineno - 1 : node.end_lineno]
-        (copy,) = ast.parse("\n" * (node.lineno - 1) + "\n".join(lines)).body
+        copy = self.function.source.copy_of(self.function.node)
         assert isinstance(copy, ast.FunctionDef)
         copy.body.append(ast.copy_location(ast.Return(), copy.body[-1]))
         copy.type_params = []

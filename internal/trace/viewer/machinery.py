@@ -10,7 +10,7 @@ from markupsafe import Markup
 from internal.cpython.ctext import CText
 from internal.cpython.index import load_index, permalink
 from internal.gogen.translation import load_translation
-from internal.mirror.anchors import Anchor, MirrorFunction, load_mirror
+from internal.mirror import Anchor, MirrorFunction, load_mirror
 from internal.mirror.gopy import go_name
 from internal.pages import Language, highlight_lines
 from internal.recorder.events import Event
@@ -51,7 +51,7 @@ def statement_lines(function: MirrorFunction, anchor: Anchor) -> dict[str, Seque
 
 
 def function_texts(function: MirrorFunction, c_text: CText) -> dict[str, object]:
-    source, span = load_mirror().sources[function.path], range(function.start, function.end + 1)
+    source, span = function.source.lines, range(function.start, function.end + 1)
     return {
         "c": c_excerpt(function, c_text),
         "mirror": Excerpt(

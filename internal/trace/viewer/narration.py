@@ -7,7 +7,7 @@ Whatever a sentence says will happen is read from the rest of the trace, and nev
 from collections.abc import Sequence
 
 from internal.cpython.index import BYTECODES
-from internal.mirror.anchors import MirrorFunction, load_mirror
+from internal.mirror import MirrorFunction, load_mirror
 from internal.recorder.events import Event
 from internal.recorder.text import instruction, label, limit_notice, operation_text, runs
 from internal.trace.viewer.machinery import statements_at

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 from internal.cpython.ctext import HOW_TO_GET, CText
 from internal.cpython.index import GENOBJECT
-from internal.mirror.anchors import MirrorFunction
+from internal.mirror import MirrorFunction
 from internal.pages import highlight_lines, render_page
 from internal.recorder.events import Event, Level, Snapshot
 from internal.recorder.text import limit_notice

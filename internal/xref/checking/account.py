@@ -7,7 +7,7 @@ from enum import StrEnum
 from attrs import frozen
 
 from internal.cpython.index import Kind, Role, Statement, Symbol
-from internal.mirror.anchors import Anchor, Cited
+from internal.mirror import Anchor, Cited
 from internal.mirror.table import Table
 from internal.wording import count
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from internal.cpython.index import Kind, Role
-from internal.mirror.anchors import Problem
+from internal.mirror import Problem
 from internal.mirror.table import Table
 from internal.xref.checking.account import Fate, Item
 
@@ -22,7 +22,7 @@ def check_agreement(table: Table, statements: Sequence[Item]) -> Iterator[Proble
     for before, item in zip((None, *statements), statements, strict=False):
         if item.fate is not Fate.ANCHORED or not item.statement.role.needs_anchor:
             continue
-        code, (cited, anchor) = python_of(table, item), item.anchors[0]
+        code, (cited, anchor) = python_of(item), item.anchors[0]
         faults = [
             f"names {name}"
             for name, lines in named[item.symbol.file]
@@ -56,9 +56,9 @@ def shared_names(table: Table) -> dict[str, str]:
     return shared
 
 
-def python_of(table: Table, item: Item) -> str:
+def python_of(item: Item) -> str:
     return "\n".join(
         COMMENT.sub("", line)
         for cited, anchor in item.anchors
-        for line in table.mirror.sources[cited.path][anchor.line - 1 : anchor.end_line]
+        for line in cited.source.lines[anchor.line - 1 : anchor.end_line]
     )

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from internal import pin
 from internal.cpython.index import GENOBJECT, Kind, permalink
+from internal.cpython.lines import format_lines
 from internal.errors import UsageError
 from internal.files import replace_file
 from internal.gogen.translation import load_translation
-from internal.mirror.anchors import Problem, format_lines
+from internal.mirror import Problem
 from internal.mirror.table import Entry, Table
 from internal.xref.checking.account import summarize
 from internal.xref.terms import borrowed

@@ -6,8 +6,9 @@ from itertools import chain
 
 from internal import pin
 from internal.cpython.index import GENOBJECT, CFile, Role, Symbol, fingerprint
+from internal.cpython.lines import format_lines
 from internal.cpython.perimeter import PERIMETER_PATH
-from internal.mirror.anchors import Cited, Problem, format_lines
+from internal.mirror import Cited, Problem
 from internal.mirror.excuses import EXCUSES_PATH
 from internal.mirror.table import Table
 from internal.xref.checking.account import Fate, Item, items

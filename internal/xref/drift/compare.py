@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from internal.cpython.index import FILES, GENOBJECT, CFile, Symbol
 from internal.cpython.indexing.cparse import describe
-from internal.mirror.anchors import Cited
+from internal.mirror import Cited
 from internal.mirror.table import Entry, Table
 
 RENAME_SIMILARITY = 0.6

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from internal import pin
 from internal.cpython.ctext import split_lines
 from internal.cpython.index import FILES
-from internal.mirror.anchors import format_lines
+from internal.cpython.lines import format_lines
 from internal.xref.drift.compare import Change, Hunk, Status
 
 HEADINGS = {

@@ -6,7 +6,7 @@ from itertools import chain, pairwise, zip_longest
 from attrs import frozen
 
 from internal.cpython.index import CFile, fingerprint
-from internal.mirror.anchors import Cited
+from internal.mirror import Cited
 from internal.mirror.table import Entry, Table
 from internal.xref.columns import Code, Column, Sources
 

@@ -14,7 +14,7 @@ from rich.text import Text
 from internal.console import VERTICAL_BAR, Console
 from internal.cpython.ctext import HOW_TO_GET, CText
 from internal.cpython.index import Kind, permalink
-from internal.mirror.anchors import format_lines
+from internal.cpython.lines import format_lines
 from internal.mirror.table import Entry, Table
 from internal.xref.checking.account import disposition
 from internal.xref.columns import Code, Column, Sources

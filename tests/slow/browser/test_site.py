@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from genmirror.main import main
 from internal.cpython.index import CEVAL, GENOBJECT
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 from internal.mirror.table import load_table
 from internal.xref.columns import Column, Sources
 from internal.xref.programs import load_programs
@@ -296,7 +296,7 @@ def test_a_selection_holds_one_language(site, open_page):
 
     drag(page, mirror_of(396), mirror_of(400))
     path, first = mirror_of(396).split(":")
-    source = load_mirror().sources[path][int(first) - 1 : int(mirror_of(400).split(":")[1])]
+    source = load_mirror().sources[path].lines[int(first) - 1 : int(mirror_of(400).split(":")[1])]
     assert copied(page) == "\n".join(source)
 
     line(page, "gen_close").locator(".python .name").hover()

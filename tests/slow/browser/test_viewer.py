@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from internal.cpython.index import GENOBJECT, load_index, permalink
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 from internal.trace.viewer.machinery import function_texts, locate, statement_lines
 from tests.slow.browser.address import expect_fragment
 from tests.tools.trace.support import ROOT, genmirror, save

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from internal.conform.diagnosis.stubs import ENTRY_POINTS
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 
 
 class Fault(NamedTuple):
@@ -92,7 +92,7 @@ SLIPS = {
 
 def changed(path, line, slip):
     """A file of the mirror, with a slip in the statement that starts on this line."""
-    tree = ast.parse("\n".join(load_mirror().sources[path]))
+    tree = ast.parse("\n".join(load_mirror().sources[path].lines))
     node = next((n for n in ast.walk(tree) if isinstance(n, ast.stmt) and n.lineno == line), None)
     return ast.unparse(tree) if slip(node) else None
 

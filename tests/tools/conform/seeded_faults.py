@@ -22,7 +22,7 @@ from internal.conform.running.implementation import Implementation
 from internal.conform.running.process import Finished
 from internal.conform.running.results import Result
 from internal.cpython.index import GENOBJECT
-from internal.mirror.anchors import ROOT
+from internal.mirror import ROOT
 from internal.scenarios.catalog import all_scenarios
 from tests.tools.conform import faults
 

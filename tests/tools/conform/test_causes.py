@@ -8,7 +8,7 @@ from internal.conform.diagnosis.places import Place
 from internal.conform.diagnosis.stubs import ENTRY_POINTS
 from internal.conform.report.quotes import numbered, quote
 from internal.cpython.index import GENOBJECT
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 from tests.tools.conform.ports import port, rewriting
 
 BARE = "gen-bare-suspended-"
@@ -179,7 +179,7 @@ class TestQuotes:
         assert from_c.caption is None
         assert [row.text for row in from_c.rows] == ["c 391", "...", "c 396"]
         ours = quote(place, {})
-        source = load_mirror().sources[place.mirror.path]
+        source = load_mirror().sources[place.mirror.path].lines
         assert ours.caption == f"from the mirror, {place.mirror.path}"
         assert ours.rows[0].text == source[ours.rows[0].number - 1].strip()
         assert "# C:391" in ours.rows[0].text

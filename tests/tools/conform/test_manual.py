@@ -10,7 +10,7 @@ import pytest
 
 from internal.conform import selection
 from internal.conform.report.baseline import read_baseline
-from internal.mirror.anchors import ROOT
+from internal.mirror import ROOT
 from internal.scenarios.catalog import all_scenarios
 from tests.tools.conform.ports import dropping_close_value, genmirror, port, rewriting
 

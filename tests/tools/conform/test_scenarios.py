@@ -11,7 +11,7 @@ from internal.conform.running.implementation import Implementation
 from internal.conform.running.process import Finished
 from internal.conform.running.results import Result
 from internal.cpython.index import GENOBJECT, load_index
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 from internal.scenarios.catalog import EXPECTED, all_scenarios, read_table
 from tests.tools.conform import faults
 from tests.tools.conform.ports import CPYTHON

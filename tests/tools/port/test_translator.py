@@ -10,10 +10,9 @@ import pytest
 from internal import gogen
 from internal.gogen import names
 from internal.gogen.program import Program
-from internal.gogen.source import Untranslatable
 from internal.gogen.symbols import Role
 from internal.gogen.translation import Translation, load_translation
-from internal.mirror.anchors import ROOT, load_mirror
+from internal.mirror import ROOT, Untranslatable, load_mirror
 
 RUNTIME = """\
 type Error = BaseException | None

@@ -18,7 +18,7 @@ from pathlib import Path
 from attrs import frozen
 
 from internal.cpython.index import BYTECODES, GENOBJECT, load_index
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 from tests.tools.trace import matrix
 from tests.tools.trace.gcov_build import executed_lines, lines_with_code
 from tests.tools.trace.support import named, record_in_isolation, trace

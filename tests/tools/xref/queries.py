@@ -1,7 +1,7 @@
 """Queries that both the command and the site's search must answer, with what they find."""
 
 from internal.cpython.index import GENOBJECT
-from internal.mirror.anchors import load_mirror
+from internal.mirror import load_mirror
 from internal.mirror.table import load_table
 from internal.xref.columns import Sources
 

@@ -1,6 +1,7 @@
 import pytest
 
-from internal.mirror.anchors import Anchor, Invariant, format_lines, parse_lines, parse_mirror
+from internal.cpython.lines import format_lines, parse_lines
+from internal.mirror import Anchor, Invariant, parse_mirror
 
 SOURCE = '''\
 class Door:

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from attrs import evolve
 
-from internal.mirror.anchors import ROOT, mirror_paths, parse_mirror
+from internal.mirror import ROOT, mirror_paths, parse_mirror
 from internal.mirror.excuses import EXCUSES_PATH, parse_excuses
 from internal.mirror.table import load_table
 from internal.xref.checking import account, documents, rules

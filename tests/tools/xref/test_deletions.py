@@ -5,7 +5,7 @@ import re
 import pytest
 from attrs import evolve
 
-from internal.mirror.anchors import MirrorFunction, load_mirror, parse_mirror
+from internal.mirror import MirrorFunction, load_mirror, parse_mirror
 from internal.mirror.table import load_table
 from internal.xref.checking import rules
 
@@ -17,7 +17,7 @@ def without(cited, anchor):
 
     A branch loses only its condition, so that no other anchor goes with it.
     """
-    lines = list(TABLE.mirror.sources[cited.path])
+    lines = list(cited.source.lines)
     indent, word = re.match(r"( *)(\w*)", lines[anchor.line - 1]).groups()
     if word in ("if", "elif", "while"):
         filler = f"{indent}{word} True:  # ours"

@@ -8,7 +8,7 @@ from internal import pin
 from internal.cpython import index
 from internal.cpython.index import BYTECODES, CEVAL, GENOBJECT, load_index
 from internal.cpython.indexing.cparse import describe
-from internal.mirror.anchors import format_lines
+from internal.cpython.lines import format_lines
 from tests.tools.xref import toy
 
 REAL_CHECKOUT = os.environ.get("GENMIRROR_CPYTHON")

@@ -1,7 +1,7 @@
 import re
 import shlex
 
-from internal.mirror.anchors import ROOT
+from internal.mirror import ROOT
 
 MANUAL = (ROOT / "docs/xref.md").read_text()
 

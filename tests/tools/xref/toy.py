@@ -3,7 +3,7 @@
 from internal.cpython.index import GENOBJECT
 from internal.cpython.indexing.cparse import build_index
 from internal.cpython.perimeter import Perimeter
-from internal.mirror.anchors import parse_mirror
+from internal.mirror import parse_mirror
 from internal.mirror.excuses import parse_excuses
 from internal.mirror.table import Table
 

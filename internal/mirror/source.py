@@ -3,8 +3,7 @@
 import ast
 import io
 import tokenize
-from collections.abc import Iterator
-from itertools import pairwise
+from functools import lru_cache
 
 from attrs import frozen
 
@@ -12,7 +11,7 @@ from internal.errors import UsageError
 
 
 class Untranslatable(UsageError):
-    """Python that is outside the translator's subset. The message starts with `file:line`."""
+    """Python outside the subset that a tool can read. The message starts with `file:line`."""
 
 
 @frozen
@@ -25,19 +24,26 @@ class Comment:
 
 
 class Source:
+    """`path` is from the top of the project, as in `objects/generator.py`."""
+
     def __init__(self, path: str, text: str) -> None:
-        self.path, self.lines = path, text.splitlines()
+        self.path, self.lines = path, tuple(text.split("\n"))
         self.package = path.partition("/")[0]
-        try:
-            self.tree = ast.parse(text, path)
-        except SyntaxError as error:
-            raise Untranslatable(f"{path}:{error.lineno}: {error.msg}") from None
+        self.module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        self.tree = ast.parse(text, path)
         self.comments: dict[int, Comment] = {}
         for token in tokenize.generate_tokens(io.StringIO(text).readline):
             if token.type == tokenize.COMMENT:
                 line, column = token.start
                 is_alone = not token.line[:column].strip()
                 self.comments[line] = Comment(token.string[1:].strip(), column, is_alone)
+
+    def copy_of[T: ast.stmt](self, node: T) -> T:
+        """A top-level definition for the caller to change. Parsing is quicker than `deepcopy`."""
+        lines = self.lines[node.lineno - 1 : node.end_lineno]
+        (copy,) = ast.parse("\n" * (node.lineno - 1) + "\n".join(lines), self.path).body
+        assert isinstance(copy, type(node))
+        return copy
 
     def refuse(self, node: ast.AST, why: str = "") -> Untranslatable:
         code = ast.unparse(node).partition("\n")[0]
@@ -60,14 +66,7 @@ class Source:
         return above
 
 
-def documented(body: list[ast.stmt]) -> Iterator[tuple[ast.stmt, str]]:
-    """Each statement of a module or a class, with the docstring that is in it or follows it."""
-    for node, following in pairwise([*body, ast.Pass()]):
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            yield node, ast.get_docstring(node) or ""
-        elif not is_docstring(node):
-            yield node, ast.get_docstring(ast.Module([following], [])) or ""
-
-
-def is_docstring(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+@lru_cache(maxsize=100)
+def parse_source(path: str, text: str) -> Source:
+    """Each text is parsed once, whichever tools ask for it. It may raise `SyntaxError`."""
+    return Source(path, text)
