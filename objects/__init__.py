@@ -14,16 +14,18 @@ from typing import TYPE_CHECKING
 runpy.run_path(os.path.join(os.path.dirname(__path__[0]), "internal", "name_clashes.py"))
 
 from internal.host.hiding import hide_mirror
-from objects import awaitable, creation  # noqa: F401  # loaded so that they are hidden too
+from objects import creation  # noqa: F401  # loaded so that it is hidden too
 from objects.abstract import PyIter_Send
-from objects.async_gen_value import AsyncGenWrappedValue, AwaitableState
-from objects.binding import frame_objects  # noqa: F401  # likewise
-from objects.close import GeneratorClose, GeneratorExit
-from objects.frame import FrameState
-from objects.genobject import PyGenObject
+from objects.binding import frame_objects  # noqa: F401  # loaded so that it is hidden too
+from objects.generator import (
+    GeneratorClose,
+    GeneratorExit,
+    GeneratorSend,
+    GeneratorThrow,
+    PyGen_am_send,
+)
 from objects.runtime import NULL, Result
-from objects.send import GeneratorSend, PyGen_am_send
-from objects.throw import GeneratorThrow
+from objects.structs import AsyncGenWrappedValue, AwaitableState, FrameState, PyGenObject
 from objects.typeobject import PySendResult
 
 if TYPE_CHECKING:
@@ -37,11 +39,9 @@ if TYPE_CHECKING:
         IterableCoroutine,
     )
 else:
-    from objects.async_gen_asend import AsyncGenASend
-    from objects.async_gen_athrow import AsyncGenAThrow
     from objects.binding import IterableCoroutine
-    from objects.coro_wrapper import CoroWrapper
-    from objects.genobject import AsyncGenerator, Coroutine, Generator
+    from objects.coroutine import CoroWrapper
+    from objects.structs import AsyncGenASend, AsyncGenAThrow, AsyncGenerator, Coroutine, Generator
 
 __all__ = [
     "NULL",

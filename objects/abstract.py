@@ -1,5 +1,6 @@
 """Sending to any iterator or awaitable, as an event loop that is written in C does."""
 
+from objects.generator import PyGen_am_send, _PyGen_FetchStopIterationValue
 from objects.macros import PyIter_Check
 from objects.runtime import (
     NULL,
@@ -9,7 +10,6 @@ from objects.runtime import (
     PyObject_CallMethodOneArg,
     call_slot,
 )
-from objects.send import PyGen_am_send, _PyGen_FetchStopIterationValue
 from objects.typeobject import PYGEN_ERROR, PYGEN_NEXT, PYGEN_RETURN, SendResult
 
 

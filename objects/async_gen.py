@@ -5,7 +5,9 @@ Its methods run none of the body. Each returns an awaitable, which does so when 
 
 from objects.async_gen_asend import async_gen_asend_new
 from objects.async_gen_athrow import async_gen_athrow_new
-from objects.attributes import (
+from objects.coroutine import coro_get_cr_await
+from objects.generator import Finalize, PyGen_am_send, gen_dealloc, gen_traverse
+from objects.generator_type import (
     _gen_getcode,
     _gen_getframe,
     gen_get_name,
@@ -14,10 +16,6 @@ from objects.attributes import (
     gen_set_qualname,
     gen_sizeof,
 )
-from objects.coroutine import coro_get_cr_await
-from objects.finalize import Finalize, gen_dealloc
-from objects.frame import FRAME_STATE_SUSPENDED
-from objects.genobject import AsyncGenerator, async_gen_traverse
 from objects.macros import PyBool_FromLong, PyObject_SelfIter
 from objects.runtime import (
     NULL,
@@ -29,8 +27,14 @@ from objects.runtime import (
     _PyErr_WarnFormat,
     _PyThreadState_GET,
 )
-from objects.send import PyGen_am_send
+from objects.structs import FRAME_STATE_SUSPENDED, AsyncGenerator
 from objects.typeobject import PyAsyncMethods, PyGetSetDef, PyMemberDef, PyMethodDef, PyTypeObject
+
+# CPython: Objects/genobject.c:1479 async_gen_traverse
+async_gen_traverse = (
+    "ag_origin_or_finalizer",  # C:1482
+    *gen_traverse,  # C:1483
+)
 
 
 # CPython: Objects/genobject.c:1488 async_gen_repr

@@ -1,17 +1,22 @@
-"""The awaitable behind `asend()` and `__anext__()` (PEP 525)."""
+"""The awaitable behind `asend()` and `__anext__()`, and the values that it unwraps (PEP 525).
 
-from objects.async_gen_value import (
-    AWAITABLE_STATE_CLOSED,
-    AWAITABLE_STATE_INIT,
-    AWAITABLE_STATE_ITER,
-    AwaitableState,
-    async_gen_unwrap_value,
+An async generator's `yield` and its `await` both leave the frame through YIELD_VALUE. A yielded
+value is wrapped, and ends the awaitable that asked for it. An awaited one is bare, and passes
+through to the event loop.
+"""
+
+from objects.errors import _PyErr_WarnUnawaitedAgenMethod
+from objects.generator import (
+    GeneratorExit,
+    GeneratorSend,
+    GeneratorThrow,
+    _PyGen_SetStopIterationValue,
 )
-from objects.close import GeneratorExit
-from objects.genobject import AsyncGenerator
 from objects.macros import PyErr_ExceptionMatches, PyObject_SelfIter
 from objects.runtime import (
     NULL,
+    Error,
+    PyErr_SetNone,
     PyErr_SetString,
     PyExc_RuntimeError,
     PyExc_StopAsyncIteration,
@@ -19,28 +24,50 @@ from objects.runtime import (
     PyObject_CallFinalizerFromDealloc,
     PyObject_GC_New,
     Result,
-    struct,
+    _PyAsyncGenWrappedValue_CheckExact,
 )
-from objects.send import GeneratorSend
-from objects.throw import GeneratorThrow
+from objects.structs import (
+    AWAITABLE_STATE_CLOSED,
+    AWAITABLE_STATE_INIT,
+    AWAITABLE_STATE_ITER,
+    AsyncGenASend,
+    AsyncGenerator,
+    AsyncGenWrappedValue,
+)
 from objects.typeobject import PyAsyncMethods, PyMethodDef, PyTypeObject
-from objects.unawaited import _PyErr_WarnUnawaitedAgenMethod
 
 # ours: the C spells this out at each use
 ASEND_REUSED_MSG = "cannot reuse already awaited __anext__()/asend()"
+
 # ours: the C spells this out at each use
 ASEND_RUNNING_MSG = "anext(): asynchronous generator is already running"
 
 
-# CPython: Objects/genobject.c:1438 PyAsyncGenASend
-@struct
-class AsyncGenASend:
-    """One step of an async generator: from where it stands to its next `yield`."""
+# CPython: Objects/genobject.c:1728 async_gen_unwrap_value
+def async_gen_unwrap_value(gen: AsyncGenerator, result: object, err: Error) -> Result:
+    """Turn what came out of the frame into what the awaitable gives."""
+    if err is not None or result is NULL:  # C:1730
+        # `__anext__()` on a generator that has finished gives NULL with no error.
+        if err is None:  # C:1731
+            err = PyErr_SetNone(PyExc_StopAsyncIteration)  # C:1732
 
-    ags_gen: AsyncGenerator  # C:1440
-    ags_sendval: object  # C:1444
-    """NULL for `__anext__()`."""
-    ags_state: AwaitableState  # C:1446
+        # Either of these means that the body has ended, and did not fail.
+        if (  # C:1735-1736
+            PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration)
+            or PyErr_ExceptionMatches(err, GeneratorExit)
+        ):
+            gen.ag_closed = True  # C:1738
+
+        gen.ag_running_async = False  # C:1741
+        return None, err  # C:1742
+
+    if _PyAsyncGenWrappedValue_CheckExact(result):  # C:1745
+        # The generator's `yield` is the awaitable's `return`.
+        err = _PyGen_SetStopIterationValue(result.agw_val)  # C:1747
+        gen.ag_running_async = False  # C:1749
+        return None, err  # C:1750
+
+    return result, None  # C:1753
 
 
 # CPython: Objects/genobject.c:1761 async_gen_asend_dealloc
@@ -186,3 +213,25 @@ def async_gen_asend_new(gen: AsyncGenerator, sendval: object) -> AsyncGenASend:
     ags.ags_sendval = sendval  # C:1977
     ags.ags_state = AWAITABLE_STATE_INIT  # C:1978
     return ags  # C:1981
+
+
+# CPython: Objects/genobject.c:1999 async_gen_wrapped_val_traverse
+async_gen_wrapped_val_traverse = (
+    "agw_val",  # C:2002
+)
+
+# CPython: Objects/genobject.c:2007 _PyAsyncGenWrappedValue_Type
+_PyAsyncGenWrappedValue_Type: PyTypeObject[AsyncGenWrappedValue] = PyTypeObject(
+    tp_name="async_generator_wrapped_value",  # C:2009
+    tp_traverse=async_gen_wrapped_val_traverse,  # C:2030
+)
+
+
+# CPython: Objects/genobject.c:2051 _PyAsyncGenValueWrapperNew
+def _PyAsyncGenValueWrapperNew(val: object) -> AsyncGenWrappedValue:
+    """Wrap a value. The compiler calls this, as an intrinsic, before each `yield`."""
+    # invariant: val is not NULL  # C:2053
+    o = PyObject_GC_New(AsyncGenWrappedValue)  # C:2055-2058
+    # invariant: _PyAsyncGenWrappedValue_CheckExact(o)  # C:2063
+    o.agw_val = val  # C:2064
+    return o  # C:2066

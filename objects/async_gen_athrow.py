@@ -1,15 +1,15 @@
 """The awaitable behind `athrow()` and `aclose()` (PEP 525)."""
 
-from objects.async_gen_value import (
-    AWAITABLE_STATE_CLOSED,
-    AWAITABLE_STATE_INIT,
-    AWAITABLE_STATE_ITER,
-    AwaitableState,
-    async_gen_unwrap_value,
+from objects.async_gen_asend import async_gen_unwrap_value
+from objects.errors import _PyErr_WarnUnawaitedAgenMethod
+from objects.generator import (
+    ASYNC_GEN_IGNORED_EXIT_MSG,
+    NON_INIT_CORO_MSG,
+    GeneratorExit,
+    GeneratorSend,
+    GeneratorThrow,
+    _gen_throw,
 )
-from objects.close import ASYNC_GEN_IGNORED_EXIT_MSG, GeneratorExit
-from objects.frame import FRAME_STATE_FINISHED
-from objects.genobject import AsyncGenerator
 from objects.macros import PyErr_ExceptionMatches, PyObject_SelfIter, _PyArg_CheckPositional
 from objects.runtime import (
     NULL,
@@ -22,30 +22,25 @@ from objects.runtime import (
     PyObject_GC_New,
     Result,
     _PyAsyncGenWrappedValue_CheckExact,
-    struct,
 )
-from objects.send import NON_INIT_CORO_MSG, GeneratorSend
-from objects.throw import GeneratorThrow, _gen_throw
+from objects.structs import (
+    AWAITABLE_STATE_CLOSED,
+    AWAITABLE_STATE_INIT,
+    AWAITABLE_STATE_ITER,
+    FRAME_STATE_FINISHED,
+    AsyncGenAThrow,
+    AsyncGenerator,
+)
 from objects.typeobject import PyAsyncMethods, PyMethodDef, PyTypeObject
-from objects.unawaited import _PyErr_WarnUnawaitedAgenMethod
 
 # ours: the C spells this out at each use
 ATHROW_REUSED_MSG = "cannot reuse already awaited aclose()/athrow()"
+
 # ours: the C spells this out at each use
 ACLOSE_RUNNING_MSG = "aclose(): asynchronous generator is already running"
+
 # ours: the C spells this out at each use
 ATHROW_RUNNING_MSG = "athrow(): asynchronous generator is already running"
-
-
-# CPython: Objects/genobject.c:1453 PyAsyncGenAThrow
-@struct
-class AsyncGenAThrow:
-    """An exception to throw into an async generator, and the awaits that follow from it."""
-
-    agt_gen: AsyncGenerator  # C:1455
-    agt_args: tuple[object, ...] | None  # C:1459
-    """The arguments of `athrow()`, even if there were none. Absent for `aclose()`."""
-    agt_state: AwaitableState  # C:1461
 
 
 # CPython: Objects/genobject.c:2077 async_gen_athrow_dealloc

@@ -1,6 +1,21 @@
-"""The coroutine type (PEP 492). It runs as a generator does, but cannot be iterated."""
+"""The coroutine type (PEP 492), what `await` accepts, and the iterator behind `__await__`.
 
-from objects.attributes import (
+A coroutine runs as a generator does, but cannot be iterated.
+"""
+
+from objects.generator import (
+    Finalize,
+    GeneratorClose,
+    GeneratorSend,
+    GeneratorThrow,
+    PyGen_am_send,
+    _PyGen_GetCode,
+    _PyGen_yf,
+    gen_dealloc,
+    gen_iternext,
+    gen_traverse,
+)
+from objects.generator_type import (
     _gen_getcode,
     _gen_getframe,
     gen_get_name,
@@ -9,15 +24,67 @@ from objects.attributes import (
     gen_set_qualname,
     gen_sizeof,
 )
-from objects.close import GeneratorClose, _PyGen_yf
-from objects.coro_wrapper import CoroWrapper
-from objects.finalize import Finalize, gen_dealloc
-from objects.frame import FRAME_EXECUTING, FRAME_STATE_SUSPENDED
-from objects.genobject import Coroutine, PyGenObject, gen_traverse
-from objects.runtime import NULL, PyObject_GC_New, PyUnicode_FromFormat, Result
-from objects.send import GeneratorSend, PyGen_am_send
-from objects.throw import GeneratorThrow
+from objects.macros import CO_ITERABLE_COROUTINE, PyIter_Check, PyObject_SelfIter
+from objects.runtime import (
+    NULL,
+    PyCoro_CheckExact,
+    PyErr_SetString,
+    PyExc_TypeError,
+    PyGen_CheckExact,
+    PyObject_GC_New,
+    PyTuple_Pack,
+    PyUnicode_FromFormat,
+    Result,
+    call_slot,
+    get_frame_info,
+    has_slot,
+    struct,
+    tp_name,
+)
+from objects.structs import FRAME_EXECUTING, FRAME_STATE_SUSPENDED, Coroutine, PyGenObject
 from objects.typeobject import PyAsyncMethods, PyGetSetDef, PyMemberDef, PyMethodDef, PyTypeObject
+
+
+# CPython: Objects/genobject.c:1038 PyCoroWrapper
+@struct
+class CoroWrapper:
+    """What lets a generator's `yield from`, or an `__await__` method, drive a coroutine."""
+
+    cw_coroutine: PyGenObject  # C:1040
+
+
+# CPython: Objects/genobject.c:1049 gen_is_coroutine
+def gen_is_coroutine(o: object) -> bool:
+    """Whether this is a generator that `types.coroutine` has marked."""
+    if PyGen_CheckExact(o):  # C:1051
+        code = _PyGen_GetCode(o)  # C:1052
+        if code.co_flags & CO_ITERABLE_COROUTINE != 0:  # C:1053
+            return True  # C:1054
+    return False  # C:1057
+
+
+# CPython: Objects/genobject.c:1069 _PyCoro_GetAwaitableIter
+def _PyCoro_GetAwaitableIter(o: object) -> Result:
+    """The object that SEND will drive: a coroutine itself, or what `__await__` returns."""
+    if PyCoro_CheckExact(o) or gen_is_coroutine(o):  # C:1074
+        return o, None  # C:1076
+
+    if has_slot(o, "am_await"):  # C:1079-1083
+        res, err = call_slot(o, "am_await")  # C:1084
+        if err is None:  # C:1085
+            # PEP 492 asks for an iterator. To pass a coroutine on, return its `__await__()`.
+            if PyCoro_CheckExact(res) or gen_is_coroutine(res):  # C:1086
+                msg = "__await__() returned a coroutine"  # C:1090
+                return None, PyErr_SetString(PyExc_TypeError, msg)  # C:1089-1091, 1100
+            if not PyIter_Check(res):  # C:1092
+                msg = (  # C:1094-1096
+                    f"__await__() returned non-iterator of type '{tp_name(res, 100)}'"
+                )
+                return None, PyErr_SetString(PyExc_TypeError, msg)  # C:1093-1097, 1100
+        return res, err  # C:1100
+
+    msg = f"'{tp_name(o, 100)}' object can't be awaited"  # C:1104-1105
+    return None, PyErr_SetString(PyExc_TypeError, msg)  # C:1103-1106
 
 
 # CPython: Objects/genobject.c:1110 coro_repr
@@ -123,3 +190,64 @@ PyCoro_Type: PyTypeObject[Coroutine] = PyTypeObject(
     tp_getset=coro_getsetlist,  # C:1254
     tp_finalize=Finalize,  # C:1272
 )
+
+
+# CPython: Objects/genobject.c:1285 coro_wrapper_iternext
+def coro_wrapper_iternext(cw: CoroWrapper) -> Result:
+    """`next(cw)`, which the coroutine itself refuses."""
+    return gen_iternext(cw.cw_coroutine)  # C:1288
+
+
+# CPython: Objects/genobject.c:1292 coro_wrapper_send
+def coro_wrapper_send(cw: CoroWrapper, arg: object) -> Result:
+    """`cw.send(arg)`."""
+    return GeneratorSend(cw.cw_coroutine, arg)  # C:1295
+
+
+# CPython: Objects/genobject.c:1299 coro_wrapper_throw
+def coro_wrapper_throw(cw: CoroWrapper, *args: object) -> Result:
+    """`cw.throw(*args)`."""
+    return GeneratorThrow(cw.cw_coroutine, *args)  # C:1302
+
+
+# CPython: Objects/genobject.c:1306 coro_wrapper_close
+def coro_wrapper_close(cw: CoroWrapper) -> Result:
+    """`cw.close()`."""
+    return GeneratorClose(cw.cw_coroutine)  # C:1309
+
+
+# CPython: Objects/genobject.c:1313 coro_wrapper_traverse
+coro_wrapper_traverse = (
+    "cw_coroutine",  # C:1316
+)
+
+# CPython: Objects/genobject.c:1320 coro_wrapper_methods
+coro_wrapper_methods: tuple[PyMethodDef[CoroWrapper], ...] = (
+    PyMethodDef("send", meth_o=coro_wrapper_send),  # C:1321
+    PyMethodDef("throw", meth_varargs=coro_wrapper_throw),  # C:1322-1323
+    PyMethodDef("close", meth_noargs=coro_wrapper_close),  # C:1324
+)
+
+# CPython: Objects/genobject.c:1328 _PyCoroWrapper_Type
+_PyCoroWrapper_Type: PyTypeObject[CoroWrapper] = PyTypeObject(
+    tp_name="coroutine_wrapper",  # C:1330
+    tp_traverse=coro_wrapper_traverse,  # C:1350
+    tp_iter=PyObject_SelfIter,  # C:1354
+    tp_iternext=coro_wrapper_iternext,  # C:1355
+    tp_methods=coro_wrapper_methods,  # C:1356
+)
+
+
+# CPython: Objects/genobject.c:1371 compute_cr_origin
+def compute_cr_origin(origin_depth: int) -> object:
+    """The file, line and function of each caller, innermost first, for the "never awaited" warning.
+
+    The C walks the frames twice, the first time only to size its tuple.
+    """
+    cr_origin: list[object] = []  # C:1381
+    while len(cr_origin) < origin_depth:  # C:1386
+        frameinfo = get_frame_info(len(cr_origin))  # C:1387-1390, 1396
+        if frameinfo is NULL:  # ours: the stack ends here, as the C's first walk finds
+            break  # ours
+        cr_origin.append(frameinfo)  # C:1395
+    return PyTuple_Pack(*cr_origin)  # C:1399

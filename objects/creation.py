@@ -1,17 +1,15 @@
 """Making a generator, coroutine or async generator."""
 
-from objects.code import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
-from objects.frame import FRAME_CLEARED
-from objects.genobject import AsyncGenerator, Coroutine, Generator, PyGenObject
-from objects.pystate import ErrStackItem
-from objects.runtime import (
-    NULL,
-    PyCodeObject,
-    PyFunctionObject,
-    PyObject_GC_New,
-    PyTuple_Pack,
-    _PyThreadState_GET,
-    get_frame_info,
+from objects.coroutine import compute_cr_origin
+from objects.macros import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
+from objects.runtime import PyCodeObject, PyFunctionObject, PyObject_GC_New, _PyThreadState_GET
+from objects.structs import (
+    FRAME_CLEARED,
+    AsyncGenerator,
+    Coroutine,
+    ErrStackItem,
+    Generator,
+    PyGenObject,
 )
 
 
@@ -58,18 +56,3 @@ def _Py_MakeCoro(func: PyFunctionObject, code: PyCodeObject) -> PyGenObject:
         cr_origin = compute_cr_origin(origin_depth)  # C:973-977
         coro.cr_origin_or_finalizer = cr_origin  # C:978
     return coro  # C:984
-
-
-# CPython: Objects/genobject.c:1371 compute_cr_origin
-def compute_cr_origin(origin_depth: int) -> object:
-    """The file, line and function of each caller, innermost first, for the "never awaited" warning.
-
-    The C walks the frames twice, the first time only to size its tuple.
-    """
-    cr_origin: list[object] = []  # C:1381
-    while len(cr_origin) < origin_depth:  # C:1386
-        frameinfo = get_frame_info(len(cr_origin))  # C:1387-1390, 1396
-        if frameinfo is NULL:  # ours: the stack ends here, as the C's first walk finds
-            break  # ours
-        cr_origin.append(frameinfo)  # C:1395
-    return PyTuple_Pack(*cr_origin)  # C:1399

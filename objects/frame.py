@@ -1,52 +1,22 @@
-"""The interpreter's frame, and the states that a generator's goes through."""
+"""The interpreter's frame, and the state of the thread that runs it."""
 
-from enum import Enum, IntEnum
-from typing import TYPE_CHECKING
+from enum import Enum
+
+from attrs import define, field
 
 from objects.runtime import (
+    NO_FRAME,
     NULL,
     FrameBase,
+    OrNull,
     PyCodeObject,
     PyFunctionObject,
+    ThreadBase,
     _PyFrame_ClearLocals,
     struct,
     take_ownership,
 )
-
-if TYPE_CHECKING:
-    from objects.genobject import PyGenObject
-
-
-# CPython: Include/internal/pycore_frame.h:46 PyFrameState
-class FrameState(IntEnum):
-    """Where a generator is in its life. The C compares these by order, so the numbers matter."""
-
-    FRAME_CREATED = -3  # C:47
-    FRAME_SUSPENDED = -2  # C:48
-    FRAME_SUSPENDED_YIELD_FROM = -1  # C:49
-    FRAME_EXECUTING = 0  # C:50
-    FRAME_COMPLETED = 1  # C:51
-    FRAME_CLEARED = 4  # C:52
-
-
-FRAME_CREATED = FrameState.FRAME_CREATED
-FRAME_SUSPENDED = FrameState.FRAME_SUSPENDED
-FRAME_SUSPENDED_YIELD_FROM = FrameState.FRAME_SUSPENDED_YIELD_FROM
-FRAME_EXECUTING = FrameState.FRAME_EXECUTING
-FRAME_COMPLETED = FrameState.FRAME_COMPLETED
-FRAME_CLEARED = FrameState.FRAME_CLEARED
-
-
-# CPython: Include/internal/pycore_frame.h:55 FRAME_STATE_SUSPENDED
-def FRAME_STATE_SUSPENDED(state: FrameState) -> bool:
-    """Whether the frame stands at a yield, its own or a delegate's."""
-    return state is FRAME_SUSPENDED or state is FRAME_SUSPENDED_YIELD_FROM  # C:55
-
-
-# CPython: Include/internal/pycore_frame.h:56 FRAME_STATE_FINISHED
-def FRAME_STATE_FINISHED(state: FrameState) -> bool:
-    """Whether the frame will never run again."""
-    return state is FRAME_COMPLETED or state is FRAME_CLEARED  # C:56
+from objects.structs import ErrStackItem, PyGenObject
 
 
 # CPython: Include/internal/pycore_interpframe_structs.h:22 _frameowner
@@ -82,6 +52,20 @@ class Frame(FrameBase):
     next_instr: int  # ours: in the C this is a variable of the eval loop
     generator: PyGenObject | None  # ours: the C finds it by pointer arithmetic
     """Set only while the frame is on the stack. A lasting link would keep the generator alive."""
+
+
+# CPython: Include/cpython/pystate.h:66 _ts
+@define(eq=False, repr=False, weakref_slot=False)
+class ThreadState(ThreadBase):
+    """The part of `PyThreadState` that generators use."""
+
+    current_frame: Frame = NO_FRAME  # C:132
+    exc_info: ErrStackItem | None = None  # C:145
+    coroutine_origin_tracking_depth: int = field(init=False)  # C:169
+    async_gen_firstiter: OrNull = field(init=False)  # C:171
+    async_gen_finalizer: OrNull = field(init=False)  # C:172
+    eval_frame: bool = False  # ours: the C asks the interpreter, `tstate->interp->eval_frame`
+    """Set while a custom evaluator runs each frame (PEP 523). No opcode then switches frames."""
 
 
 # ours: the C's function of this name subtracts the frame's offset within the generator

@@ -5,8 +5,8 @@ The import may only run the other way. `vm/eval_gen.py` fills these in when it i
 
 from collections.abc import Callable
 
-from objects.genobject import PyGenObject
 from objects.runtime import Error
+from objects.structs import PyGenObject
 from objects.typeobject import SendResult
 
 # ours: a hook for `vm.GenSendEx`

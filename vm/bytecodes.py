@@ -4,25 +4,17 @@ Each opcode's effect on the value stack is given as `before -- after`. On entry
 `frame.instr_ptr` is the instruction, and `frame.next_instr` is the one after it.
 """
 
-from objects.code import (
+from objects.creation import _Py_MakeCoro
+from objects.frame import FRAME_OWNED_BY_GENERATOR, Frame, ThreadState, _PyGen_GetGeneratorFromFrame
+from objects.generator import _PyGen_FetchStopIterationValue
+from objects.macros import (
     CO_COROUTINE,
     CO_ITERABLE_COROUTINE,
     RESUME_AFTER_YIELD_FROM,
     RESUME_OPARG_LOCATION_MASK,
+    PyErr_ExceptionMatches,
+    PyIter_Check,
 )
-from objects.creation import _Py_MakeCoro
-from objects.frame import (
-    FRAME_CREATED,
-    FRAME_EXECUTING,
-    FRAME_OWNED_BY_GENERATOR,
-    FRAME_SUSPENDED,
-    FRAME_SUSPENDED_YIELD_FROM,
-    Frame,
-    _PyGen_GetGeneratorFromFrame,
-)
-from objects.genobject import PyGenObject
-from objects.macros import PyErr_ExceptionMatches, PyIter_Check
-from objects.pystate import ThreadState
 from objects.runtime import (
     NO_FRAME,
     NULL,
@@ -41,12 +33,19 @@ from objects.runtime import (
     has_slot,
     tp_name,
 )
-from objects.send import _PyGen_FetchStopIterationValue
-from vm.awaiting import _PyEval_GetANext, _PyEval_GetAwaitable
-from vm.frames import (
+from objects.structs import (
+    FRAME_CREATED,
+    FRAME_EXECUTING,
+    FRAME_SUSPENDED,
+    FRAME_SUSPENDED_YIELD_FROM,
+    PyGenObject,
+)
+from vm.ceval import (
     PY_MONITORING_EVENT_RAISE,
     PY_MONITORING_EVENT_RERAISE,
     Exit,
+    _PyEval_GetANext,
+    _PyEval_GetAwaitable,
     clear_gen_frame,
     exception_unwind,
     start_frame,
@@ -186,7 +185,7 @@ def SEND(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
         gen_frame = gen.gi_iframe  # C:1306
         _PyFrame_StackPush(gen_frame, v)  # C:1307
         gen.gi_frame_state = FRAME_EXECUTING  # C:1310
-        gen_frame.generator = gen  # ours: see the field
+        gen_frame.generator = gen  # ours: a frame on the stack knows its generator
         gen.gi_exc_state.previous_item = tstate.exc_info  # C:1311
         tstate.exc_info = gen.gi_exc_state  # C:1312
         frame.return_offset = INSTRUCTION_SIZE + oparg  # C:1314
@@ -235,7 +234,7 @@ def SEND_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     gen_frame = gen.gi_iframe  # C:1353
     _PyFrame_StackPush(gen_frame, v)  # C:1354
     gen.gi_frame_state = FRAME_EXECUTING  # C:1356
-    gen_frame.generator = gen  # ours: see the field
+    gen_frame.generator = gen  # ours: a frame on the stack knows its generator
     gen.gi_exc_state.previous_item = tstate.exc_info  # C:1357
     tstate.exc_info = gen.gi_exc_state  # C:1358
     frame.return_offset = INSTRUCTION_SIZE + oparg  # C:1360
@@ -253,7 +252,7 @@ def YIELD_VALUE(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     # invariant: frame.owner is not FRAME_OWNED_BY_INTERPRETER  # C:1374
     frame.instr_ptr += 1  # C:1375
     gen = _PyGen_GetGeneratorFromFrame(frame)  # C:1376
-    frame.generator = None  # ours: see the field
+    frame.generator = None  # ours: a lasting link would keep the generator alive
     # invariant: FRAME_SUSPENDED_YIELD_FROM == FRAME_SUSPENDED + 1  # C:1377
     # invariant: oparg == 0 or oparg == 1  # C:1378
     # Only this state tells throw() and close() that there is a delegate (gh-111354).
@@ -354,7 +353,7 @@ def FOR_ITER_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     gen_frame = gen.gi_iframe  # C:3480
     _PyFrame_StackPush(gen_frame, None)  # C:3481
     gen.gi_frame_state = FRAME_EXECUTING  # C:3482
-    gen_frame.generator = gen  # ours: see the field
+    gen_frame.generator = gen  # ours: a frame on the stack knows its generator
     gen.gi_exc_state.previous_item = tstate.exc_info  # C:3483
     tstate.exc_info = gen.gi_exc_state  # C:3484
     gen_frame.previous = frame  # C:3485

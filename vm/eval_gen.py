@@ -1,15 +1,8 @@
 """Where generators meet the eval loop: resuming a frame, and closing a delegate."""
 
 from objects import vm_hooks
-from objects.close import GeneratorClose
-from objects.frame import (
-    FRAME_CREATED,
-    FRAME_EXECUTING,
-    FRAME_STATE_FINISHED,
-    FRAME_STATE_SUSPENDED,
-)
-from objects.genobject import PyGenObject
-from objects.pystate import _PyErr_ChainStackItem
+from objects.errors import _PyErr_ChainStackItem
+from objects.generator import NON_INIT_CORO_MSG, GeneratorClose
 from objects.runtime import (
     NULL,
     Error,
@@ -26,7 +19,13 @@ from objects.runtime import (
     PyObject_GetOptionalAttr,
     _PyThreadState_GET,
 )
-from objects.send import NON_INIT_CORO_MSG
+from objects.structs import (
+    FRAME_CREATED,
+    FRAME_EXECUTING,
+    FRAME_STATE_FINISHED,
+    FRAME_STATE_SUSPENDED,
+    PyGenObject,
+)
 from objects.typeobject import PYGEN_ERROR, PYGEN_NEXT, PYGEN_RETURN, SendResult
 from vm.runtime import _PyEval_EvalFrame, _PyFrame_StackPush
 
@@ -87,7 +86,7 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
         _PyErr_ChainStackItem(tstate, exc)  # C:254
 
     gen.gi_frame_state = FRAME_EXECUTING  # C:257
-    frame.generator = gen  # ours: see the field
+    frame.generator = gen  # ours: a frame on the stack knows its generator
     result, err = _PyEval_EvalFrame(tstate, frame, exc)  # C:259
     # invariant: tstate.exc_info is prev_exc_info  # C:260
     # invariant: gen.gi_exc_state.previous_item is None  # C:261

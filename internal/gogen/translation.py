@@ -44,7 +44,7 @@ class GoDefinition:
 @frozen
 class GoFile:
     path: str
-    """Such as `objects/close.go`."""
+    """Such as `objects/generator.go`."""
     lines: tuple[str, ...]
     origins: tuple[int | None, ...]
     """For each line, that of the Python statement, field, row or comment that it begins."""
@@ -75,7 +75,7 @@ class Translation:
         self.translated: dict[str, GoFile] = {}
 
     def file(self, python_path: str) -> GoFile:
-        """The Go for a file of the mirror, such as `objects/close.py`."""
+        """The Go for a file of the mirror, such as `objects/generator.py`."""
         if python_path not in self.translated:
             self.translated[python_path] = self.translate(self.sources[python_path])
         return self.translated[python_path]

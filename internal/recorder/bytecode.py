@@ -5,7 +5,7 @@ from opcode import cmp_op, hasconst, hasfree, hasjump, haslocal, hasname, opmap
 
 from internal.recorder.describe import Labeller, describe
 from internal.recorder.text import operand
-from objects.code import RESUME_OPARG_DEPTH1_MASK, RESUME_OPARG_LOCATION_MASK
+from objects.macros import RESUME_OPARG_DEPTH1_MASK, RESUME_OPARG_LOCATION_MASK
 from vm.interpreter.program import Instruction, Program
 
 RESUME_PLACES = ("at function start", "after yield", "after yield from", "after await")

@@ -11,9 +11,8 @@ from typing import Any
 
 from internal.host.natives import is_native
 from objects import NULL, AsyncGenWrappedValue, PyGenObject
-from objects.async_gen_asend import AsyncGenASend
-from objects.async_gen_athrow import AsyncGenAThrow
-from objects.coro_wrapper import CoroWrapper
+from objects.coroutine import CoroWrapper
+from objects.structs import AsyncGenASend, AsyncGenAThrow
 
 MOST_CHARACTERS = 60
 MOST_ITEMS = 6

@@ -4,8 +4,8 @@ from internal.recorder.events import Details, EventName
 from internal.recorder.reporter import Reporter
 from internal.recorder.state import Operation, Subject
 from objects import NULL, AsyncGenWrappedValue
-from objects.code import RESUME_AFTER_AWAIT, RESUME_AFTER_YIELD_FROM, RESUME_OPARG_LOCATION_MASK
 from objects.frame import Frame
+from objects.macros import RESUME_AFTER_AWAIT, RESUME_AFTER_YIELD_FROM, RESUME_OPARG_LOCATION_MASK
 from objects.runtime import Error
 
 _stop_value = vars(StopIteration)["value"].__get__

@@ -22,16 +22,19 @@ from internal.recorder.outcomes import Outcomes
 from internal.recorder.reporter import Reporter
 from internal.recorder.state import Call, Operation, Subject, Thread, TracedFrame
 from objects import NULL, FrameState, PyGenObject
-from objects.close import GeneratorClose
-from objects.code import RESUME_AFTER_YIELD_FROM, RESUME_OPARG_LOCATION_MASK
-from objects.finalize import Finalize, frame_clear_impl
-from objects.frame import FRAME_CLEARED, FRAME_CREATED, FRAME_EXECUTING, Frame
-from objects.macros import PyExceptionClass_Check
+from objects.frame import Frame
+from objects.frameobject import frame_clear_impl
+from objects.generator import Finalize, GeneratorClose, _gen_throw
+from objects.macros import (
+    RESUME_AFTER_YIELD_FROM,
+    RESUME_OPARG_LOCATION_MASK,
+    PyExceptionClass_Check,
+)
 from objects.runtime import Error
-from objects.throw import _gen_throw
+from objects.structs import FRAME_CLEARED, FRAME_CREATED, FRAME_EXECUTING
 from vm import GenSendEx
 from vm.bytecodes import FOR_ITER_GEN, INTERPRETER_EXIT, RESUME, RETURN_GENERATOR, SEND, SEND_GEN
-from vm.frames import _PyEval_EvalFrameDefault
+from vm.ceval import _PyEval_EvalFrameDefault
 from vm.interpreter.program import Instruction
 
 STATE_NAMES = {state: state.name for state in FrameState}

@@ -11,7 +11,7 @@ from internal.recorder.subjects import Subjects
 from internal.recorder.text import operation_text
 from objects import NULL
 from objects.frame import Frame
-from objects.genobject import AsyncGenerator
+from objects.structs import AsyncGenerator
 
 MOST_CALLS = 4
 MOST_CALLERS = 20

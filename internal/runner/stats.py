@@ -8,7 +8,7 @@ from internal.host import routing
 from internal.host.reporting import visible_frame
 from internal.runner.scope import Scope
 from internal.wording import count
-from objects.code import CO_ASYNC_GENERATOR, CO_COROUTINE
+from objects.macros import CO_ASYNC_GENERATOR, CO_COROUTINE
 from vm.binding import calls
 
 _TOOL = 4  # one of the ids that sys.monitoring leaves unassigned

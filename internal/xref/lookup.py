@@ -14,7 +14,7 @@ from internal.xref.terms import Rank, Term, borrowed, terms
 
 LONGEST_QUERY = 300
 MOST_SUGGESTIONS = 5
-# `410`, `genobject.c:409-410`, `close.py:60`, `close.go:60`, an anchor, a citation, a permalink.
+# `410`, `genobject.c:409-410`, `frame.py:60`, `frame.go:60`, an anchor, a citation, a permalink.
 # The site's search uses it too, so it must mean the same to JavaScript.
 LOCATION = re.compile(
     r"(?:.*?([^\s:`'\"(]+\.(?:c|h|py|go))[:#]|(?:# ?|// ?)?C:)?"

@@ -12,19 +12,26 @@ from typing import Any
 from internal.host.disguise import awaitable_as_itself, pass_for
 from internal.host.hiding import hide, hide_package
 from objects.async_gen import PyAsyncGen_Type
-from objects.async_gen_asend import AsyncGenASend, _PyAsyncGenASend_Type
-from objects.async_gen_athrow import AsyncGenAThrow, _PyAsyncGenAThrow_Type
-from objects.async_gen_value import AsyncGenWrappedValue, _PyAsyncGenWrappedValue_Type
+from objects.async_gen_asend import _PyAsyncGenASend_Type, _PyAsyncGenWrappedValue_Type
+from objects.async_gen_athrow import _PyAsyncGenAThrow_Type
 from objects.binding import slots
-from objects.coro_wrapper import CoroWrapper, _PyCoroWrapper_Type
-from objects.coroutine import PyCoro_Type
-from objects.finalize import Finalize
-from objects.generator import PyGen_Type
-from objects.genobject import AsyncGenerator, Coroutine, Generator, PyGenObject
-from objects.pystate import ThreadState
+from objects.coroutine import CoroWrapper, PyCoro_Type, _PyCoroWrapper_Type
+from objects.frame import ThreadState
+from objects.generator import Finalize
+from objects.generator_type import PyGen_Type
 from objects.runtime.abstract import OWN_SLOTS
+from objects.runtime.kinds import set_classes
 from objects.runtime.lifetime import FINALIZERS
 from objects.runtime.thread import start_threads
+from objects.structs import (
+    AsyncGenASend,
+    AsyncGenAThrow,
+    AsyncGenerator,
+    AsyncGenWrappedValue,
+    Coroutine,
+    Generator,
+    PyGenObject,
+)
 from objects.typeobject import PyAsyncMethods, PyMethodDef, PyTypeObject
 
 
@@ -73,6 +80,7 @@ def _method(row: PyMethodDef[Any]) -> object:
 
 hide_package(__name__)
 
+set_classes(Generator, IterableCoroutine, Coroutine, AsyncGenerator, AsyncGenWrappedValue)
 bind(Generator, PyGen_Type)
 bind(Coroutine, PyCoro_Type)
 bind(AsyncGenerator, PyAsyncGen_Type)
@@ -94,4 +102,4 @@ _SETTINGS: dict[str, Callable[[ThreadState], object]] = {
 }
 for _field, _read in _SETTINGS.items():
     setattr(ThreadState, _field, property(hide(_read)))
-start_threads()
+start_threads(ThreadState)

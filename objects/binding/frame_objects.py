@@ -6,11 +6,11 @@ from types import FrameType
 from internal.host.exceptions import reraise
 from internal.host.frames import clear_abandoned
 from internal.host.typeslots import is_instance
-from objects.finalize import frame_clear_impl
 from objects.frame import Frame
-from objects.genobject import PyGenObject
+from objects.frameobject import frame_clear_impl
 from objects.runtime import NO_FRAME
 from objects.runtime.thread import threads
+from objects.structs import PyGenObject
 
 
 def generator_of(frame_object: FrameType) -> PyGenObject | None:

@@ -11,9 +11,9 @@ from internal.host.exceptions import reraise
 from internal.host.frames import is_called_from_c
 from internal.host.lifetime import LAST_REFERENCE, REFCOUNT
 from internal.host.thread import LIMIT, REMAINING, ROOM
-from objects.frame import FRAME_CLEARED
 from objects.runtime import NULL, Result
 from objects.runtime.thread import threads
+from objects.structs import FRAME_CLEARED
 from objects.typeobject import PyGetSetDef, PyMemberDef, PyTypeObject
 
 type Method = Callable[..., object]

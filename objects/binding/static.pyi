@@ -4,13 +4,13 @@ from collections import abc
 from types import CodeType, FrameType, TracebackType
 from typing import Any, Self, overload, type_check_only
 
-from objects import async_gen_asend, async_gen_athrow, coro_wrapper, genobject
+from objects import coroutine, structs
 
 @type_check_only
 class _Named:
     __name__: str
     __qualname__: str
-    def Finalize(self: genobject.PyGenObject) -> None: ...  # type: ignore[misc]
+    def Finalize(self: structs.PyGenObject) -> None: ...  # type: ignore[misc]
 
 @type_check_only
 class _Resumable[Y, S]:
@@ -29,7 +29,7 @@ class _Iterator[Y, S](_Resumable[Y, S]):
     def __next__(self) -> Y: ...
 
 class Generator[Y = Any, S = Any, R = Any](
-    genobject.Generator, _Named, _Iterator[Y, S], abc.Generator[Y, S, R]
+    structs.Generator, _Named, _Iterator[Y, S], abc.Generator[Y, S, R]
 ):
     @property
     def gi_yieldfrom(self) -> Any: ...
@@ -47,13 +47,13 @@ class Generator[Y = Any, S = Any, R = Any](
 class IterableCoroutine[Y = Any, S = Any, R = Any](Generator[Y, S, R]): ...
 
 class CoroWrapper[Y = Any, S = Any, R = Any](
-    coro_wrapper.CoroWrapper, _Iterator[Y, S], abc.Generator[Y, S, R]
+    coroutine.CoroWrapper, _Iterator[Y, S], abc.Generator[Y, S, R]
 ):
     def close(self) -> R | None: ...
     def __iter__(self) -> abc.Generator[Y, S, R]: ...
 
 class Coroutine[Y = Any, S = Any, R = Any](
-    genobject.Coroutine, _Named, _Resumable[Y, S], abc.Coroutine[Y, S, R]
+    structs.Coroutine, _Named, _Resumable[Y, S], abc.Coroutine[Y, S, R]
 ):
     @property
     def cr_await(self) -> Any: ...
@@ -76,10 +76,10 @@ class _Awaitable[R](_Iterator[Any, Any], abc.Coroutine[Any, Any, R]):
     def __iter__(self) -> Self: ...
     def __await__(self) -> abc.Generator[Any, Any, R]: ...
 
-class AsyncGenASend[R = Any](async_gen_asend.AsyncGenASend, _Awaitable[R]): ...
-class AsyncGenAThrow[R = Any](async_gen_athrow.AsyncGenAThrow, _Awaitable[R]): ...
+class AsyncGenASend[R = Any](structs.AsyncGenASend, _Awaitable[R]): ...
+class AsyncGenAThrow[R = Any](structs.AsyncGenAThrow, _Awaitable[R]): ...
 
-class AsyncGenerator[Y = Any, S = Any](genobject.AsyncGenerator, _Named, abc.AsyncGenerator[Y, S]):
+class AsyncGenerator[Y = Any, S = Any](structs.AsyncGenerator, _Named, abc.AsyncGenerator[Y, S]):
     @property
     def ag_await(self) -> Any: ...
     @property

@@ -2,14 +2,20 @@
 
 from typing import TYPE_CHECKING, Any, TypeIs
 
-import objects
 from internal.host.memory import Subscript, uninterrupted
 
 if TYPE_CHECKING:
-    from objects.async_gen_value import AsyncGenWrappedValue
-    from objects.genobject import AsyncGenerator, Coroutine, Generator
+    from objects.structs import AsyncGenerator, AsyncGenWrappedValue, Coroutine, Generator
+
+# The mirror imports this module, so `objects/binding/` passes its classes to `set_classes`.
+_generator = _iterable_coroutine = _coroutine = _async_generator = _wrapped_value = object
 
 _NEW: Subscript[type, Any] = uninterrupted(object.__new__)
+
+
+def set_classes(*classes: type) -> None:
+    global _generator, _iterable_coroutine, _coroutine, _async_generator, _wrapped_value
+    _generator, _iterable_coroutine, _coroutine, _async_generator, _wrapped_value = classes
 
 
 def PyObject_GC_New[T](cls: type[T]) -> T:
@@ -19,16 +25,16 @@ def PyObject_GC_New[T](cls: type[T]) -> T:
 
 
 def PyGen_CheckExact(o: object) -> TypeIs[Generator]:
-    return type(o) is objects.Generator or type(o) is objects.IterableCoroutine
+    return type(o) is _generator or type(o) is _iterable_coroutine
 
 
 def PyCoro_CheckExact(o: object) -> TypeIs[Coroutine]:
-    return type(o) is objects.Coroutine
+    return type(o) is _coroutine
 
 
 def PyAsyncGen_CheckExact(o: object) -> TypeIs[AsyncGenerator]:
-    return type(o) is objects.AsyncGenerator
+    return type(o) is _async_generator
 
 
 def _PyAsyncGenWrappedValue_CheckExact(o: object) -> TypeIs[AsyncGenWrappedValue]:
-    return type(o) is objects.AsyncGenWrappedValue
+    return type(o) is _wrapped_value

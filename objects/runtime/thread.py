@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from attrs import define, field
 
-import objects
 from internal.host import monitoring
 from internal.host.frames import link, unlink_all
 from internal.host.memory import PREVIOUS, SHIFT, WORDS
@@ -14,8 +13,7 @@ from internal.host.thread import LIMIT, REMAINING, ROOM, HostThread
 from objects.runtime.values import NO_FRAME, Result
 
 if TYPE_CHECKING:
-    from objects.frame import Frame
-    from objects.pystate import ThreadState
+    from objects.frame import Frame, ThreadState
 
 
 @define(eq=False, repr=False, weakref_slot=False)
@@ -27,8 +25,8 @@ class ThreadBase(HostThread):
 
 
 class _Current(_local):
-    def __init__(self) -> None:
-        self.tstate: ThreadState = objects.pystate.ThreadState()
+    def __init__(self, cls: type[ThreadState]) -> None:
+        self.tstate = cls()
 
 
 class _Threads:
@@ -40,8 +38,8 @@ class _Threads:
 threads = _Threads()
 
 
-def start_threads() -> None:
-    threads.current = _Current()
+def start_threads(cls: type[ThreadState]) -> None:
+    threads.current = _Current(cls)
 
 
 def _PyThreadState_GET() -> ThreadState:

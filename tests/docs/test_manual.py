@@ -85,10 +85,10 @@ def test_the_readme_quotes_the_mirror_and_its_go():
     def statements(lines):
         return [" ".join(line.split()) for line in lines]
 
-    python = (ROOT / "objects" / "close.py").read_text().split("\n")
+    python = (ROOT / "objects" / "generator.py").read_text().split("\n")
     for language, source in (
         ("python", python),
-        ("go", load_translation().file("objects/close.py").lines),
+        ("go", load_translation().file("objects/generator.py").lines),
     ):
         (quoted,) = blocks(language, "README.md")
         rest = iter(statements(source))

@@ -106,11 +106,11 @@ def test_greenlets_park_inside_generators_while_the_collector_runs():
     assert results == [(n, ["chain", "leaf"]) for _ in range(3) for n in range(3)]
 
 
-TYPES = [objects.generator.PyGen_Type, objects.async_gen.PyAsyncGen_Type]
-TYPES += [objects.coroutine.PyCoro_Type, objects.coro_wrapper._PyCoroWrapper_Type]
+TYPES = [objects.generator_type.PyGen_Type, objects.async_gen.PyAsyncGen_Type]
+TYPES += [objects.coroutine.PyCoro_Type, objects.coroutine._PyCoroWrapper_Type]
 TYPES += [objects.async_gen_asend._PyAsyncGenASend_Type]
 TYPES += [objects.async_gen_athrow._PyAsyncGenAThrow_Type]
-TYPES += [objects.async_gen_value._PyAsyncGenWrappedValue_Type]
+TYPES += [objects.async_gen_asend._PyAsyncGenWrappedValue_Type]
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -25,7 +25,14 @@ def outcomes(monkeypatch):
     cited = [function for function in load_mirror().functions if function.invariants]
     modules = {function.module: importlib.import_module(function.module) for function in cited}
     names = {"note": lambda place, holds: seen.update([(place, holds)])}
-    for module in objects.runtime, vm.runtime, objects.code, objects.macros, *modules.values():
+    for module in (
+        objects.runtime,
+        vm.runtime,
+        objects.structs,
+        objects.frame,
+        objects.macros,
+        *modules.values(),
+    ):
         names |= {name: value for name, value in vars(module).items() if name[:2] != "__"}
     for module in modules.values():
         for name in names.keys() - vars(module).keys():

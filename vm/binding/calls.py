@@ -10,9 +10,8 @@ from internal.host.frames import ReplaceableSlot, calling_function
 from internal.host.patches import patch_frames
 from internal.host.thread import LIMIT, REMAINING, ROOM
 from objects.binding import IterableCoroutine, frame_objects
-from objects.code import CO_GENERATOR, CO_ITERABLE_COROUTINE
-from objects.frame import FRAME_OWNED_BY_THREAD, Frame
-from objects.pystate import ThreadState
+from objects.frame import FRAME_OWNED_BY_THREAD, Frame, ThreadState
+from objects.macros import CO_GENERATOR, CO_ITERABLE_COROUTINE
 from objects.runtime import NO_FRAME, NULL
 from objects.runtime.thread import threads
 from vm.bytecodes import INTERPRETER_EXIT, RETURN_GENERATOR

@@ -6,3 +6,6 @@ does, and `events.py` tells debuggers and profilers.
 
 from vm.interpreter import events as events
 from vm.interpreter import loop as loop
+from vm.runtime import interpreter
+
+interpreter.run, interpreter.fire_exception = loop.run, events.fire_exception

@@ -37,16 +37,15 @@ from internal.host.monitoring import (
 from internal.host.natives import is_native
 from internal.host.thread import REMAINING, TRACING
 from internal.host.typeslots import is_instance, lookup
-from objects.frame import Frame
-from objects.genobject import Coroutine, Generator
-from objects.pystate import ThreadState
+from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
 from objects.runtime.abstract import iternext
 from objects.runtime.frames import frame_object
 from objects.runtime.thread import call_out, threads
+from objects.structs import Coroutine, Generator
 
 if TYPE_CHECKING:
-    from vm.frames import Exit
+    from vm.ceval import Exit
     from vm.interpreter.program import Instruction, Program
 
 type Observer = Callable[[Frame, Instruction], object]

@@ -3,12 +3,11 @@
 from internal.host.frames import POSITIONS, link, show_handled, unlink, unlink_all
 from internal.host.memory import PREVIOUS, SHIFT, WORDS
 from internal.host.thread import LIMIT, REMAINING, ROOM
-from objects.frame import FRAME_OWNED_BY_INTERPRETER, Frame
-from objects.pystate import ThreadState
+from objects.frame import FRAME_OWNED_BY_INTERPRETER, Frame, ThreadState
 from objects.runtime import NO_FRAME, NULL, Error, Result
 from objects.runtime.frames import frame_object
 from vm.bytecodes import INTERPRETER_EXIT
-from vm.frames import Exit, _PyEval_EvalFrameDefault, error, exit_unwind
+from vm.ceval import Exit, _PyEval_EvalFrameDefault, error, exit_unwind
 from vm.interpreter import events
 
 

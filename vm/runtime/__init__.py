@@ -3,16 +3,25 @@
 See `objects/runtime/`. Here the eval loop itself is `vm/interpreter/`.
 """
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-import vm
 from internal.host.exceptions import add_traceback
 from internal.host.thread import LIMIT, handle_pending
 from objects.runtime import Error, PyErr_SetString, Result
 
 if TYPE_CHECKING:
-    from objects.frame import Frame
-    from objects.pystate import ThreadState
+    from objects.frame import Frame, ThreadState
+
+
+class _Interpreter:
+    """The way into `vm/interpreter/`, which imports the mirror and so has to fill this in."""
+
+    run: Callable[[ThreadState, Frame, Error], Result]
+    fire_exception: Callable[[Frame, int, int, BaseException], BaseException]
+
+
+interpreter = _Interpreter()
 
 
 def _PyEval_EvalFrame(tstate: ThreadState, frame: Frame, throwflag: Error) -> Result:
@@ -25,7 +34,7 @@ def _PyEval_EvalFrame(tstate: ThreadState, frame: Frame, throwflag: Error) -> Re
     in CPython's order: `_PyEval_EvalFrameDefault` first, and then `YIELD_VALUE` or `RETURN_VALUE`
     and `INTERPRETER_EXIT`, or for an error `stopiteration_error` and `exit_unwind`.
     """
-    return vm.interpreter.loop.run(tstate, frame, throwflag)
+    return interpreter.run(tstate, frame, throwflag)
 
 
 def _PyFrame_StackPush(frame: Frame, value: object) -> None:
@@ -71,7 +80,7 @@ def do_monitor_exc(frame: Frame, instr: int, event: int, err: BaseException) -> 
 
     A port with no such tools gives `err`.
     """
-    return vm.interpreter.events.fire_exception(frame, instr, event, err)
+    return interpreter.fire_exception(frame, instr, event, err)
 
 
 def _Py_EnterRecursivePy(tstate: ThreadState) -> Error:

@@ -28,7 +28,7 @@ class Line:
     """One column of a row."""
 
     id: str
-    """What the URL fragment calls it: `genobject.c:410`, `objects/close.py:60`."""
+    """What the URL fragment calls it: `genobject.c:410`, `objects/generator.py:60`."""
     number: int
     code: Shown | None
     """None for a C line when the C is not at hand."""

@@ -3,7 +3,7 @@
 import pytest
 
 from internal.host import hiding
-from objects import finalize, send
+from objects import generator
 from tests.mirror.differential.harness import difference
 from vm import eval_gen
 
@@ -21,15 +21,15 @@ async def c(): return 1
 # What is replaced, with what, and the steps that show it.
 FAULTS = {
     "a result": (
-        send,
+        generator,
         "_PyGen_SetStopIterationValue",
         lambda _: StopIteration(),
         ["c().send(None)"],
     ),
-    "a type": (send, "PyErr_SetNone", lambda _: EOFError(), ["g.send(None)"]),
+    "a type": (generator, "PyErr_SetNone", lambda _: EOFError(), ["g.send(None)"]),
     "a message": (eval_gen, "NON_INIT_CORO_MSG", "wrong", ["c().send(1)"]),
     "a context": (eval_gen, "_PyErr_ChainStackItem", lambda *_: None, ["g.throw(KeyError)"]),
-    "a warning": (finalize, "_PyErr_WarnUnawaitedCoroutine", lambda *_: None, ["c()"]),
+    "a warning": (generator, "_PyErr_WarnUnawaitedCoroutine", lambda *_: None, ["c()"]),
 }
 
 

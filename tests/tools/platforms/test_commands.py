@@ -68,7 +68,7 @@ def test_xref_as_a_site(genmirror, folder):
 
 def test_port(genmirror, folder):
     assert "program.py: recorded" in genmirror("port", "-o", "mirror", "--record", "program.py")
-    assert b"\nfunc GeneratorClose(" in (folder / "mirror/objects/close.go").read_bytes()
+    assert b"\nfunc GeneratorClose(" in (folder / "mirror/objects/generator.go").read_bytes()
 
 
 def test_conform(genmirror):
@@ -88,7 +88,7 @@ def test_audit(genmirror, folder):
 
 def test_port_writes_a_module_that_audit_finds_complete(genmirror, folder):
     genmirror("port", "-o", "module")
-    assert b"\r" not in (folder / "module/objects/close.go").read_bytes()
+    assert b"\r" not in (folder / "module/objects/generator.go").read_bytes()
     report = json.loads(genmirror("audit", "--format", "json", "module"))
     assert report["citations"] and not any(row["message"] for row in report["citations"])
     assert [row for row in report["unanchored"] if row["c_lines"]] == []

@@ -42,12 +42,12 @@ def test_each_covering_scenario_exists():
 
 def test_a_changed_file_is_kept_until_forced(command, tmp_path):
     assert command("-o", "go")[0] == 0
-    changed, imports = tmp_path / "go/objects/close.go", tmp_path / "go/vm/eval_gen.go"
+    changed, imports = tmp_path / "go/objects/generator.go", tmp_path / "go/vm/eval_gen.go"
     original = changed.read_text()
     changed.write_text("// mine\n")
     for _ in range(2):
         status, _, error = command("-o", "go", "--module", "example.com/you/mirror")
-        assert status == 1 and "kept go/objects/close.go, which you have changed" in error
+        assert status == 1 and "kept go/objects/generator.go, which you have changed" in error
         assert changed.read_text() == "// mine\n"
     assert '"example.com/you/mirror/objects"' in imports.read_text()
     assert not any(b'"genmirror/' in text for text in contents(tmp_path / "go").values())

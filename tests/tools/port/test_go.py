@@ -78,9 +78,11 @@ def test_the_replay_catches_95_percent_of_seeded_faults(go, module):
 
 def test_a_failure_names_the_program_the_call_and_the_c_line(go, module):
     edit(
-        module / "objects/close.go", "return retval, nil // C:450", "_ = retval; return None(), nil"
+        module / "objects/generator.go",
+        "return retval, nil // C:450",
+        "_ = retval; return None(), nil",
     )
-    edit(module / "objects/throw.go", "tstate.CurrentFrame = prev", "_ = prev")
+    edit(module / "objects/generator.go", "tstate.CurrentFrame = prev", "_ = prev")
     ran = go(module, "go", "test", "./replay")
     report = " ".join(re.sub(r"#\d+", "", ran.stdout).split())
     assert ran.returncode == 1 and re.search(r": gen-[\w-]+ calls Generator", report)

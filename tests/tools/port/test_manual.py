@@ -12,9 +12,9 @@ from tests.support.commands import ROOT
 
 @pytest.mark.parametrize("page", ["docs/port.md", "docs/porting.md"])
 def test_the_quoted_code_is_current(page):
-    assert blocks("go", page)[0] in load_translation().file("objects/close.py").text
+    assert blocks("go", page)[0] in load_translation().file("objects/generator.py").text
     for python in blocks("python", page):
-        assert python in (ROOT / "objects/close.py").read_text()
+        assert python in (ROOT / "objects/generator.py").read_text()
 
 
 def test_the_guide_lists_the_whole_runtime_and_it_is_short():

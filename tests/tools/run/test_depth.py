@@ -123,7 +123,7 @@ def through_helpers(function, count):
         function = hide((lambda inner: lambda *args: inner(*args))(function))
     return function
 objects.vm_hooks.GenSendEx = through_helpers(vm.GenSendEx, 1)
-objects.throw.gen_send_ex = through_helpers(objects.send.gen_send_ex, 10)
+objects.generator.gen_send_ex = through_helpers(objects.generator.gen_send_ex, 10)
 """
 
 

@@ -55,7 +55,7 @@ PLACES = {
     "ceval.c:3570": ("_PyEval_GetANext", [3570]),
     "bytecodes.c:4020": ("_PUSH_FRAME", [4020]),
     "pycore_frame.h:47": ("PyFrameState", [47]),
-    f"close.py:{AT_437.line}": ("gen_close", list(AT_437.c_lines)),
-    f"close.go:{GO_437.line}": ("gen_close", list(AT_437.c_lines)),
+    f"generator.py:{AT_437.line}": ("gen_close", list(AT_437.c_lines)),
+    f"generator.go:{GO_437.line}": ("gen_close", list(AT_437.c_lines)),
     f"/home/me/genmirror/{CLOSE.path}:{AT_437.line}:9": ("gen_close", list(AT_437.c_lines)),
 }

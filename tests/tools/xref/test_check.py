@@ -197,7 +197,7 @@ def edit(path, old, new):
 
 
 def test_the_command_fails_on_a_lost_anchor_or_opcode(xref, copy):
-    edit(copy / "objects/close.py", "  # C:392", "")
+    edit(copy / "objects/generator.py", "  # C:392", "")
     edit(copy / "vm/bytecodes.py", "# CPython: Python/bytecodes.c:436 END_SEND", "")
     status, output, _ = xref("check", "--root", copy)
     assert status == 1
@@ -206,8 +206,8 @@ def test_the_command_fails_on_a_lost_anchor_or_opcode(xref, copy):
 
 
 def test_stale_tables_fail_until_they_are_rewritten(xref, copy):
-    edit(copy / "objects/close.py", "def is_resume(", "def stands_after_yield(")
-    edit(copy / "objects/close.py", "if is_resume(", "if stands_after_yield(")
+    edit(copy / "objects/generator.py", "def is_resume(", "def stands_after_yield(")
+    edit(copy / "objects/generator.py", "if is_resume(", "if stands_after_yield(")
     edit(copy / "go.mod.md", "`genSendMethod`", "`edited by hand`")
     edit(copy / "go.mod.md", "## Packages", "## Our packages")
     status, output, _ = xref("check", "--root", copy)

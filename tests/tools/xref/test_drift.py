@@ -83,7 +83,7 @@ def test_the_command_follows_functions_and_opcodes(xref, checkout):
     found = {change["c_symbol"]: change for change in json.loads(output)}
     assert status == 1
     assert (found["gen_close"]["status"], found["gen_close"]["new"]) == ("changed", [5, 20])
-    assert found["gen_close"]["revisit"][0].startswith("objects/close.py:")
+    assert found["gen_close"]["revisit"][0].startswith("objects/generator.py:")
     assert (found["SEND"]["status"], found["door_dealloc"]["status"]) == ("gone", "new")
 
 

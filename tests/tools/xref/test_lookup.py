@@ -60,7 +60,7 @@ def test_a_member_is_marked(query, line):
         ("genobject.c:2422", "has lines 1 to 2421"),
         ("genobject.c:454", "outside any definition; the nearest is gen_close at 387"),
         ("listobject.c:10", "listobject.c is neither pinned C nor"),
-        ("close.py:1", "is not in a definition that cites the C"),
+        ("generator.py:1", "is not in a definition that cites the C"),
         ("mine.go:1", "add --port DIR"),
         ("ASEND_REUSED_MSG", "mirrors no C and is ours"),
         pytest.param("9" * 5000, "longer than 300 characters", id="long"),

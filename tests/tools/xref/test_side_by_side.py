@@ -55,10 +55,10 @@ def test_without_the_c_the_names_and_the_mirror_are_shown(xref):
     for expected in (
         "Objects/genobject.c:386-453",
         "https://github.com/python/cpython/blob/v3.14.7/Objects/genobject.c#L386-L453",
-        "objects.GeneratorClose  objects/close.py:",
+        "objects.GeneratorClose  objects/generator.py:",
         "(*Generator).Close  objects/generator.go",
         "def GeneratorClose(",
-        "objects.GeneratorClose  objects/close.go:",
+        "objects.GeneratorClose  objects/generator.go:",
         "func GeneratorClose(",
         "genmirror xref fetch",
     ):

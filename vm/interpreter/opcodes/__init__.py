@@ -9,10 +9,9 @@ from collections.abc import Callable
 from opcode import opmap
 from typing import Any
 
-from objects.frame import Frame
-from objects.pystate import ThreadState
+from objects.frame import Frame, ThreadState
 from vm import bytecodes
-from vm.frames import Exit
+from vm.ceval import Exit
 from vm.interpreter.opcodes import (
     calls,
     containers,

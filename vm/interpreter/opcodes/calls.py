@@ -11,12 +11,11 @@ from types import MethodType
 from internal.host.borrowed import host_opcode, import_star, make_function, missing_special
 from internal.host.frames import FUNCTION, NAMESPACE, callee
 from internal.host.typeslots import bind, lookup
-from objects.async_gen_value import _PyAsyncGenValueWrapperNew
-from objects.frame import Frame
-from objects.pystate import ThreadState
+from objects.async_gen_asend import _PyAsyncGenValueWrapperNew
+from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
+from vm.ceval import stopiteration_error
 from vm.interpreter.stack import Value, peek, pop, pop_many, push, unbind
-from vm.intrinsics import stopiteration_error
 
 _ASYNC_GEN_WRAP = _intrinsic_1_descs.index("INTRINSIC_ASYNC_GEN_WRAP")
 _STOPITERATION_ERROR = _intrinsic_1_descs.index("INTRINSIC_STOPITERATION_ERROR")

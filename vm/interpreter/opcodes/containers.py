@@ -1,8 +1,7 @@
 """Building and unpacking containers. A `depth` is how far beneath its operands one is."""
 
 from internal.host.borrowed import host_opcode, unpacker
-from objects.frame import Frame
-from objects.pystate import ThreadState
+from objects.frame import Frame, ThreadState
 from vm.interpreter.stack import peek, pop, pop_many, push, push_many
 
 

@@ -2,10 +2,9 @@
 
 from internal.host.borrowed import host_opcode
 from internal.host.thread import handle_pending
-from objects.frame import Frame
-from objects.pystate import ThreadState
+from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
-from vm.frames import Exit
+from vm.ceval import Exit
 from vm.interpreter.stack import peek, pop, push, swap
 
 

@@ -1,4 +1,4 @@
-"""Raising and handling exceptions. Finding the handler is the mirror's, in `vm/frames.py`."""
+"""Raising and handling exceptions. Finding the handler is the mirror's, in `vm/ceval.py`."""
 
 from sys import exception as handled_exception
 
@@ -6,10 +6,10 @@ from internal.host.borrowed import exception_matches
 from internal.host.exceptions import add_traceback, get_traceback, match_group
 from internal.host.frames import POSITIONS, show_handled
 from internal.host.typeslots import is_instance
-from objects.frame import Frame
-from objects.pystate import ErrStackItem, ThreadState
+from objects.frame import Frame, ThreadState
 from objects.runtime import Error
-from vm.frames import PY_MONITORING_EVENT_RERAISE, Exit, exception_unwind
+from objects.structs import ErrStackItem
+from vm.ceval import PY_MONITORING_EVENT_RERAISE, Exit, exception_unwind
 from vm.interpreter import events
 from vm.interpreter.stack import peek, pop, push
 

@@ -6,11 +6,10 @@ from attrs import define
 
 from internal.host.borrowed import host_opcode
 from objects.binding import IterableCoroutine
-from objects.frame import Frame
-from objects.genobject import Coroutine, Generator
-from objects.pystate import ThreadState
+from objects.frame import Frame, ThreadState
+from objects.structs import Coroutine, Generator
 from vm import bytecodes
-from vm.frames import Exit
+from vm.ceval import Exit
 from vm.interpreter.opcodes.control import jump
 from vm.interpreter.stack import peek, pop, push
 

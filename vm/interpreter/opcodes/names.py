@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from internal.host.borrowed import host_opcode
 from internal.host.frames import FUNCTION, NAMESPACE
-from objects.frame import Frame
-from objects.pystate import ThreadState
+from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
 from vm.interpreter.stack import Value, peek, pop, push
 

@@ -5,8 +5,7 @@ Where Python has no plain way to write one, it runs the host's own opcode.
 """
 
 from internal.host.borrowed import host_opcode
-from objects.frame import Frame
-from objects.pystate import ThreadState
+from objects.frame import Frame, ThreadState
 from vm.interpreter.stack import peek, pop, pop_many, push
 
 

@@ -9,8 +9,7 @@ from typing import Any
 
 from internal.host.frames import CODE
 from internal.host.routing import local_names
-from objects.frame import Frame
-from objects.pystate import ThreadState
+from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
 from vm.interpreter.opcodes.names import optional_item
 from vm.interpreter.stack import Value, pop, push

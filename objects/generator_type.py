@@ -1,9 +1,18 @@
-"""What a generator shows of itself. The other two types share most of it."""
+"""The generator type: its attributes, which the other two types share, and its tables."""
 
-from objects.close import _PyGen_yf
-from objects.frame import FRAME_EXECUTING, FRAME_STATE_FINISHED, FRAME_STATE_SUSPENDED
-from objects.genobject import PyGenObject, _PyGen_GetCode
-from objects.macros import PyBool_FromLong
+from objects.generator import (
+    Finalize,
+    GeneratorClose,
+    GeneratorSend,
+    GeneratorThrow,
+    PyGen_am_send,
+    _PyGen_GetCode,
+    _PyGen_yf,
+    gen_dealloc,
+    gen_iternext,
+    gen_traverse,
+)
+from objects.macros import PyBool_FromLong, PyObject_SelfIter
 from objects.runtime import (
     NULL,
     Error,
@@ -18,6 +27,14 @@ from objects.runtime import (
     _PyFrame_GetFrameObject,
     _PyFrame_NumSlotsForCodeObject,
 )
+from objects.structs import (
+    FRAME_EXECUTING,
+    FRAME_STATE_FINISHED,
+    FRAME_STATE_SUSPENDED,
+    Generator,
+    PyGenObject,
+)
+from objects.typeobject import PyAsyncMethods, PyGetSetDef, PyMethodDef, PyTypeObject
 
 # ours: `offsetof` in the C. The bytes ahead of a generator's first variable, in a 64-bit CPython.
 GEN_HEADER_SIZE = 152
@@ -118,6 +135,18 @@ def gen_getcode(gen: PyGenObject) -> Result:
     return _gen_getcode(gen, "gi_code")  # C:809
 
 
+# CPython: Objects/genobject.c:812 gen_getsetlist
+gen_getsetlist: tuple[PyGetSetDef[Generator], ...] = (
+    PyGetSetDef("__name__", gen_get_name, gen_set_name),  # C:813-814
+    PyGetSetDef("__qualname__", gen_get_qualname, gen_set_qualname),  # C:815-816
+    PyGetSetDef("gi_yieldfrom", gen_getyieldfrom),  # C:817-818
+    PyGetSetDef("gi_running", gen_getrunning),  # C:819
+    PyGetSetDef("gi_frame", gen_getframe),  # C:820
+    PyGetSetDef("gi_suspended", gen_getsuspended),  # C:821
+    PyGetSetDef("gi_code", gen_getcode),  # C:822
+)
+
+
 # CPython: Objects/genobject.c:831 gen_sizeof
 def gen_sizeof(gen: PyGenObject) -> Result:
     """`gen.__sizeof__()`: the size that CPython allocates, with the frame inside the object."""
@@ -125,3 +154,33 @@ def gen_sizeof(gen: PyGenObject) -> Result:
     code = _PyGen_GetCode(gen)  # C:836
     res += _PyFrame_NumSlotsForCodeObject(code) * POINTER_SIZE  # C:837
     return PyLong_FromLong(res), None  # C:838
+
+
+# CPython: Objects/genobject.c:844 gen_methods
+gen_methods: tuple[PyMethodDef[Generator], ...] = (
+    PyMethodDef("send", meth_o=GeneratorSend),  # C:845
+    PyMethodDef("throw", meth_varargs=GeneratorThrow),  # C:846
+    PyMethodDef("close", meth_noargs=GeneratorClose),  # C:847
+    PyMethodDef("__sizeof__", meth_noargs=gen_sizeof),  # C:848
+    PyMethodDef("__class_getitem__", generic_alias=True),  # C:849-850
+)
+
+# CPython: Objects/genobject.c:854 gen_as_async
+gen_as_async: PyAsyncMethods[Generator] = PyAsyncMethods(
+    am_send=PyGen_am_send,  # C:858
+)
+"""A table with no `am_await`. A generator that `types.coroutine` marks is awaitable by its flag."""
+
+# CPython: Objects/genobject.c:862 PyGen_Type
+PyGen_Type: PyTypeObject[Generator] = PyTypeObject(
+    tp_name="generator",  # C:864
+    tp_dealloc=gen_dealloc,  # C:868
+    tp_as_async=gen_as_async,  # C:872
+    tp_repr=gen_repr,  # C:873
+    tp_traverse=gen_traverse,  # C:885
+    tp_iter=PyObject_SelfIter,  # C:889
+    tp_iternext=gen_iternext,  # C:890
+    tp_methods=gen_methods,  # C:891
+    tp_getset=gen_getsetlist,  # C:893
+    tp_finalize=Finalize,  # C:912
+)

@@ -1,18 +1,31 @@
-"""The warnings for an awaitable that is dropped before anything has awaited it.
+"""Chaining a thrown exception, and warning of an awaitable that nothing has awaited.
 
-Both run inside a finalizer, where an error has nobody to be raised to.
+The warnings are given inside a finalizer, where an error has nobody to be raised to.
 """
 
-from objects.genobject import AsyncGenerator, PyGenObject
+from objects.frame import ThreadState
 from objects.macros import PyErr_ExceptionMatches
 from objects.runtime import (
     NULL,
     PyErr_FormatUnraisable,
     PyExc_RuntimeWarning,
     PyObject_CallFunctionObjArgs,
+    _PyErr_SetObject,
     _PyErr_WarnFormat,
     get_warnings_attr,
 )
+from objects.structs import AsyncGenerator, PyGenObject
+
+
+# CPython: Python/errors.c:736 _PyErr_ChainStackItem
+def _PyErr_ChainStackItem(tstate: ThreadState, exc: BaseException) -> None:
+    """Give a thrown exception its context: what the generator is handling, never its caller."""
+    exc_info = tstate.exc_info  # C:741
+    # Thrown exceptions have had a context since 3.9 (bpo-29587). Only the top item counts, where
+    # an ordinary `raise` would look further down the stack.
+    if exc_info is None or exc_info.exc_value is None:  # C:742
+        return  # C:743
+    _PyErr_SetObject(exc, exc_info.exc_value)  # C:746-749
 
 
 # CPython: Python/_warnings.c:1559 _PyErr_WarnUnawaitedAgenMethod
