@@ -25,6 +25,17 @@ CO_NO_MONITORING_EVENTS = 0x2000000
 _BUILTINS = dict(vars(builtins))
 _NOP, _RESUME, _CALL = opmap["NOP"], opmap["RESUME"], opmap["CALL"]
 _LOOP, _QUIET_LOOP = opmap["JUMP_BACKWARD"], opmap["JUMP_BACKWARD_NO_INTERRUPT"]
+_LOAD, _STORE, _JUMP = opmap["LOAD_FAST"], opmap["STORE_FAST"], opmap["JUMP_FORWARD"]
+_BORROW, _BORROW_TWO = opmap["LOAD_FAST_BORROW"], opmap["LOAD_FAST_BORROW_LOAD_FAST_BORROW"]
+
+
+def steal[T](variable: T) -> T:
+    """Pass on the reference that a local variable holds, and leave None in the variable.
+
+    A Python caller otherwise keeps each argument alive until the call returns. No function can
+    change its caller's variable, so `hide_code` compiles each call of this one in place.
+    """
+    return variable
 
 
 def hide_code(code: CodeType) -> CodeType:
@@ -43,16 +54,40 @@ def hide_code(code: CodeType) -> CodeType:
         # The quiet jump has no cache entry, so it ends one unit earlier.
         if units[2 * at + 1]:
             units[2 * at : 2 * at + 4] = _QUIET_LOOP, units[2 * at + 1] - 1, _NOP, 0
+    consts = [hide_code(c) if type(c) is CodeType else c for c in code.co_consts]
+    if "steal" in code.co_names:
+        _compile_steals(units, code.co_names.index("steal"), none=len(consts))
+        consts.append(None)
     hidden = code.replace(
         co_code=bytes(units),
-        co_consts=tuple([hide_code(c) if type(c) is CodeType else c for c in code.co_consts]),
+        co_consts=tuple(consts),
         co_flags=code.co_flags | CO_NO_MONITORING_EVENTS,
     )
     # Those three calls stop checking once they are specialized. A zero counter does that at once.
     start = memory.instruction_address(hidden, 0)
-    for at in _find(opcodes, _CALL):
+    for at in _find(bytes(units[::2]), _CALL):
         memory.BYTES[start + 2 * at + 2] = 0
     return hidden
+
+
+def _compile_steals(units: bytearray, name: int, none: int) -> None:
+    """Turn each `steal(x)` into a load of `x` and a store of None. The arguments are indexes."""
+    opcodes, stolen = bytes(units[::2]), set()
+    for at in _find(opcodes, opmap["LOAD_GLOBAL"]):
+        if units[2 * at + 1] == name << 1 | 1:
+            # With their caches, the global takes five units, the variable one and the call four.
+            load, slot, call = units[2 * at + 10 : 2 * at + 13]
+            if load not in (_LOAD, _BORROW) or call != _CALL:
+                raise SyntaxError("steal() takes one local variable, which must be set")
+            moved = _LOAD, slot, opmap["LOAD_CONST"], none, _STORE, slot, _JUMP, 6, *(_NOP, 0) * 6
+            units[2 * at : 2 * at + 20] = moved
+            stolen.add(slot)
+    # The compiler borrows a reference only where it knows that the variable outlasts it.
+    for at in range(0, len(units), 2):
+        if units[at] == _BORROW and units[at + 1] in stolen:
+            units[at] = _LOAD
+        elif units[at] == _BORROW_TWO and not stolen.isdisjoint(divmod(units[at + 1], 16)):
+            units[at] = opmap["LOAD_FAST_LOAD_FAST"]
 
 
 def _find(opcodes: bytes, opcode: int) -> list[int]:

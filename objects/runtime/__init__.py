@@ -7,6 +7,7 @@ with a lower-case name stand for something that the C does in place.
 Here they are written on top of the host, so there is no need to read them in order to port.
 """
 
+from internal.host.hiding import steal
 from objects.runtime.abstract import (
     PyLong_FromLong,
     PyObject_CallFunctionObjArgs,
@@ -137,6 +138,7 @@ __all__ = [
     "get_frame_info",
     "get_warnings_attr",
     "has_slot",
+    "steal",
     "struct",
     "take_ownership",
     "tp_name",

@@ -3,13 +3,14 @@
 import _thread
 import sys
 import traceback
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from internal.host.exceptions import chain, pop_handled, push_handled, reraise
 from internal.host.frames import calling_function
-from internal.host.hiding import hide
+from internal.host.hiding import hide, steal
 from internal.host.memory import uninterrupted
 from internal.host.thread import LIMIT, HostThread, handle_pending, with_room
 from tests.support.commands import python
@@ -32,6 +33,22 @@ def test_a_hidden_function_keeps_its_builtins(monkeypatch):
     hidden, plain = hide(lambda: ascii("a")), lambda: ascii("a")
     monkeypatch.setattr("builtins.ascii", lambda text: "patched")
     assert (hidden(), plain()) == ("'a'", "patched")
+
+
+def test_a_stolen_variable_leaves_the_callee_the_only_reference():
+    def callee(also, value):
+        gone = weakref.ref(value)
+        del also, value
+        return gone() is None
+
+    @hide
+    def caller():
+        value = set()
+        return callee(value, steal(value)), value
+
+    assert caller() == (True, None)
+    with pytest.raises(SyntaxError, match="one local variable"):
+        hide(lambda: steal(sys.path))
 
 
 def test_a_function_finds_the_one_that_called_it_even_through_c():
