@@ -132,12 +132,12 @@ def check_or_update(
     baseline: Baseline | None, results: Sequence[Result], args: argparse.Namespace
 ) -> Check | None:
     if not args.update_baseline:
-        return check(baseline, results) if baseline else None
-    latest = updated(baseline or Baseline(), results)
+        return None if baseline is None else check(baseline, results)
+    latest = updated(baseline or {}, results)
     write_baseline(args.baseline, latest)
-    known = sum(status is not Status.PASS for status in latest.statuses.values())
+    known = sum(status is not Status.PASS for status in latest.values())
     note(f"wrote {args.baseline}, with {count(known, 'known difference')}")
-    return check(baseline or latest, results, is_recorded=True)
+    return check(latest if baseline is None else baseline, results, is_recorded=True)
 
 
 def choose(args: argparse.Namespace, port: Port | None) -> tuple[list[Scenario], SuiteCoverage]:

@@ -1,8 +1,8 @@
 """Comparing another Python implementation with CPython, and saying what to fix first.
 
-Each of these imports only from those above it:
+The programs that it runs are in `internal/scenarios/`. Each of these imports only from those above
+it:
 
-- `suite/`: the scenarios, with what each prints on CPython and what it needs.
 - `running/`: running a program on an implementation, and judging its output.
 - `diagnosis/`: from failures to their likely causes.
 - `report/`: what `genmirror conform` found, against a baseline and in each format.

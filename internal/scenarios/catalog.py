@@ -1,35 +1,22 @@
-"""The scenarios: small programs put together from the files in `topics/`.
+"""All the scenarios, each as a program that stands alone."""
 
-Each file is a topic, and gives its scenarios that tag. It may hold:
-
-- `[[matrix]]`: a scenario for each of `kinds` by `bodies` by `states` by `operations`, named
-  `KIND-BODY-STATE-OPERATION`. The program is the body and then the state, with the operation in
-  place of `$operation`.
-- `[scenarios.NAME]`: a `program` written out, named `KIND-NAME` for each of its `kinds`.
-
-Either may add `tags`. Programs are written for a generator (see `kinds.py`), with the shorthand of
-`steps.py`, and use whatever they like from `parts.toml`.
-
-Baselines hold scenarios' names, so a name never changes. A scenario that is added after a release
-says `since = N`, on itself or at the top of its file, where N is the next edition of the suite.
-"""
-
-import itertools
+import inspect
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from attrs import frozen
 
+from internal.scenarios import helpers
 from internal.scenarios.kinds import KINDS
 from internal.scenarios.needs import is_need, needs_of
 from internal.scenarios.steps import expand_steps
+from internal.scenarios.topic import Topic
 
-SUITE = Path(__file__).parent
-EXPECTED = SUITE / "expected.toml"
+EXPECTED = Path(__file__).with_name("expected.toml")
 TOPICS = (
     "protocol",
     "arguments",
@@ -47,9 +34,8 @@ TOPICS = (
     "signals",
     "tracing",
 )
-USE_OF_A_PART = re.compile(r"(?<![\w.])(?<!def )(\w+)(?=[.()])")
-
-type Table = dict[str, Any]  # Any: TOML, in the shape described above
+"""The modules of `topics/`, in the order in which they run."""
+USED_NAME = re.compile(r"(?<![\w.])(?<!def )(\w+)(?=[.()])")
 
 
 @frozen
@@ -60,13 +46,11 @@ class Scenario:
     main_tags: tuple[str, ...]
     """Its kind, its topics, its modules, and any need that its text does not show."""
     program: str
-    since: int
-    """The edition of the suite that first had it."""
 
     @property
     def expected(self) -> str:
         """What CPython prints."""
-        return str(read_table(EXPECTED)[self.name])
+        return expected_outputs()[self.name]
 
     @property
     def needs(self) -> frozenset[str]:
@@ -79,51 +63,40 @@ class Scenario:
 
 
 @cache
-def read_table(path: Path) -> Table:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+def expected_outputs() -> Mapping[str, str]:
+    return tomllib.loads(EXPECTED.read_text(encoding="utf-8"))
 
 
-def parts_used(source: str, parts: Mapping[str, str]) -> set[str]:
-    direct = parts.keys() & USE_OF_A_PART.findall(source)
-    others = {name: text for name, text in parts.items() if name not in direct}
-    return direct.union(*(parts_used(parts[name], others) for name in direct))
+@cache
+def helper_sources() -> Mapping[str, str]:
+    defined = vars(helpers).items()
+    return {name: inspect.getsource(helper) for name, helper in defined if callable(helper)}
 
 
-def assemble(source: str) -> tuple[str, list[str]]:
-    """The source after the parts that it uses, and which of those are modules."""
-    parts = read_table(SUITE / "parts.toml")
-    used = sorted(parts_used(source, parts), key=list(parts).index)
-    modules = [part for part in used if parts[part].startswith("import ")]
-    imports = "".join(f"{parts[module]}\n" for module in modules)
-    blocks = [imports, *(parts[part] for part in used if part not in modules), source]
-    return "\n".join(block for block in blocks if block), modules
+def with_helpers(source: str) -> str:
+    """The source, after the helpers that it uses and those that they use."""
+    sources = helper_sources()
+    used: set[str] = set()
+    text = source
+    while more := (sources.keys() & USED_NAME.findall(text)) - used:
+        used |= more
+        text = "\n".join([*(sources[name] for name in sources if name in used), source])
+    return text
 
 
-def written_out(table: Table) -> Iterator[tuple[Table, str, str, str]]:
-    """Each scenario of a topic's file: its entry there, its kind, its name and its shorthand."""
-    for matrix in table.get("matrix", []):
-        axes = (matrix[axis] for axis in ("kinds", "bodies", "states", "operations"))
-        for kind, body, state, operation in itertools.product(*axes):
-            steps = table["states"][state].replace("$operation", table["operations"][operation])
-            yield matrix, kind, f"{body}-{state}-{operation}", f"{table['bodies'][body]}\n{steps}"
-    for name, entry in table.get("scenarios", {}).items():
-        for kind in entry["kinds"]:
-            yield entry, kind, name, entry["program"]
-
-
-def read_topic(topic: str) -> Iterator[Scenario]:
-    table = read_table(SUITE / "topics" / f"{topic}.toml")
-    for entry, kind, name, shorthand in written_out(table):
-        program, modules = assemble(expand_steps(KINDS[kind](shorthand)))
-        tags = {kind, topic, *entry.get("tags", []), *(f"module:{module}" for module in modules)}
-        since = entry.get("since") or table.get("since") or 1
-        yield Scenario(f"{kind}-{name}", kind, topic, tuple(sorted(tags)), program, since)
+def scenarios_of(module_name: str) -> Iterator[Scenario]:
+    module = import_module(f"internal.scenarios.topics.{module_name}")
+    topic: Topic = module.topic
+    in_scope = vars(module) | vars(helpers)
+    importable = {name for name, value in in_scope.items() if inspect.ismodule(value)}
+    for draft in topic.drafts:
+        program = with_helpers(expand_steps(KINDS[draft.kind](draft.source)))
+        if modules := sorted(importable.intersection(USED_NAME.findall(program))):
+            program = "".join(f"import {name}\n" for name in modules) + "\n" + program
+        tags = {draft.kind, topic.name, *draft.tags, *(f"module:{name}" for name in modules)}
+        yield Scenario(draft.name, draft.kind, topic.name, tuple(sorted(tags)), program)
 
 
 @cache
 def all_scenarios() -> tuple[Scenario, ...]:
-    return tuple(scenario for topic in TOPICS for scenario in read_topic(topic))
-
-
-def edition() -> int:
-    return max(scenario.since for scenario in all_scenarios())
+    return tuple(scenario for topic in TOPICS for scenario in scenarios_of(topic))

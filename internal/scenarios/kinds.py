@@ -38,7 +38,7 @@ def as_async_generator(source: str) -> str:
     """Each call of a method becomes its asynchronous twin, run to completion."""
     source = ROLE_BLOCK.sub(lambda f: made_async(re.sub(r"return .*", "return", f[0])), source)
     source = re.sub(r"\bg\.(send|throw|close)(\(.*\))$", r"run(g.a\1\2)", source, flags=re.M)
-    source = source.replace("next(g)\n", "run(g.__anext__())\n")
+    source = source.replace("(next(g))\n", "(run(g.__anext__()))\n")
     return source.replace("gi_yieldfrom", "ag_await").replace("gi_", "ag_")
 
 

@@ -1,16 +1,24 @@
-"""A scenario's steps: how they are written, and the line that each prints.
-
->>> g.send(None)    prints `g.send(None) -> 1`, or `g.send(None) raises KeyError('text')`
-*>> g.send(None)    does that again and again, until it raises
-"""
+"""A scenario's steps: how they are written, and the line that each prints."""
 
 import ast
 import re
 
 from attrs import frozen
 
-SHORTHAND = re.compile(r"^( *)([>*])>> (.*)$", re.MULTILINE)
+WRITTEN = re.compile(r"^( *)(step|repeat)\((.*)\)$", re.MULTILINE)
 PRINTED = re.compile(r"^(\S.*?) ((?:->|raises) .*)$", re.MULTILINE)
+
+
+def step(*expression: object) -> None:
+    """Print the expression and what comes of it, on one line.
+
+    `step(g.send(None))` prints `g.send(None) -> 1`, or `g.send(None) raises KeyError('text')`. It
+    is only a mark, on a line of its own, which `expand_steps` replaces with a call of `show`.
+    """
+
+
+def repeat(expression: object) -> None:
+    """The same step again and again, until it raises."""
 
 
 @frozen
@@ -22,14 +30,14 @@ class Step:
 
 
 def expand_steps(source: str) -> str:
-    return SHORTHAND.sub(expand_step, source)
+    return WRITTEN.sub(expand_step, source)
 
 
-def expand_step(step: re.Match[str]) -> str:
-    indent, marker, expression = step.groups()
+def expand_step(written: re.Match[str]) -> str:
+    indent, mark, expression = written.groups()
     body = f"({expression})" if is_tuple(expression) else expression
     call = f"show({expression!r}, lambda: {body})"
-    if marker == ">":
+    if mark == "step":
         return indent + call
     # Bounded, so that a port whose generators never finish fails rather than hangs.
     return f"{indent}for _ in range(9):\n{indent}    if not {call}:\n{indent}        break"

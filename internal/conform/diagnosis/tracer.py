@@ -17,7 +17,7 @@ import vm
 from internal.recorder import passages, recording
 
 MONITORING_TOOL = 2
-"""The one that `monitor` in `suite/parts.toml` takes."""
+"""The one that `monitor` in `scenarios/helpers.py` takes."""
 
 namespaces: list[dict[str, object]] = []
 """Each outlives its scenario, as a real module's does."""

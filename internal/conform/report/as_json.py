@@ -15,7 +15,6 @@ from internal.conform.report.findings import Report, Run
 from internal.conform.running.output import decode
 from internal.conform.running.results import Result
 from internal.mirror.gopy import go_name
-from internal.scenarios.catalog import edition
 
 type Fields = dict[str, object]
 
@@ -99,7 +98,6 @@ def report_json(report: Report) -> str:
     document = {
         "version": VERSION,
         "cpython": pin.VERSION,
-        "suite": edition(),
         "implementations": [run_fields(run) for run in report.runs],
         "scenarios": [scenario_fields(report, run, r) for run in report.runs for r in run.results],
     }

@@ -1,30 +1,21 @@
-"""A record of known differences, so that a port's CI fails only when something changes."""
+"""A record of each scenario's status, so that a port's CI fails only when something changes."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from pathlib import Path
 
-from attrs import field, frozen
+from attrs import frozen
 
 from internal import pin
 from internal.conform.running.results import Result, Status
 from internal.errors import UsageError
 from internal.files import replace_file
-from internal.scenarios.catalog import Scenario, all_scenarios, edition
 
 VERSION = 1
 
-
-@frozen
-class Baseline:
-    statuses: Mapping[str, Status] = field(factory=dict)
-    suite: int = field(factory=edition)
-    """A scenario of this edition that is not listed is expected to pass. A later one is new."""
-
-    def status_of(self, scenario: Scenario) -> Status | None:
-        unlisted = Status.PASS if scenario.since <= self.suite else None
-        return self.statuses.get(scenario.name, unlisted)
+type Baseline = Mapping[str, Status]
+"""The status of each scenario that has been recorded. Any other is new."""
 
 
 class Mark(StrEnum):
@@ -85,23 +76,19 @@ class Check:
 
 
 def check(baseline: Baseline, results: Iterable[Result], is_recorded: bool = False) -> Check:
-    found = [Standing(r.scenario.name, baseline.status_of(r.scenario), r.status) for r in results]
+    found = [Standing(r.scenario.name, baseline.get(r.scenario.name), r.status) for r in results]
     found.sort(key=lambda standing: standing.mark.rank)
     notable = {s.name: s for s in found if (s.before, s.after) != (Status.PASS, Status.PASS)}
     return Check(notable, is_recorded)
-
-
-def whole_number(document: Mapping[str, object], key: str) -> int:
-    if not isinstance(number := document[key], int):
-        raise ValueError(f"its {key}, {number!r}, is not a whole number")
-    return number
 
 
 def read_baseline(path: Path) -> Baseline:
     """Read a baseline, or a JSON report, of which a baseline is the bare minimum."""
     try:
         document = json.loads(path.read_bytes())
-        if (version := whole_number(document, "version")) > VERSION:
+        if not isinstance(version := document["version"], int):
+            raise ValueError(f"its version, {version!r}, is not a whole number")
+        if version > VERSION:
             raise UsageError(f"{path} has version {version}: it needs a newer genmirror")
         statuses: dict[str, Status] = {}
         for entry in document["scenarios"]:
@@ -109,7 +96,7 @@ def read_baseline(path: Path) -> Baseline:
             # As in a report on several implementations, or after a merge.
             if statuses.setdefault(name, status) is not status:
                 raise UsageError(f"{path} has {name!r} as both {statuses[name]} and {status}")
-        return Baseline(statuses, whole_number(document, "suite") if "suite" in document else 1)
+        return statuses
     except FileNotFoundError:
         raise UsageError(f"there is no {path}; add --update-baseline to write it") from None
     except OSError as error:
@@ -120,21 +107,16 @@ def read_baseline(path: Path) -> Baseline:
         raise UsageError(f"{path} is not a baseline: {error}") from None
 
 
-def updated(old: Baseline, results: Sequence[Result]) -> Baseline:
-    """Record the results. Of a scenario that did not run, what was known stays, and no more."""
-    known = Baseline({**old.statuses, **{r.scenario.name: r.status for r in results}}, old.suite)
-    unknown = [scenario.since for scenario in all_scenarios() if known.status_of(scenario) is None]
-    suite = min(unknown) - 1 if unknown else max(old.suite, edition())
-    later = {scenario.name for scenario in all_scenarios() if scenario.since > suite}
-    listed = {n: s for n, s in known.statuses.items() if s is not Status.PASS or n in later}
-    return Baseline(listed, suite)
+def updated(old: Baseline, results: Iterable[Result]) -> Baseline:
+    """Record the results, and keep the records of the scenarios that did not run."""
+    return {**old, **{result.scenario.name: result.status for result in results}}
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:
     """One line for each scenario, so that a commit shows what was fixed."""
     entries = ",".join(
         "\n  " + json.dumps({"name": name, "status": status})
-        for name, status in sorted(baseline.statuses.items())
+        for name, status in sorted(baseline.items())
     )
-    head = f'"version": {VERSION}, "cpython": "{pin.VERSION}", "suite": {baseline.suite}'
+    head = f'"version": {VERSION}, "cpython": "{pin.VERSION}"'
     replace_file(path, f'{{{head}, "scenarios": [{entries}\n]}}\n'.encode())

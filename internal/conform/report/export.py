@@ -16,8 +16,7 @@ INDEX = "scenarios.json"
 def export(scenarios: Sequence[Scenario], coverage: SuiteCoverage, folder: Path) -> None:
     """Write `NAME.py` and `NAME.out` for each scenario, and an index. Other files stay."""
     entries = [
-        {"name": s.name, "since": s.since, "tags": s.tags, "c_symbols": coverage[s.name].c_symbols}
-        for s in scenarios
+        {"name": s.name, "tags": s.tags, "c_symbols": coverage[s.name].c_symbols} for s in scenarios
     ]
     index = {"version": VERSION, "cpython": pin.VERSION, "scenarios": entries}
     try:

@@ -1,23 +1,18 @@
 """`genmirror conform --baseline`."""
 
-import hashlib
 import json
-import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from internal.conform.report.baseline import read_baseline
-from internal.scenarios.catalog import all_scenarios, edition
 from tests.tools.conform.ports import CPYTHON, dropping_close_value, entries, port
 
 pytestmark = pytest.mark.usefixtures("without_probes")
 
 BARE = "gen-bare-suspended-"
 RETURNS = "gen-returns-suspended-"
-LATER = "gen-plain-suspended-"
-"""Two scenarios that the suite's first edition did not have."""
 RELEASED = Path(__file__).with_name("baseline-0.1.0.json")
 """What genmirror 0.1.0 wrote for `dropping_close_value`."""
 MERGED = [{"name": "a", "status": "fail"}, {"name": "a", "status": "crash"}]
@@ -76,12 +71,28 @@ def test_the_changes_are_told_when_the_report_goes_to_a_file(check, drops, tmp_p
 
 def test_a_filtered_run_leaves_the_rest_alone(check, drops, file):
     check(drops, "--update-baseline")
-    before = file.read_text()
+    before = read_baseline(file)
     assert check(CPYTHON, name=BARE).returncode == 0
     check(CPYTHON, "--update-baseline", name=BARE)
-    assert file.read_text() == before
+    assert read_baseline(file).items() > before.items()
     check(CPYTHON, "--update-baseline")
-    assert json.loads(file.read_text())["scenarios"] == []
+    assert list(read_baseline(file).values()) == ["pass"] * 16
+
+
+def test_what_a_filter_left_out_is_new_and_does_not_fail_the_run(check, drops):
+    check(drops, "--update-baseline", name=f"{RETURNS}[ns]*")
+    ran = check(drops)
+    assert "5 new scenarios since the baseline, 1 of them not passing" in ran.stdout
+    assert (ran.returncode, "->" in ran.stdout) == (0, False)
+    (run,) = json.loads(check(drops, "--format=json").stdout)["implementations"]
+    assert (len(run["new"]), run["new"][-1], run["changes"]) == (5, f"{RETURNS}close", [])
+    suite = ElementTree.fromstring(check(drops, "--format", "junit").stdout)[0]
+    assert (suite.get("failures"), suite.get("skipped")) == ("0", "1")
+
+
+def test_an_empty_baseline_is_still_one(check, drops, file):
+    file.write_text('{"version": 1, "scenarios": []}')
+    assert check(drops).returncode == 0
 
 
 def test_a_report_serves_even_with_a_bom_and_crlf(check, conform, drops, file):
@@ -105,7 +116,6 @@ def test_junit_skips_what_is_known_and_fails_a_fix(check, drops):
         (json.dumps({"version": 1, "scenarios": MERGED}), "has 'a' as both fail and crash"),
         ('{"version": 1}', "it lacks 'scenarios'"),
         ('{"version": "1"}', "its version, '1', is not a whole number"),
-        ('{"version": 1, "suite": null, "scenarios": []}', "its suite, None, is not a whole"),
         ('{"version": 2}', "needs a newer genmirror"),
         ('{"version": 1, "scenarios": [{"name": "a", "status": "ok"}]}', "'ok' is not a valid"),
     ],
@@ -117,43 +127,12 @@ def test_another_file_is_refused_and_kept(check, file, text, message):
     assert message in ran.stderr
 
 
-class TestOneFromTheFirstRelease:
-    @pytest.fixture(autouse=True)
-    def released(self, file):
-        shutil.copy(RELEASED, file)
-
-    @pytest.fixture
-    def no_pickle(self, tmp_path):
-        return port(tmp_path, {"*-pickle": "exit 1"}, "no_pickle")
-
-    def test_the_first_edition_has_the_names_that_it_had(self):
-        names = "".join(f"{scenario.name}\n" for scenario in all_scenarios() if scenario.since == 1)
-        assert hashlib.sha256(names.encode()).hexdigest()[:16] == "1b9fec4f2378fc20"
-
-    def test_it_opens_whole(self, check, drops):
-        known = [entry["name"] for entry in json.loads(RELEASED.read_text())["scenarios"]]
-        ran = check(drops, "--name", "*returns*", "--format", "json")
-        assert sorted(name for name, entry in entries(ran).items() if entry["mark"]) == known
-        assert (ran.returncode, len(known)) == (0, 5)
-
-    def test_later_scenarios_are_new_and_do_not_fail_the_run(self, check, no_pickle):
-        ran = check(no_pickle, name=LATER)
-        assert "2 new scenarios since the baseline, 1 of them not passing" in ran.stdout
-        assert ran.returncode == 0
-        (run,) = json.loads(check(no_pickle, "--format=json", name=LATER).stdout)["implementations"]
-        assert (run["new"], run["changes"]) == ([f"{LATER}copy", f"{LATER}pickle"], [])
-        suite = ElementTree.fromstring(check(no_pickle, "--format", "junit", name=LATER).stdout)[0]
-        assert (suite.get("errors"), suite.get("skipped")) == ("0", "1")
-
-    def test_a_filtered_update_records_only_the_new_ones_that_ran(self, check, no_pickle, tmp_path):
-        check(no_pickle, "--update-baseline", name=LATER)
-        broken = port(tmp_path, {"*-copy": "exit 1", "*-pickle": "exit 1"})
-        assert check(broken, name=f"coro{LATER[3:]}").returncode == 0
-        assert check(broken, name=LATER).stdout.startswith(f"{LATER}copy: pass -> crash")
-
-    def test_once_all_the_new_ones_have_run_it_is_of_this_edition(self, check, file, monkeypatch):
-        few = [s for s in all_scenarios() if s.since == 1 or s.name.startswith(LATER)]
-        monkeypatch.setattr("internal.conform.report.baseline.all_scenarios", lambda: few)
-        check(CPYTHON, "--update-baseline", name=LATER)
-        assert read_baseline(file).suite == edition()
-        assert read_baseline(file).statuses == read_baseline(RELEASED).statuses
+@pytest.mark.parametrize("head", ['{"version"', '{"suite": 2, "version"'])
+def test_a_stored_baseline_opens_whole(check, drops, file, head):
+    """Releases 0.1 and 0.2 listed only what did not pass, and 0.2 added the key `suite`."""
+    file.write_text(RELEASED.read_text().replace('{"version"', head))
+    known = [entry["name"] for entry in json.loads(RELEASED.read_text())["scenarios"]]
+    ran = check(drops, "--name", "*returns*close", "--name", "*close_returns*", "--format=json")
+    assert sorted(name for name, entry in entries(ran).items() if entry["mark"] == "known") == known
+    assert (ran.returncode, len(known)) == (0, 5)
+    assert check(CPYTHON).returncode == 1

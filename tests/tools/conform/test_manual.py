@@ -100,8 +100,10 @@ def test_each_command_runs(shell, page):
     assert len(lines) >= 3
     for line in lines:
         shell(line)
-    assert read_baseline(Path("known.json")).statuses == {"gen-returns-suspended-close": "fail"}
-    assert Path("known.json").read_text() == blocks(CONFORM, "json")[0]
+    baseline = read_baseline(Path("known.json"))
+    assert [name for name, status in baseline.items() if status != "pass"] == [CLOSE]
+    written = {line.rstrip(",") for line in Path("known.json").read_text().splitlines()}
+    assert {line.rstrip(",") for line in blocks(CONFORM, "json")[0].splitlines()} <= written
 
 
 @PAGES

@@ -42,8 +42,8 @@ def test_what_the_table_lacks_is_refused(program):
 
 
 def test_needs_go_by_the_text_and_not_the_kind():
-    first_edition = (s for s in all_scenarios() if s.since == 1 and s.kind == "gen")
-    assert [s.name for s in first_edition if "syntax:async-def" in s.needs] == [
+    generators = (s for s in all_scenarios() if s.topic == "delegation" and s.kind == "gen")
+    assert [s.name for s in generators if "syntax:async-def" in s.needs] == [
         "gen-over_coroutine",
         "gen-over_coroutine_wrapper",
         "gen-types_coroutine_goes_both_ways",

@@ -12,7 +12,7 @@ from internal.conform.running.process import Finished
 from internal.conform.running.results import Result
 from internal.cpython.index import GENOBJECT, load_index
 from internal.mirror import load_mirror
-from internal.scenarios.catalog import EXPECTED, all_scenarios, read_table
+from internal.scenarios.catalog import all_scenarios, expected_outputs
 from tests.tools.conform import faults
 from tests.tools.conform.ports import CPYTHON
 from tests.tools.conform.seeded_faults import diagnose, names_in, run_on_mirror
@@ -38,7 +38,7 @@ def test_names_are_unique_and_fit_for_files():
     names = [scenario.name for scenario in SCENARIOS]
     assert len(set(names)) == len(names) >= 500
     assert all(re.fullmatch(r"[a-z_]+(-[a-z_]+)+", name) for name in names)
-    assert names == list(read_table(EXPECTED))
+    assert names == list(expected_outputs())
 
 
 def test_no_two_are_the_same_program():

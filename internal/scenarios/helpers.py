@@ -1,32 +1,20 @@
-# What the scenarios share. A program that uses one of these names gets that part, in this order,
-# so each stands alone and holds nothing that it does not use. Young implementations must be able to
-# run them, so they use as little of the language as they can.
+"""What the scenarios share.
 
-_thread = "import _thread"
-ast = "import ast"
-asyncio = "import asyncio"
-contextlib = "import contextlib"
-contextvars = "import contextvars"
-copy = "import copy"
-gc = "import gc"
-inspect = "import inspect"
-pickle = "import pickle"
-signal = "import signal"
-sys = "import sys"
-threading = "import threading"
-types = "import types"
-warnings = "import warnings"
-weakref = "import weakref"
+A program that uses one of these gets a copy of its text, so that it stands alone. Young
+implementations must be able to run them, so they use as little of the language as they can.
+"""
 
-describe = '''
+import sys
+import warnings
+
+
 def describe(exc):
     text = repr(exc)
     if text[-2:] == ",)":  # the style of Python 3.6 and MicroPython
         return text[:-2] + ")"
     return text
-'''
 
-show = '''
+
 def show(label, step):
     try:
         value = step()
@@ -35,9 +23,8 @@ def show(label, step):
         return False
     print(label, "->", repr(value))
     return True
-'''
 
-run = '''
+
 def run(awaitable):
     while True:
         try:
@@ -45,31 +32,27 @@ def run(awaitable):
         except StopIteration as stop:
             return stop.value
         print("  awaits", repr(value))
-'''
 
-caught = '''
+
 def caught(step):
     try:
         step()
     except BaseException as exc:
         return exc
-'''
 
-handled = '''
+
 def handled():
     return describe(sys.exc_info()[1])
-'''
 
-frames = '''
+
 def frames(tb):
     names = []
     while tb is not None:
         names.append(tb.tb_frame.f_code.co_name)
         tb = tb.tb_next
     return names
-'''
 
-callers = '''
+
 def callers():
     names = []
     frame = sys._getframe(1)
@@ -77,34 +60,30 @@ def callers():
         names.append(frame.f_code.co_name)
         frame = frame.f_back
     return names
-'''
 
-print_warnings = '''
+
 def print_warnings():
     def showwarning(message, *rest):
         print("  warning", type(message).__name__, message)
     warnings.simplefilter("always")
     warnings.showwarning = showwarning
-'''
 
-print_warnings_from = '''
+
 def print_warnings_from(functions):
     def showwarning(message, category, filename, lineno, *rest):
         above = [f for f in functions if f.__code__.co_firstlineno <= lineno]
         print("  warning in", above[-1].__name__ + ":", message)
     warnings.simplefilter("always")
     warnings.showwarning = showwarning
-'''
 
-print_event = '''
+
 def print_event(frame, event, arg):
     code = frame.f_code
     if code.co_name in ("subject", "inner"):
         print(" ", event, code.co_name, frame.f_lineno - code.co_firstlineno)
         return print_event
-'''
 
-monitor = '''
+
 def monitor(names):
     def printer(name):
         def callback(code, *rest):
@@ -118,25 +97,22 @@ def monitor(names):
         sys.monitoring.register_callback(2, event, printer(name))
         events += event
     sys.monitoring.set_events(2, events)
-'''
 
-print_unraisable = '''
+
 def print_unraisable():
     def hook(info):
         print("  unraisable", describe(info.exc_value), str(info.err_msg).split(" <")[0])
     sys.unraisablehook = hook
-'''
 
-Pause = '''
+
 class Pause:
     def __init__(self, value):
         self.value = value
     def __await__(self):
         return (yield self.value)
     __iter__ = __await__
-'''
 
-Steps = '''
+
 class Steps:
     left = 2
     def __iter__(self):
@@ -148,27 +124,23 @@ class Steps:
             raise StopIteration("steps done")
         self.left -= 1
         return "step"
-'''
 
-Noisy = '''
+
 class Noisy:
     def __del__(self):
         print("  released")
-'''
 
-Manager = '''
+
 class Manager:
     def __enter__(self):
         print("  enter")
     def __exit__(self, kind, exc, tb):
         print("  exit", describe(exc))
-'''
 
-AsyncManager = '''
+
 class AsyncManager:
     async def __aenter__(self):
         await Pause("entering")
     async def __aexit__(self, kind, exc, tb):
         print("  exit", describe(exc))
         await Pause("exiting")
-'''
