@@ -136,7 +136,10 @@ def test_every_scenario_tag_and_option_is_accounted_for(command):
     ("known", "verdicts"),
     [
         ({CLOSE: "fail"}, {CLOSE: "SKIP", NEXT: "PASS", LATER: "SKIP"}),
-        ({NEXT: "crash", LATER: "pass"}, {CLOSE: "FAIL", NEXT: "FAIL", LATER: "FAIL"}),
+        (
+            {CLOSE: "pass", NEXT: "crash", LATER: "pass"},
+            {CLOSE: "FAIL", NEXT: "FAIL", LATER: "FAIL"},
+        ),
     ],
 )
 def test_the_go_test_honours_a_baseline(conform, go, tmp_path, monkeypatch, known, verdicts):

@@ -3,6 +3,8 @@
 from itertools import product
 from textwrap import indent
 
+from attrs import frozen
+
 PRELUDE = """\
 import sys, warnings
 warnings.simplefilter("ignore")
@@ -68,73 +70,92 @@ def marked():
 marked.__code__ = marked.__code__.replace(co_flags=marked.__code__.co_flags | 0x100)
 """
 
-# STOP suspends the frame, and OVER delegates.
-BODIES = {
-    "bare": "STOP",
-    "twice": "STOP\nSTOP",
-    "finally": "try: STOP\nfinally: pass",
-    "stubborn": "try: STOP\nexcept BaseException: STOP",
-    "returns": "try: STOP\nexcept BaseException: RETURN\nRETURN",
-    "raises": "try: STOP\nfinally: raise ValueError",
-    "raises_stop": "try: STOP\nfinally: raise StopIteration",
-    "pauses_in_finally": "try: STOP\nfinally: OVER Pause()",
-    "pauses_then_stops": "try: STOP\nfinally:\n    OVER Pause()\n    STOP",
-    "reenters": "REENTER\nSTOP",
-    "over_own": "OVER OWN()\nSTOP",
-    "over_own_failing": "OVER FAILING()\nSTOP",
-    "over_list": "OVER LIST\nSTOP",
-    "pauses_twice": "try: STOP\nfinally:\n    OVER Pause()\n    OVER Pause()",
-    "over_plain": "OVER Pause()\nSTOP",
-    "over_full": "OVER Full()\nSTOP",
-    "over_failing": "OVER Failing()\nSTOP",
-    "over_broken": "OVER Broken()\nSTOP",
-}
-AWAITING_BODIES = {
-    "awaits_number": "await 1\nSTOP",
-    "awaits_marked": "await marked()\nSTOP",
-    "awaits_gives_number": "await Gives(1)\nSTOP",
-    "awaits_gives_coroutine": "await Gives(inner_coro())\nSTOP",
-    "awaits_wrapper": "await Gives(inner_coro().__await__())\nSTOP",
-    "awaits_aclose": "a = inner_agen()\nawait a.asend(None)\nawait a.aclose()\nSTOP",
-    "async_for": "async for _ in inner_agen(): STOP",
-}
-KINDS = {
-    "gen": {
-        "DEF": "def",
-        "STOP": "yield 1",
-        "OVER": "yield from",
-        "OWN": "inner_gen",
-        "FAILING": "failing_gen",
-        "LIST": "[1]",
-        "RETURN": "return 7",
-        "REENTER": "attempt(g.send, None); attempt(g.close); g.gi_running",
-        "STEP": "attempt(g.send, None)",
-    },
-    "coro": {
-        "DEF": "async def",
-        "STOP": "await Pause()",
-        "OVER": "await",
-        "OWN": "inner_coro",
-        "FAILING": "failing_coro",
-        "LIST": "Gives(iter([1]))",
-        "RETURN": "return 7",
-        "REENTER": "attempt(g.send, None); attempt(g.close); g.cr_running",
-        "STEP": "attempt(g.send, None)",
-    },
-    "agen": {
-        "DEF": "async def",
-        "STOP": "yield 1",
-        "OVER": "await",
-        "OWN": "inner_coro",
-        "FAILING": "failing_coro",
-        "LIST": "Gives(iter([1]))",
-        "RETURN": "return",
-        "REENTER": "drive(g.asend(None)); drive(g.aclose()); drive(g.athrow(KeyError))",
-        "STEP": "attempt(g.asend(None).send, None)",
-    },
-}
-STATES = {"created": "", "suspended": "STEP", "finished": "STEP; STEP; STEP; STEP"}
 
+@frozen
+class Kind:
+    """How each thing is written for one kind of object."""
+
+    define: str
+    stop: str
+    """Suspends the frame."""
+    over: str
+    """Delegates to what follows."""
+    child: str
+    """What ends the names of the prelude's `inner_` and `failing_` functions that it can use."""
+    a_list: str
+    leave: str
+    reenter: str
+    step: str = "attempt(g.send, None)"
+
+
+KINDS = {
+    "gen": Kind(
+        define="def",
+        stop="yield 1",
+        over="yield from",
+        child="gen",
+        a_list="[1]",
+        leave="return 7",
+        reenter="attempt(g.send, None); attempt(g.close); g.gi_running",
+    ),
+    "coro": Kind(
+        define="async def",
+        stop="await Pause()",
+        over="await",
+        child="coro",
+        a_list="Gives(iter([1]))",
+        leave="return 7",
+        reenter="attempt(g.send, None); attempt(g.close); g.cr_running",
+    ),
+    "agen": Kind(
+        define="async def",
+        stop="yield 1",
+        over="await",
+        child="coro",
+        a_list="Gives(iter([1]))",
+        leave="return",
+        reenter="drive(g.asend(None)); drive(g.aclose()); drive(g.athrow(KeyError))",
+        step="attempt(g.asend(None).send, None)",
+    ),
+}
+
+
+def bodies_of(kind):
+    stop, over = kind.stop, kind.over
+    bodies = {
+        "bare": stop,
+        "twice": f"{stop}\n{stop}",
+        "finally": f"try: {stop}\nfinally: pass",
+        "stubborn": f"try: {stop}\nexcept BaseException: {stop}",
+        "returns": f"try: {stop}\nexcept BaseException: {kind.leave}\n{kind.leave}",
+        "raises": f"try: {stop}\nfinally: raise ValueError",
+        "raises_stop": f"try: {stop}\nfinally: raise StopIteration",
+        "pauses_in_finally": f"try: {stop}\nfinally: {over} Pause()",
+        "pauses_then_stops": f"try: {stop}\nfinally:\n    {over} Pause()\n    {stop}",
+        "reenters": f"{kind.reenter}\n{stop}",
+        "over_own": f"{over} inner_{kind.child}()\n{stop}",
+        "over_own_failing": f"{over} failing_{kind.child}()\n{stop}",
+        "over_list": f"{over} {kind.a_list}\n{stop}",
+        "pauses_twice": f"try: {stop}\nfinally:\n    {over} Pause()\n    {over} Pause()",
+        "over_plain": f"{over} Pause()\n{stop}",
+        "over_full": f"{over} Full()\n{stop}",
+        "over_failing": f"{over} Failing()\n{stop}",
+        "over_broken": f"{over} Broken()\n{stop}",
+    }
+    if over != "await":
+        return bodies
+    return bodies | {
+        "awaits_number": f"await 1\n{stop}",
+        "awaits_marked": f"await marked()\n{stop}",
+        "awaits_gives_number": f"await Gives(1)\n{stop}",
+        "awaits_gives_coroutine": f"await Gives(inner_coro())\n{stop}",
+        "awaits_wrapper": f"await Gives(inner_coro().__await__())\n{stop}",
+        "awaits_aclose": f"a = inner_agen()\nawait a.asend(None)\nawait a.aclose()\n{stop}",
+        "async_for": f"async for _ in inner_agen(): {stop}",
+    }
+
+
+STEPS_TO_STATE = {"created": 0, "suspended": 1, "finished": 4}
 SHARED_OPERATIONS = {
     "drop": "",
     "names": "repr(g); g.__name__ = g.__name__; g.__qualname__ = g.__qualname__",
@@ -198,14 +219,14 @@ OPERATIONS = {
             for awaitable, use in product(AWAITABLES, USES)
         },
         "inspect": "g.ag_frame, g.ag_code, g.ag_running, g.ag_suspended, g.ag_await",
-        "hooks": "sys.set_asyncgen_hooks(id, id); STEP",
+        "hooks": f"sys.set_asyncgen_hooks(id, id); {KINDS['agen'].step}",
         **{
             f"{name}_failing_firstiter": f"sys.set_asyncgen_hooks(fail); attempt(lambda: {call})"
             for name, call in AWAITABLES.items()
         },
         "athrow_deprecated": "warnings.simplefilter('error'); attempt(g.athrow, KeyError, 1)",
         "aclose_twice": "drive(g.aclose()); drive(g.aclose())",
-        "failing_finalizer": "sys.set_asyncgen_hooks(id, fail); STEP",
+        "failing_finalizer": f"sys.set_asyncgen_hooks(id, fail); {KINDS['agen'].step}",
     },
 }
 
@@ -302,16 +323,14 @@ warnings.simplefilter("error"); inner_coro(); inner_agen().aclose()
 def programs():
     """Each program's source, by name."""
     found = {}
-    for kind, words in KINDS.items():
-        bodies = BODIES if kind == "gen" else BODIES | AWAITING_BODIES
-        for body, state, operation in product(bodies, STATES, OPERATIONS[kind]):
-            source = (
-                f"DEF subject():\n{indent(bodies[body], '    ')}\n"
-                f"g = subject()\n{STATES[state]}\n{OPERATIONS[kind][operation]}\ndel g\n"
+    for name, kind in KINDS.items():
+        bodies, operations = bodies_of(kind), OPERATIONS[name]
+        for body, state, operation in product(bodies, STEPS_TO_STATE, operations):
+            steps = "; ".join([kind.step] * STEPS_TO_STATE[state])
+            found[f"{name}-{body}-{state}-{operation}"] = (
+                f"{PRELUDE}{kind.define} subject():\n{indent(bodies[body], '    ')}\n"
+                f"g = subject()\n{steps}\n{operations[operation]}\ndel g\n"
             )
-            for word, text in words.items():
-                source = source.replace(word, text)
-            found[f"{kind}-{body}-{state}-{operation}"] = PRELUDE + source
     return found | opcode_programs()
 
 
@@ -321,7 +340,7 @@ def opcode_programs():
     for loop, sources in product(LOOPS, LOOP_SOURCES):
         kind = "coro" if loop == "await" else "gen"
         found[f"{kind}-{loop}-{sources}"] = LOOP.format(
-            define=KINDS[kind]["DEF"],
+            define=KINDS[kind].define,
             sources=f"[{', '.join(LOOP_SOURCES[sources])}]",
             body=indent(LOOPS[loop], " " * 8),
         )
