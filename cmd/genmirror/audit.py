@@ -9,7 +9,8 @@ from genmirror.main import new_parser
 from internal import pin
 from internal.audit import fixing, text
 from internal.audit.as_json import as_json
-from internal.audit.tree import audit
+from internal.gotree.findings import examine
+from internal.gotree.port import read_port
 from internal.mirror.table import load_table
 from internal.streams import complain
 
@@ -45,21 +46,19 @@ def parse(argv: list[str]) -> argparse.Namespace:
 def main(argv: list[str]) -> int:
     args = parse(argv)
     table = load_table()
-    outcome = audit(args.root, table)
-    failures: list[str] = []
+    found = examine(read_port(args.root, table.index), table)
     if args.diff:
-        patch, failures = fixing.patch(outcome)
+        patch, outcome = fixing.patch(found)
         sys.stdout.buffer.write(patch)
         sys.stdout.flush()
         print(text.beside_patch(outcome), file=sys.stderr)
     else:
-        if args.fix:
-            outcome, failures = fixing.apply_fixes(outcome)
+        outcome = fixing.apply_fixes(found) if args.fix else fixing.Outcome(found)
         if args.format == "json":
-            print(json.dumps(as_json(outcome, table.index), indent=2), flush=True)
+            print(json.dumps(as_json(outcome), indent=2), flush=True)
         else:
-            print(text.report(outcome, table), flush=True)
-    if errors := [*outcome.port.unreadable, *failures]:
+            print(text.report(outcome), flush=True)
+    if errors := [*found.port.unreadable, *outcome.failures]:
         complain(*errors)
         return 2
     return 1 if outcome.wrong else 0

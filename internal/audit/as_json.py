@@ -1,33 +1,35 @@
 """An audit as JSON. Later releases may add keys and verdicts to a format, and remove none."""
 
 from internal import pin
-from internal.audit.statements import Gap, StrayAnchor, needing_anchors
-from internal.audit.tree import Audit, Finding
-from internal.audit.uncited import Uncited
+from internal.audit.fixing import Outcome
 from internal.cpython.index import Index
+from internal.gotree.findings import Judged
+from internal.gotree.statements import Gap, WrongAnchor, needing_anchors
+from internal.gotree.uncited import Uncited
 
 FORMAT = 1
 
 type Json = dict[str, object]
 
 
-def as_json(audit: Audit, index: Index) -> Json:
+def as_json(outcome: Outcome) -> Json:
+    found = outcome.found
     return {
         "format": FORMAT,
         "cpython": pin.VERSION,
-        "files_read": len(audit.port.files),
-        "wrong": audit.wrong,
-        "citations": [citation_row(finding, audit) for finding in audit.findings],
-        "stray_anchors": [anchor_row(stray) for stray in audit.stray_anchors],
-        "unanchored": [gap_row(gap) for gap in audit.gaps],
-        "uncited": [uncited_row(found, index) for found in audit.uncited],
+        "files_read": len(found.port.files),
+        "wrong": outcome.wrong,
+        "citations": [citation_row(judged, outcome) for judged in found.citations],
+        "stray_anchors": [anchor_row(wrong, outcome) for wrong in found.anchors],
+        "unanchored": [gap_row(gap) for gap in found.gaps],
+        "uncited": [uncited_row(uncited, found.table.index) for uncited in found.uncited],
     }
 
 
-def citation_row(finding: Finding, audit: Audit) -> Json:
-    citation, judgement = finding.citation, finding.judgement
+def citation_row(judged: Judged, outcome: Outcome) -> Json:
+    citation, judgement = judged.citation, judged.judgement
     return {
-        "file": finding.file.name,
+        "file": judged.file.name,
         "line": citation.line,
         "citation": citation.text,
         "c_file": citation.c.path,
@@ -39,17 +41,19 @@ def citation_row(finding: Finding, audit: Audit) -> Json:
         "message": judgement.message,
         "suggestion": judgement.suggestion and judgement.suggestion.name,
         "fix": judgement.fix,
-        "fixed": audit.is_fixed(finding),
+        "fixed": outcome.is_fixed(judged),
     }
 
 
-def anchor_row(stray: StrayAnchor) -> Json:
+def anchor_row(wrong: WrongAnchor, outcome: Outcome) -> Json:
     return {
-        "file": stray.file.name,
-        "line": stray.anchor.line,
-        "c_file": stray.anchor.c_file,
-        "c_line": stray.c_line,
-        "message": stray.message,
+        "file": wrong.file.name,
+        "line": wrong.anchor.line,
+        "c_file": wrong.anchor.c_file,
+        "c_line": wrong.c_line - wrong.anchor.moved_by,
+        "message": wrong.message,
+        "fix": wrong.anchor.fix,
+        "fixed": outcome.is_fixed(wrong),
     }
 
 

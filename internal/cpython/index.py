@@ -5,7 +5,7 @@ import json
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from itertools import batched, chain, groupby
 from operator import attrgetter
 from typing import Any
@@ -35,6 +35,10 @@ class Kind(StrEnum):
     MACRO = "macro"
     USE = "use"
     """Defined elsewhere in CPython, and placed where genobject.c first uses it."""
+
+    @property
+    def is_code(self) -> bool:
+        return self in (Kind.FUNCTION, Kind.OPCODE, Kind.OP)
 
 
 class Role(StrEnum):
@@ -107,7 +111,7 @@ class Symbol:
         return permalink(self.file, self.start, self.end)
 
 
-@frozen
+@frozen(eq=False)
 class CFile:
     path: str
     sha256: str
@@ -128,6 +132,14 @@ class CFile:
     @property
     def line_count(self) -> int:
         return len(self.fingerprints)
+
+    @cached_property
+    def idle_lines(self) -> frozenset[int]:
+        """The lines inside the perimeter that are blank, or hold only a brace or a comment."""
+        code = {line for statement in self.statements for line in statement.lines}
+        code.update(*self.mentions.values())
+        numbered = enumerate(self.fingerprints, 1)
+        return frozenset(n for n, kept in numbered if kept and n not in code and kept not in ELSE)
 
     def extent(self, symbol: Symbol) -> list[range]:
         """Where a symbol's code is, in the order that it runs: its own lines and its parts'."""
@@ -179,6 +191,9 @@ def permalink(file: str, start: int, end: int | None = None) -> str:
 def fingerprint(line: str) -> str:
     """A hash of a line that ignores its indentation and spacing."""
     return hashlib.blake2s(" ".join(line.split()).encode(), digest_size=3).hexdigest()
+
+
+ELSE = frozenset(map(fingerprint, ("else {", "} else {", "else")))
 
 
 @cache

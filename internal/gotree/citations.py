@@ -13,7 +13,7 @@ from itertools import zip_longest
 from attrs import field, frozen
 
 from internal.cpython.index import CFile, Index, Symbol
-from internal.gotree.syntax import Comment
+from internal.gotree.syntax import VISIBLE, Comment
 
 FILE = re.compile(rb"(?<![\w.-])(?:[\w.-]{1,40}/){0,8}[\w-]{1,80}(?:\.c\.h|\.[ch])(?!\w|\.\w)")
 # `:387`, `:L387`, `:391-394`, `:391,396`.
@@ -51,6 +51,12 @@ class Citation:
     """Names after an arrow, a comma or an `and`, which may well belong to another file."""
     hint: str
     """What it says of the line, after the names."""
+    is_heading: bool = False
+    """It is the one citation of some anchored Go, and so is not of a call."""
+    meant: int | None = None
+    """The line that it should cite, going by the anchors beneath it."""
+    has_moved: bool = False
+    """It and those anchors are all the same distance from where their C is now."""
 
     @property
     def line(self) -> int:
@@ -65,7 +71,7 @@ class Citation:
 
     def is_call_of(self, symbol: Symbol) -> bool:
         """Whether its lines are in one other definition, and call the symbol or name it there."""
-        if not self.c_lines:
+        if self.is_heading or not self.c_lines:
             return False
         first, last = min(self.c_lines), max(self.c_lines)
         uses = (line for line in self.c.mentions.get(symbol.name, ()) if first <= line <= last)
@@ -124,7 +130,7 @@ def read_citation(
     numbers = LINES.match(text, position)
     first, last = numbers.span(1) if numbers else (position, position)
     names, related, end = read_names(text, last, c.symbols, has_line=numbers is not None)
-    hint = HINT.match(text, end) if text[end:].strip() else HINT_BELOW.match(below)
+    hint = HINT.match(text, end) if VISIBLE.search(text, end) else HINT_BELOW.match(below)
     citation = Citation(
         comment=comment,
         text=text[start:end].decode(errors="replace"),

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
 from attrs import frozen
 
-from internal.cpython.index import Index, Kind, Symbol
-from internal.gotree.citations import Citation
+from internal.cpython.index import Index, Symbol
+from internal.gotree.anchors import Anchor
+from internal.gotree.citations import Citation, holds
 from internal.gotree.files import read_sources
-from internal.gotree.source import Anchor, GoFile
+from internal.gotree.source import GoFile, on_lines, read_go, within
 from internal.gotree.syntax import Declaration
 from internal.spelling import bare, likeness
 
@@ -48,13 +50,19 @@ class Counterpart:
     @property
     def source(self) -> list[str]:
         """Its text, without line ends: `source[0]` is line `start`."""
-        lines = self.file.source.split(b"\n")[self.start - 1 : self.end]
-        return [line.removesuffix(b"\r").decode("utf-8-sig", "replace") for line in lines]
+        return self.file.lines[self.start - 1 : self.end]
+
+    @property
+    def c_line(self) -> int:
+        """The line that it cites, or should: that of its symbol, or of the part that it ports."""
+        first = self.citations[0]
+        inside = (line for line in first.c_lines if holds(first.c, self.symbol, line))
+        return first.meant or next(inside, self.symbol.line)
 
     @property
     def anchors(self) -> list[Anchor]:
         """Those in it that are about the symbol's file."""
-        anchors = self.file.anchors_in(self.start, self.end)
+        anchors = on_lines(self.file.anchors, self.start, self.end)
         return [anchor for anchor in anchors if anchor.c_file == self.symbol.file]
 
 
@@ -84,6 +92,12 @@ class Port:
         """The Go that stands for a symbol: its port first, then copies, helpers and parts."""
         return self.counterparts.get(symbol, [])
 
+    @cached_property
+    def anchored(self) -> Mapping[tuple[str, int], tuple[GoFile, Anchor]]:
+        """By C file and line, the Go that stands for it, wherever that is. Tests do not count."""
+        anchors = ((go, a) for go in self.files if not go.is_test for a in go.anchors)
+        return {(a.c_file, n): (go, a) for go, a in reversed(list(anchors)) for n in a.c_lines}
+
     def place(self, symbol: Symbol, c_line: int | None = None) -> Place | None:
         """Where to look: at the statement anchored to `c_line`, or else at the symbol's port."""
         found = self.of(symbol)
@@ -98,14 +112,13 @@ def read_port(root: Path, index: Index) -> Port:
     """`root` is a directory or one Go file. Raises `UsageError` if it has no Go to read."""
     sources, unreadable = read_sources(root)
     files = tuple(
-        GoFile(path, path.name if path == root else path.relative_to(root).as_posix(), text, index)
+        read_go(path, path.name if path == root else path.relative_to(root).as_posix(), text, index)
         for path, text in sources.items()
     )
     found = (
         counterpart
         for file in files
-        if file.citations
-        for declaration in file.syntax.declarations
+        for declaration in file.declarations
         for counterpart in counterparts_in(file, declaration)
     )
     counterparts = defaultdict(list)
@@ -122,7 +135,7 @@ def counterparts_in(file: GoFile, declaration: Declaration) -> Iterator[Counterp
     or field beneath it.
     """
     cited = defaultdict(list)
-    for citation in file.citations_in(declaration.start, declaration.end):
+    for citation in within(file.citations, declaration):
         for symbol in citation.subjects:
             cited[symbol].append(citation)
     is_only_subject = len(cited) == 1 and declaration.is_function and declaration.name != "init"
@@ -131,8 +144,8 @@ def counterparts_in(file: GoFile, declaration: Declaration) -> Iterator[Counterp
             start, end = declaration.start, declaration.end
             yield Counterpart(symbol, file, declaration, start, end, tuple(citations))
         else:
-            for part, within in groupby(citations, lambda citation: citation.comment.block.subject):
-                yield Counterpart(symbol, file, declaration, part[0], part[-1], tuple(within))
+            for part, run in groupby(citations, lambda citation: citation.comment.block.subject):
+                yield Counterpart(symbol, file, declaration, part[0], part[-1], tuple(run))
 
 
 def with_opcode(symbol: Symbol, index: Index) -> list[Symbol]:
@@ -144,14 +157,14 @@ def with_opcode(symbol: Symbol, index: Index) -> list[Symbol]:
 def rank(found: Counterpart) -> tuple[float, ...]:
     """Lowest for the likeliest to be the symbol's port. A citation with a hint is of a part."""
     first = found.citations[0]
-    is_code = found.symbol.kind in (Kind.FUNCTION, Kind.OPCODE, Kind.OP)
     is_wrapper = found.end - found.line < 3 and len(found.symbol.lines) > 10
     return (
         found.file.is_test,
         not found.is_whole,
-        found.declaration.is_function != is_code,
+        found.declaration.is_function != found.symbol.kind.is_code,
         first.line > found.declaration.line,
         bool(first.hint),
+        first.meant not in (None, found.symbol.line),
         -len(found.anchors),
         is_wrapper,
         -likeness(bare(found.name), bare(found.symbol.name)),

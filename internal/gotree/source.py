@@ -3,43 +3,35 @@
 import os
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from heapq import merge
 from operator import attrgetter
 from pathlib import Path, PurePath
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from internal.cpython.index import Index, Symbol
-from internal.cpython.lines import parse_lines
+from internal.gotree.anchors import Anchor, follow, read_anchors
 from internal.gotree.citations import Citation, holds, read_citations
-from internal.gotree.syntax import Declaration, Syntax, parse
+from internal.gotree.syntax import Declaration, parse
 
-# `// C:391`, `// C:209-210, 215`. Another comment may come before it, and prose may follow it.
-ANCHOR = re.compile(rb"(?://|/\*) ?C:(\d{1,5}(?:-\d{1,5})?(?:, ?\d{1,5}(?:-\d{1,5})?)*)\b")
-
-
-@frozen
-class Anchor:
-    """A line of Go, and the C lines that it stands for."""
-
-    line: int
-    c_file: str
-    c_lines: tuple[int, ...]
-    symbols: tuple[Symbol, ...]
-    """What is cited above it in its declaration, where those lines ought to be."""
+LINE = attrgetter("line")
 
 
 @frozen(eq=False)
 class GoFile:
-    """It is parsed only when that is needed: most of a large port cites none of the pinned C."""
-
     path: Path
     """As the user would open it: the tree's path, then `name`."""
     name: str
     """Its path within the tree, with forward slashes."""
     source: bytes = field(repr=False)
     index: Index = field(repr=False)
+    declarations: Sequence[Declaration] = ()
+    citations: Sequence[Citation] = ()
+    """Those of pinned C files."""
+    anchors: Sequence[Anchor] = ()
 
     @property
     def is_test(self) -> bool:
@@ -50,45 +42,115 @@ class GoFile:
         return f"{os.fsencode(self.path).decode(errors='backslashreplace')}:{line}"
 
     @cached_property
-    def syntax(self) -> Syntax:
-        return parse(self.source)
+    def lines(self) -> list[str]:
+        """Its text, without line ends."""
+        text = self.source.decode("utf-8-sig", "replace")
+        return [line.removesuffix("\r") for line in text.split("\n")]
 
     @cached_property
-    def citations(self) -> tuple[Citation, ...]:
-        """Those of pinned C files."""
-        if not any(pattern.search(self.source) for pattern in file_names(*self.index.files)):
-            return ()
-        return tuple(read_citations(self.syntax.comments, self.index))
-
-    @cached_property
-    def anchors(self) -> tuple[Anchor, ...]:
-        return tuple(self._read_anchors()) if self.citations else ()
+    def cited(self) -> Mapping[Declaration | None, set[Symbol]]:
+        """The C that each declaration stands for."""
+        return {
+            found: {s for citation in within(self.citations, found) for s in citation.subjects}
+            for found in self.declarations
+        }
 
     def declaration_at(self, line: int) -> Declaration | None:
-        declarations = self.syntax.declarations
-        position = bisect_left(declarations, line, key=attrgetter("end"))
-        return next((d for d in declarations[position : position + 1] if d.start <= line), None)
+        position = bisect_left(self.declarations, line, key=attrgetter("end"))
+        nearest = self.declarations[position : position + 1]
+        return next((found for found in nearest if found.start <= line), None)
 
-    def citations_in(self, start: int, end: int) -> Sequence[Citation]:
-        return on_lines(self.citations, start, end)
 
-    def anchors_in(self, start: int, end: int) -> Sequence[Anchor]:
-        return on_lines(self.anchors, start, end)
+def read_go(path: Path, name: str, source: bytes, index: Index) -> GoFile:
+    """A file is parsed only if it names a pinned C file, which most of a large port does not."""
+    if not any(pattern.search(source) for pattern in file_names(*index.files)):
+        return GoFile(path, name, source, index)
+    syntax = parse(source)
+    citations = list(read_citations(syntax.comments, index))
+    declarations = with_enum_values(syntax.declarations, citations)
+    written, joiner = list(read_anchors(syntax.comments)), Joiner(index)
+    for declaration in declarations:
+        if anchors := within(written, declaration):
+            joiner.join(declaration, within(citations, declaration), anchors)
+    citations = [joiner.citations.get(citation.digits.start, citation) for citation in citations]
+    return GoFile(path, name, source, index, declarations, citations, joiner.anchors())
 
-    def _read_anchors(self) -> Iterator[Anchor]:
-        for comment in self.syntax.comments:
-            match = ANCHOR.search(comment.text)
-            if not (match and (declaration := self.declaration_at(comment.line))):
-                continue
-            above = self.citations_in(declaration.start, comment.line)
-            symbols = tuple(dict.fromkeys(s for citation in above for s in citation.subjects))
-            if symbols and (c_lines := parse_lines(match[1].decode())):
-                yield Anchor(comment.line, self._c_file_of(c_lines[0], symbols), c_lines, symbols)
 
-    def _c_file_of(self, c_line: int, cited: Sequence[Symbol]) -> str:
-        """An anchor names no file. It has that of the last symbol cited that holds its line."""
-        holders = (s for s in reversed(cited) if holds(self.index.files[s.file], s, c_line))
-        return next(holders, cited[0]).file
+def with_enum_values(found: Sequence[Declaration], cited: Sequence[Citation]) -> list[Declaration]:
+    """Go declares an enum's values apart from its type. Unless they cite the C, they join it."""
+    joined: list[Declaration] = []
+    for declaration in found:
+        values = declaration.values
+        if values and not within(cited, values):
+            joined.append(evolve(declaration, end=values.end))
+        elif not (joined and joined[-1].end > declaration.line):
+            joined.append(declaration)
+    return joined
+
+
+class Joiner:
+    """Gives each anchor of a file to the citation that it goes with, since it names no C file."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.citations: dict[int, Citation] = {}
+        """By offset, those that their anchors show more about."""
+        self.joined: list[Anchor] = []
+        self.loose: list[Anchor] = []
+        """Those with no citation above them, as in a helper that a branch was moved to."""
+        self.moves: dict[Symbol, int] = {}
+
+    def join(
+        self, declaration: Declaration, citations: Sequence[Citation], anchors: Sequence[Anchor]
+    ) -> None:
+        if len(citations) == 1 and heads(citations[0], declaration, anchors):
+            citations = [evolve(citations[0], is_heading=True)]
+        above: dict[Symbol, Citation] = {}
+        groups: defaultdict[Symbol, list[Anchor]] = defaultdict(list)
+        in_order: Iterable[Citation | Anchor] = merge(citations, anchors, key=LINE)
+        for item in in_order:
+            if isinstance(item, Citation):
+                above |= {symbol: item for symbol in item.subjects if symbol not in above}
+            elif above:
+                symbol = owner(item, above)
+                groups[symbol].append(evolve(item, c_file=symbol.file, symbols=tuple(above)))
+            else:
+                self.loose.append(item)
+        for symbol, group in groups.items():
+            citation, self.moves[symbol] = follow(above[symbol], symbol, group)
+            self.citations[citation.digits.start] = citation
+            self.joined += (anchor.moved(self.moves[symbol]) for anchor in group)
+
+    def anchors(self) -> list[Anchor]:
+        return sorted([*self.joined, *self.adopted()], key=LINE)
+
+    def adopted(self) -> Iterator[Anchor]:
+        """A loose anchor goes with whichever function of the file holds its line, if any does."""
+        for anchor in self.loose:
+            for symbol, by in self.moves.items():
+                c = self.index.files[symbol.file]
+                if all(holds(c, symbol, line + by) for line in anchor.c_lines):
+                    yield evolve(anchor, c_file=symbol.file, symbols=(symbol,)).moved(by)
+                    break
+
+
+def heads(citation: Citation, declaration: Declaration, anchors: Sequence[Anchor]) -> bool:
+    """Whether a citation is of the definition that the Go ports, whatever its line may be."""
+    is_anchored = any(line in anchor.c_lines for anchor in anchors for line in citation.c_lines[:1])
+    return citation.line < declaration.line and not is_anchored
+
+
+def owner(anchor: Anchor, above: dict[Symbol, Citation]) -> Symbol:
+    """The last symbol cited that holds an anchor's line, or held it before the C moved."""
+    line = anchor.c_lines[0]
+    now = (s for s in reversed(above) if holds(above[s].c, s, line))
+    before = (
+        symbol
+        for symbol in reversed(above)
+        for cited in above[symbol].c_lines[:1]
+        if line - cited + symbol.line in symbol
+    )
+    return next(now, None) or next(before, None) or next(iter(above))
 
 
 @cache
@@ -97,6 +159,9 @@ def file_names(*paths: str) -> list[re.Pattern[bytes]]:
     return [re.compile(re.escape(PurePath(path).name.encode()) + rb"\b") for path in paths]
 
 
+def within[T: (Citation, Anchor)](found: Sequence[T], declaration: Declaration) -> Sequence[T]:
+    return on_lines(found, declaration.start, declaration.end)
+
+
 def on_lines[T: (Citation, Anchor)](found: Sequence[T], start: int, end: int) -> Sequence[T]:
-    line = attrgetter("line")
-    return found[bisect_left(found, start, key=line) : bisect_right(found, end, key=line)]
+    return found[bisect_left(found, start, key=LINE) : bisect_right(found, end, key=LINE)]

@@ -1,5 +1,6 @@
 """What a Go file declares, and which code each of its comments is about."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from operator import attrgetter
@@ -11,6 +12,7 @@ from tree_sitter import Language, Node, Parser, Query, QueryCursor
 FUNCTIONS = ("function_declaration", "method_declaration")
 SPECIFICATIONS = ("type_spec", "type_alias", "var_spec", "const_spec")
 CASES = ("expression_case", "type_case", "default_case")
+VISIBLE = re.compile(rb"\S")
 
 
 @frozen
@@ -24,6 +26,8 @@ class Declaration:
     """The first line of its doc comment, or else its own."""
     line: int
     end: int
+    values: Declaration | None = None
+    """For a type, the group of its constants that directly follows it."""
 
 
 @frozen(eq=False)
@@ -90,7 +94,7 @@ def blocks_of(comments: Sequence[Node], source: bytes) -> Iterator[Block]:
     run: list[Node] = []
     for node in comments:
         _, column = node.start_point
-        is_beside_code = bool(source[node.start_byte - column : node.start_byte].strip())
+        is_beside_code = bool(VISIBLE.search(source, node.start_byte - column, node.start_byte))
         if run and (is_beside_code or lines_of(node).start != lines_of(run[-1]).stop):
             yield Block(run, is_beside_code=False)
             run = []
@@ -138,7 +142,20 @@ def declare(name: str, node: Node, comments_above: Mapping[int, int]) -> Declara
     """`comments_above` has, for each line with comments directly above it, where those start."""
     lines = lines_of(node)
     start = comments_above.get(lines.start, lines.start)
-    return Declaration(name, node.type in FUNCTIONS, start, lines.start, lines[-1])
+    group = constants_of(name, node) if node.type == "type_spec" else None
+    values = group and declare(name, group, comments_above)
+    return Declaration(name, node.type in FUNCTIONS, start, lines.start, lines[-1], values)
+
+
+def constants_of(name: str, type_spec: Node) -> Node | None:
+    """The `const (...)` after a type's declaration, if it starts with a value of that type."""
+    group = type_spec.parent and type_spec.parent.next_named_sibling
+    while group and group.type == "comment":
+        group = group.next_named_sibling
+    if group is None or group.type != "const_declaration":
+        return None
+    types = (spec.child_by_field_name("type") for _, spec in declared_in(group))
+    return group if text_of(next(types, None)) == name else None
 
 
 def lines_of(node: Node) -> range:

@@ -153,6 +153,6 @@ def port_code(found: Counterpart) -> Code:
         found.location.rpartition(":")[0].replace("\\", "/"),
         found.line,
         text,
-        next(iter(found.citations[0].c_lines), found.symbol.line),
+        found.c_line,
         tuple(Anchor(a.line, last_line(a.line), a.c_lines) for a in found.anchors),
     )

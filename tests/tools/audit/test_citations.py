@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from internal.audit.verdicts import judge, named_in
 from internal.cpython.index import load_index
-from internal.gotree.source import GoFile
+from internal.gotree.source import read_go
+from internal.gotree.verdicts import judge, named_in
 
 # gopy's citations, model-transcribed, each with its verdict against the pinned C.
 with Path(__file__).with_name("gopy-citations.tsv").open() as table:
@@ -25,7 +25,7 @@ VERDICTS = {
 
 def findings(source):
     """Each citation with its judgement."""
-    go = GoFile(Path("a.go"), "a.go", source.encode(), load_index())
+    go = read_go(Path("a.go"), "a.go", source.encode(), load_index())
     return [(citation, judge(citation, go)) for citation in go.citations]
 
 

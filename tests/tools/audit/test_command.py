@@ -9,7 +9,8 @@ import pytest
 
 from genmirror.main import main
 from internal.audit import fixing
-from internal.audit.tree import audit as audit_tree
+from internal.gotree.findings import examine
+from internal.gotree.port import read_port
 from internal.mirror.table import load_table
 
 GOOD = b"package p\n// CPython: Objects/genobject.c:387 gen_close\n"
@@ -239,11 +240,11 @@ def test_two_names_of_one_file_are_fixed_once_and_stay_one_file(tree, audit):
 
 def test_a_file_edited_meanwhile_is_not_overwritten(tree):
     path = tree("a.go", STALE)
-    outcome = audit_tree(path, load_table())
+    found = examine(read_port(path, load_table().index), load_table())
     path.write_bytes(STALE + b"// new work\n")
-    outcome, failures = fixing.apply_fixes(outcome)
+    outcome = fixing.apply_fixes(found)
     assert outcome.wrong == 1
-    assert failures == ["gopy/a.go was not fixed: it changed during the audit"]
+    assert outcome.failures == ("gopy/a.go was not fixed: it changed during the audit",)
     assert path.read_bytes().endswith(b"// new work\n")
 
 

@@ -38,7 +38,7 @@ def uncited(port: Port, table: Table) -> list[Uncited]:
     entries = [
         entry
         for entry in table.entries
-        if entry.symbol.kind in (Kind.FUNCTION, Kind.OPCODE) and table.needs_mirror(entry.symbol)
+        if entry.symbol.kind.is_code and table.needs_mirror(entry.symbol)
         if entry.symbol not in cited
     ]
     functions = [function for file in files for function in functions_in(file)]

@@ -5,25 +5,40 @@ from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
-from internal.audit.verdicts import spans
 from internal.cpython.index import Index, Statement, Symbol
+from internal.gotree.anchors import Anchor
 from internal.gotree.citations import holds
 from internal.gotree.port import Counterpart, Port
-from internal.gotree.source import Anchor, GoFile
+from internal.gotree.source import GoFile
+from internal.gotree.verdicts import spans
 from internal.mirror.table import Table
 
 
 @frozen
-class StrayAnchor:
-    """An anchor to a line that is in none of the C that its Go cites."""
+class WrongAnchor:
+    """An anchor whose C has moved, or that is on none of the code that its Go cites, or both."""
 
     file: GoFile
     anchor: Anchor
     c_line: int
+    """The line that is at fault, or else its first."""
+    fault: str | None
+    """What is still wrong once it has moved with its function."""
+
+    @property
+    def is_fixable(self) -> bool:
+        return self.fault is None
+
+    @property
+    def symbol(self) -> Symbol:
+        return next(s for s in self.anchor.symbols if s.file == self.anchor.c_file)
 
     @property
     def message(self) -> str:
-        return f"the anchor C:{self.c_line} is outside {spans(self.anchor.symbols)}"
+        if not self.anchor.fix:
+            return f"the anchor C:{self.c_line} is {self.fault}"
+        moved = f"the anchor C:{self.anchor.written} has moved to C:{self.anchor.fix}"
+        return f"{moved}, which is {self.fault}" if self.fault else moved
 
 
 @frozen
@@ -37,21 +52,26 @@ class Gap:
     """Others, which the mirror leaves out too, each with the reason."""
 
 
-def stray_anchors(port: Port, index: Index) -> Iterator[StrayAnchor]:
+def wrong_anchors(port: Port, index: Index) -> Iterator[WrongAnchor]:
     for file in port.files:
         for anchor in file.anchors:
-            c = index.files[anchor.c_file]
+            c, first = index.files[anchor.c_file], anchor.c_lines[0]
             symbols = [symbol for symbol in anchor.symbols if symbol.file == c.path]
             stray = (n for n in anchor.c_lines if not any(holds(c, s, n) for s in symbols))
             if (c_line := next(stray, None)) is not None:
-                yield StrayAnchor(file, anchor, c_line)
+                yield WrongAnchor(file, anchor, c_line, f"outside {spans(anchor.symbols)}")
+            elif c.idle_lines.issuperset(anchor.c_lines):
+                fault = "on a line with no code, so those near it may be stale too"
+                yield WrongAnchor(file, anchor, first, fault)
+            elif anchor.moved_by:
+                yield WrongAnchor(file, anchor, first, None)
 
 
 def gaps(port: Port, table: Table) -> Iterator[Gap]:
     """A statement may be anchored anywhere but in a test, since a port splits functions up."""
     anchored: defaultdict[str, set[int]] = defaultdict(set)
-    for anchor in (a for file in port.files if not file.is_test for a in file.anchors):
-        anchored[anchor.c_file].update(anchor.c_lines)
+    for c_file, c_line in port.anchored:
+        anchored[c_file].add(c_line)
     for symbol in (s for c in table.index.files.values() for s in c.symbols.values()):
         ports = (go for go in port.of(symbol) if go.symbol == symbol and not go.file.is_test)
         if counterpart := next((go for go in ports if go.anchors), None):

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import cache
 from pathlib import PurePath
 
 from attrs import frozen
 
 from internal import pin
-from internal.audit.hints import find_hint
 from internal.cpython.index import GENOBJECT, CFile, Kind, Symbol
 from internal.gotree.citations import Citation, definition, holds
+from internal.gotree.hints import find_hint
 from internal.gotree.source import GoFile
 from internal.spelling import TYPO, bare, likeness, near_misses
 from internal.wording import listing
@@ -31,13 +32,21 @@ class Verdict(StrEnum):
     UNCHECKED = "unchecked"
     """The file does not define what it names, and may use it on lines that are not indexed."""
     OUTSIDE = "outside"
+    MOVED = "moved"
+    """The line is within the thing that it names, but its anchors show that the C has moved."""
     HINT_ELSEWHERE = "hint-elsewhere"
     UNKNOWN_SYMBOL = "unknown-symbol"
     NO_SUCH_LINE = "no-such-line"
 
     @property
     def is_wrong(self) -> bool:
-        return self in (self.OUTSIDE, self.HINT_ELSEWHERE, self.UNKNOWN_SYMBOL, self.NO_SUCH_LINE)
+        return self in (
+            self.OUTSIDE,
+            self.MOVED,
+            self.HINT_ELSEWHERE,
+            self.UNKNOWN_SYMBOL,
+            self.NO_SUCH_LINE,
+        )
 
 
 @frozen
@@ -75,11 +84,14 @@ def judge_lines(citation: Citation, file: GoFile) -> Judgement:
     """The citation gives lines, and names something that its C file defines."""
     c, named = citation.c, named_in(citation)
     stray = [line for line in citation.c_lines if not any(holds(c, s, line) for s in named)]
+    if citation.has_moved and not stray:
+        message = f"{named[0].name} has moved, going by its anchors; cite {citation.meant}"
+        return Judgement(Verdict.MOVED, message, citation.meant)
     if not stray:
         return judge_hint(citation, named)
     holder = c.symbol_at(stray[0])
     calls = [n for s in named for n in c.mentions.get(s.name, ()) if holder and n in holder]
-    is_in_caller = bool(calls) and holder in cited_around(citation, file)
+    is_in_caller = bool(calls) and holder in file.cited.get(file.declaration_at(citation.line), ())
     if any(map(citation.is_call_of, named)) or (is_in_caller and is_near(citation, calls)):
         return Judgement(Verdict.CALL_SITE)
     may_be_call = is_in_caller or is_near(citation, calls)
@@ -93,12 +105,14 @@ def advise(
     citation: Citation, named: Sequence[Symbol], holder: Symbol | None, calls: Sequence[int]
 ) -> tuple[str, int | None]:
     """Advice on a stale citation, and the line to cite if that is sure. It may mean `calls`."""
+    if citation.has_moved:
+        return f"cite {citation.meant}", citation.meant
     if len(named) > 1:
         return "ambiguous, as it names more than one symbol", None
     if len(citation.c_lines) > 1:
         return "ambiguous, as it gives more than one line", None
-    hint, line = find_hint(citation, named), named[0].line
-    if calls and holder and (not hint or find_hint(citation, [holder])):
+    hint, line = find_hint(citation, named), citation.meant or named[0].line
+    if calls and not citation.meant and holder and (not hint or find_hint(citation, [holder])):
         return f"cite {listing(calls, 'or')} for the call, or {line} for the definition", None
     if hint:
         return f"cite {listing(hint.lines, 'or')}, for {listing(hint.names)}", only(hint.lines)
@@ -117,13 +131,6 @@ def judge_hint(citation: Citation, named: Sequence[Symbol]) -> Judgement:
     )
     is_sure = hint.is_code and len(citation.c_lines) == 1
     return Judgement(Verdict.HINT_ELSEWHERE, message, only(hint.lines) if is_sure else None)
-
-
-def cited_around(citation: Citation, file: GoFile) -> list[Symbol]:
-    """What the Go declaration that holds a citation stands for."""
-    declaration = file.declaration_at(citation.line)
-    others = file.citations_in(declaration.start, declaration.end) if declaration else ()
-    return [symbol for other in others for symbol in other.subjects]
 
 
 def is_near(citation: Citation, lines: Iterable[int]) -> bool:
@@ -173,6 +180,7 @@ def judge_unknown(name: str, citation: Citation, file: GoFile) -> Judgement:
     return Judgement(verdict, message, suggestion=suggestion)
 
 
+@cache
 def nearest_name(name: str, c: CFile) -> Symbol | None:
     near = near_misses(name, c.symbols)
     if not near:
