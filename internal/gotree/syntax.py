@@ -36,6 +36,8 @@ class Block:
 
     nodes: Sequence[Node]
     is_beside_code: bool
+    is_among_comments: bool = False
+    """Only blank lines part it from the comments above and below, so it is about no code."""
 
     @property
     def lines(self) -> range:
@@ -44,7 +46,7 @@ class Block:
     @cached_property
     def subject(self) -> range:
         """The lines of the statement, case or field that it is about, with its own."""
-        if self.is_beside_code:
+        if self.is_beside_code or self.is_among_comments:
             return self.lines
         parent, following = self.nodes[-1].parent, self.nodes[-1].next_named_sibling
         if parent and parent.type in CASES and lines_of(parent).start == self.lines.start - 1:
@@ -92,12 +94,14 @@ def parse(source: bytes) -> Syntax:
 
 def blocks_of(comments: Sequence[Node], source: bytes) -> Iterator[Block]:
     run: list[Node] = []
+    follows_comment = False
     for node in comments:
         _, column = node.start_point
         is_beside_code = bool(VISIBLE.search(source, node.start_byte - column, node.start_byte))
         if run and (is_beside_code or lines_of(node).start != lines_of(run[-1]).stop):
-            yield Block(run, is_beside_code=False)
-            run = []
+            precedes_comment = not VISIBLE.search(source, run[-1].end_byte, node.start_byte)
+            yield Block(run, False, is_among_comments=follows_comment and precedes_comment)
+            run, follows_comment = [], precedes_comment
         if is_beside_code:
             yield Block([node], is_beside_code=True)
         else:
@@ -149,7 +153,9 @@ def declare(name: str, node: Node, comments_above: Mapping[int, int]) -> Declara
 
 def constants_of(name: str, type_spec: Node) -> Node | None:
     """The `const (...)` after a type's declaration, if it starts with a value of that type."""
-    group = type_spec.parent and type_spec.parent.next_named_sibling
+    declaration = type_spec.parent
+    is_alone = declaration and declaration.end_byte == type_spec.end_byte
+    group = declaration.next_named_sibling if declaration and is_alone else None
     while group and group.type == "comment":
         group = group.next_named_sibling
     if group is None or group.type != "const_declaration":

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from internal import pin
 from internal.cpython.index import GENOBJECT, CFile, Role, Symbol, fingerprint
@@ -15,6 +15,7 @@ from internal.xref.checking.account import Fate, Item, items
 from internal.xref.checking.agreement import check_agreement
 
 BLANK = fingerprint("")
+MOST_CHANGES_OF_FILE = 12
 
 
 def check(table: Table) -> list[Problem]:
@@ -34,6 +35,7 @@ def problems(table: Table) -> Iterator[Problem]:
     yield from check_symbols(table)
     for cited in table.mirror.cited:
         yield from check_citation(table, cited)
+    yield from check_order(table.mirror.cited)
     yield from check_agreement(table, statements)
     yield from (Problem(EXCUSES_PATH, 1, fault) for fault in stale_excuses(table, statements))
 
@@ -101,6 +103,23 @@ def check_symbols(table: Table) -> Iterator[Problem]:
         if not own and table.needs_mirror(symbol) and symbol.name not in table.excuses.functions:
             message = f"{symbol.name} is neither mirrored nor excused"
             yield Problem(symbol.file, symbol.line, message)
+
+
+def check_order(definitions: Sequence[Cited]) -> Iterator[Problem]:
+    """Someone who reads the C from top to bottom can follow it down a few of the mirror's files."""
+    last: dict[tuple[str, str], Cited] = {}
+    for cited in definitions:
+        before = last.get((cited.path, cited.c_file), cited)
+        if cited.c_line < before.c_line:
+            message = f"{cited.name} is out of order: the C has it before {before.name}"
+            yield Problem(cited.path, cited.start, message)
+        last[cited.path, cited.c_file] = cited
+    as_read = sorted((d for d in definitions if d.c_file == GENOBJECT), key=lambda d: d.c_line)
+    changes = [after for before, after in pairwise(as_read) if before.path != after.path]
+    if len(changes) > MOST_CHANGES_OF_FILE:
+        places = ", ".join(f"{cited.path} at {cited.c_line}" for cited in changes)
+        message = f"reading it changes file {len(changes)} times, over {MOST_CHANGES_OF_FILE}"
+        yield Problem(GENOBJECT, 1, f"{message}: {places}")
 
 
 def check_statements(statements: Sequence[Item]) -> Iterator[Problem]:

@@ -1,3 +1,4 @@
+import difflib
 import json
 import os
 import shlex
@@ -271,6 +272,13 @@ def test_the_diff_applies_to_give_what_fix_writes(tree, audit):
         ["git", "-c", "core.autocrlf=false", "apply"], input=patch, cwd="gopy", check=True
     )
     assert path.read_bytes() == AFTER
+
+
+def test_the_patch_has_the_hunks_that_difflib_would_give():
+    before = [b"%d\n" % n for n in range(40)]
+    after = [b"x" + line if n in (0, 1, 8, 16, 39) else line for n, line in enumerate(before)]
+    expected = list(difflib.diff_bytes(difflib.unified_diff, before, after))[2:]
+    assert list(fixing.hunks(before, after)) == expected
 
 
 def test_the_tree_is_walked_as_go_does_and_links_stay_links(tree, audit):

@@ -70,6 +70,23 @@ def test_one_fault_is_one_problem(old, new, expected):
     assert problem.startswith(f"objects/{expected}")
 
 
+def test_definitions_stand_in_the_order_of_the_c():
+    function, label, struct, table = toy.MIRROR.split("\n\n\n")
+    assert problems("\n\n\n".join([function, struct, label, table])) == [
+        "objects/door.py:16: jammed is out of order: the C has it before Door"
+    ]
+
+
+@pytest.mark.parametrize("changes", [12, 13])
+def test_reading_the_c_changes_file_at_most_12_times(changes):
+    texts = {"objects/even.py": "", "objects/odd.py": ""}
+    for n in range(changes + 1):
+        texts[list(texts)[n % 2]] += f"# CPython: Objects/genobject.c:{n + 1} f{n}\nf{n} = 1\n"
+    found = [problem.message for problem in rules.check_order(parse_mirror(texts).cited)]
+    expected = "reading it changes file 13 times, over 12: objects/odd.py at 2, objects/even.py"
+    assert [message[: len(expected)] for message in found] == [expected] * (changes - 12)
+
+
 def test_a_citation_must_name_a_symbol_of_the_perimeter():
     found = problems(toy.edited(toy.MIRROR, ":18 door_open", ":18 door_shut"))
     assert "objects/door.py:11: the index has no door_shut in Objects/genobject.c" in found
