@@ -73,4 +73,20 @@ def encode_lines(length: int, step: int | None = None) -> bytes:
     return bytes(table)
 
 
+def entries(table: bytes) -> list[bytes]:
+    """The entries of a location or exception table. The top bit marks where each starts."""
+    starts = [at for at, byte in enumerate(table) if byte & 0x80]
+    return [table[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False)]
+
+
+def fit_lines(table: bytes, length: int) -> bytes:
+    """A location table, cut or padded to cover exactly this many units."""
+    fitted = bytearray()
+    for entry in entries(table):
+        if units := min(length, (entry[0] & 7) + 1):
+            fitted += bytes([entry[0] & ~7 | units - 1]) + entry[1:]
+            length -= units
+    return bytes(fitted) + encode_lines(length)
+
+
 hide_module(__name__)

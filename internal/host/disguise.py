@@ -46,6 +46,7 @@ def pass_for(cls: type, name: str, attributes: Mapping[str, object]) -> None:
         if type(member) is FunctionType and hasattr(native, key):
             member.__name__, member.__qualname__ = key, f"{name}.{key}"
             member.__doc__ = getattr(native, key).__doc__
+            member.__module__ = None  # type: ignore[assignment]  # as for a built-in method
         if key in ("__name__", "__qualname__"):  # which `setattr` would take for the class's own
             namespace[key] = member
         else:

@@ -1,4 +1,4 @@
-"""Makes the host hand every frame that could suspend to the VM.
+"""Routing: changing the code of a generator function so that calling it enters the VM.
 
 A routed code object keeps its bytecode, except that `RETURN_GENERATOR; POP_TOP` becomes a jump to
 a tail appended to it. The host still binds the arguments, so the function stays a real one. The
@@ -13,20 +13,29 @@ import sys
 from collections.abc import Callable, MutableMapping
 from functools import cache
 from inspect import CO_OPTIMIZED
+from opcode import opmap
 from operator import is_not
 from types import CellType, CodeType, ModuleType
 
-from internal.host.bytecode import decode, encode, encode_handler, encode_lines
+from internal.host.bytecode import encode, encode_handler, encode_lines, fit_lines
 from internal.host.hiding import CO_NO_MONITORING_EVENTS, CO_SUSPENDS, hide, hide_module
 from internal.host.imports import withdraw_our_own
 
 type Namespace = MutableMapping[str, object]
 
-_TAIL_STACK = 4
+TAIL_STACK = 4
 """What routing adds to `co_stacksize`."""
 
-_HOOK_MODULE = "genmirror.hook"
-_HEAD = encode("RETURN_GENERATOR") + encode("POP_TOP") + encode("RESUME")
+HOOK_MODULE = "genmirror.hook"
+_RETURN_GENERATOR, _JUMP_FORWARD = opmap["RETURN_GENERATOR"], opmap["JUMP_FORWARD"]
+_CREATE, _RESUME, _NOP = (
+    encode("RETURN_GENERATOR") + encode("POP_TOP"),
+    encode("RESUME"),
+    encode("NOP"),
+)
+_CALL_START = encode("PUSH_NULL") + encode("BUILD_LIST")
+_CALL_END = b"".join(map(encode, ("RETURN_VALUE", "POP_TOP", "LOAD_SMALL_INT")))
+_replace = CodeType.replace  # the host's own, which `rebuilding.py` wraps
 
 
 class _Hook:
@@ -54,13 +63,20 @@ class _Hook:
 
 hook = _Hook()
 
+TAIL_CONSTS = (hook, ("hook",), None)
+TAIL_NAMES = ("start", HOOK_MODULE, "hook")
+
 
 def can_suspend(code: CodeType) -> bool:
     return bool(code.co_flags & CO_SUSPENDS)
 
 
 def is_routed(code: CodeType) -> bool:
-    return _HOOK_MODULE in code.co_names
+    return HOOK_MODULE in code.co_names and has_tail(code)
+
+
+def has_tail(code: CodeType) -> bool:
+    return _CALL_END in code.co_code and _RETURN_GENERATOR not in code.co_code[::2]
 
 
 def local_names(code: CodeType) -> tuple[str, ...]:
@@ -72,60 +88,94 @@ def local_names(code: CodeType) -> tuple[str, ...]:
 
 def slot_count(code: CodeType) -> int:
     """The size of a frame for the code as it was compiled, in variables and stack entries."""
-    return len(local_names(code)) + code.co_stacksize - _TAIL_STACK
+    return len(local_names(code)) + code.co_stacksize - TAIL_STACK
 
 
 def route(code: CodeType) -> CodeType:
     """Route some code and all the code nested in it."""
     consts = tuple([route(c) if type(c) is CodeType else c for c in code.co_consts])
     if any(map(is_not, consts, code.co_consts, strict=True)):
-        code = code.replace(co_consts=consts)
-    if not can_suspend(code) or is_routed(code):
+        code = _replace(code, co_consts=consts)
+    # Without that opcode it is routed already, or only has the flags, to mislead `inspect`.
+    start = code.co_code[::2].find(_RETURN_GENERATOR) if can_suspend(code) else -1
+    if start < 0:
         return code
-    prepare_host()
     body, names = bytearray(code.co_code), local_names(code)
+    if not body.startswith(_CREATE + _RESUME, 2 * start):
+        raise cannot_run(code, "POP_TOP and RESUME do not follow its RETURN_GENERATOR")
+    prepare_host()
     tail, handler = _tail(code, len(names))
-    start = _head(code)[0]
     jump = _jump(len(body) // 2 - start)
     body[2 * start : 2 * start + len(jump)] = jump
-    last_line = [line for _, _, line in code.co_lines() if line is not None][-1]
-    return code.replace(
+    code = _replace(code, co_linetable=fit_lines(code.co_linetable, len(body) // 2))
+    lines = [code.co_firstlineno, *[line for _, _, line in code.co_lines() if line is not None]]
+    return _replace(
+        code,
         co_code=bytes(body) + tail,
-        co_linetable=code.co_linetable
-        + encode_lines(len(tail) // 2, code.co_firstlineno - last_line),
+        co_linetable=code.co_linetable + encode_lines(len(tail) // 2, lines[0] - lines[-1]),
         co_exceptiontable=code.co_exceptiontable + handler,
-        co_consts=(*code.co_consts, hook, ("hook",), None),
-        co_names=(*code.co_names, "start", _HOOK_MODULE, "hook"),
-        co_stacksize=code.co_stacksize + _TAIL_STACK,
+        co_consts=code.co_consts + TAIL_CONSTS,
+        co_names=code.co_names + TAIL_NAMES,
+        co_stacksize=code.co_stacksize + TAIL_STACK,
         co_cellvars=names[: len(names) - len(code.co_freevars)],
         co_flags=code.co_flags | CO_NO_MONITORING_EVENTS,
     )
 
 
+def cannot_run(code: CodeType, cause: str) -> ValueError:
+    return ValueError(f"genmirror cannot run the rebuilt code of {code.co_qualname}: {cause}")
+
+
 def original_bytecode(code: CodeType) -> bytes:
-    """What the compiler emitted for a routed code object."""
-    body = bytearray(code.co_code)
-    start, end, distance = _head(code)
-    body[2 * start : 2 * end] = _HEAD[: 2 * (end - start)]
-    return bytes(body[: 2 * (end + distance)])
+    """The bytecode that the VM is to run for a routed code object.
+
+    Any tool may have rebuilt the object, so this checks all that the VM and its frames rely on.
+    """
+    body, names = without_tail(code), local_names(code)
+    if not can_suspend(code):
+        raise cannot_run(code, "its flags no longer say that it is a generator or a coroutine")
+    cells = len(code.co_cellvars) + len(code.co_freevars)
+    if cells != len(names) or _call_with(len(names)) not in code.co_code[len(body) :]:
+        raise cannot_run(code, "its variables have changed, which only code.replace() may do")
+    if sum([end - start for start, end, _ in code.co_lines()]) < len(body):
+        raise cannot_run(code, "its co_linetable is too short, which only code.replace() allows")
+    return body
 
 
-def _head(code: CodeType) -> tuple[int, int, int]:
-    """The start, end and argument of RETURN_GENERATOR, or of the jump that has replaced it."""
-    start = 0
-    for index, opname, oparg in decode(code.co_code[: 8 * len(local_names(code)) + 16]):
-        if opname in ("RETURN_GENERATOR", "JUMP_FORWARD"):
-            return start, index + 1, oparg
-        if opname != "EXTENDED_ARG":
-            start = index + 1
-    raise ValueError(f"the code of {code.co_qualname} does not start with RETURN_GENERATOR")
+def without_tail(code: CodeType) -> bytes:
+    """A routed code object's bytecode, with RETURN_GENERATOR back in place of the jump."""
+    bytecode = code.co_code
+    start = jump = bytecode[::2].find(_JUMP_FORWARD)
+    while start > 0 and bytecode[2 * start - 2] == opmap["EXTENDED_ARG"]:
+        start -= 1
+    start, end = 2 * start, 2 * jump + 2
+    tail = end + 2 * int.from_bytes(bytecode[start + 1 : end : 2])
+    # A tool that assembles the code again can make the jump longer or shorter.
+    end += 2 * bytecode.startswith(_NOP, end)
+    if end - start >= len(_CREATE) and bytecode.startswith(_RESUME, end):
+        head = _CREATE
+    else:
+        head = _CREATE + _RESUME
+    if jump < 0 or end - start < len(head) or _CALL_START not in bytecode[tail : tail + 48]:
+        raise cannot_run(code, "the jump that starts it no longer leads to the VM")
+    return bytecode[:start] + _NOP * ((end - start - len(head)) // 2) + head + bytecode[end:tail]
 
 
 def _jump(span: int) -> bytes:
     """A jump to `span` units past its own start: two units long, or three for a huge function."""
+    if span - 1 <= 0xFF:
+        return encode("JUMP_FORWARD", span - 1) + _NOP
     size = 2 if span - 2 <= 0xFFFF else 3
     *prefixes, last = (span - size).to_bytes(size)
     return b"".join([encode("EXTENDED_ARG", n) for n in prefixes]) + encode("JUMP_FORWARD", last)
+
+
+def _call_with(variables: int) -> bytes:
+    """The part of a tail that makes a list of the variables, each in a cell."""
+    call = _CALL_START
+    for slot in range(variables):
+        call += encode("MAKE_CELL", slot) + encode("LOAD_FAST", slot) + encode("LIST_APPEND", 1)
+    return call + _NOP  # so that no shorter list looks the same
 
 
 def _tail(code: CodeType, variables: int) -> tuple[bytes, bytes]:
@@ -135,9 +185,7 @@ def _tail(code: CodeType, variables: int) -> tuple[bytes, bytes]:
 
     find = encode("LOAD_CONST", the_hook) + encode("LOAD_ATTR", start << 1)
 
-    call = encode("PUSH_NULL") + encode("BUILD_LIST")
-    for slot in range(variables):
-        call += encode("MAKE_CELL", slot) + encode("LOAD_FAST", slot) + encode("LIST_APPEND", 1)
+    call = _call_with(variables)
     call += encode("LOAD_CONST", none) if code.co_flags & CO_OPTIMIZED else encode("LOAD_LOCALS")
     call += encode("CALL", 2) + encode("RETURN_VALUE")
 
@@ -163,7 +211,7 @@ def _tail(code: CodeType, variables: int) -> tuple[bytes, bytes]:
 def prepare_host() -> None:
     """Done when code is first routed, because an import alone must change nothing."""
     # The real module would import `vm`, which by now may be the program's.
-    vars(sys.modules.setdefault(_HOOK_MODULE, ModuleType(_HOOK_MODULE)))["hook"] = hook
+    vars(sys.modules.setdefault(HOOK_MODULE, ModuleType(HOOK_MODULE)))["hook"] = hook
     hook.prepare()
     # At exit the host empties the modules in `sys.modules`, with generators still to finalize.
     atexit.register(withdraw_our_own)

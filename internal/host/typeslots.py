@@ -41,7 +41,8 @@ def is_instance(o: object, cls: object) -> bool:
 def type_name(instance: object, limit: int | None = None) -> str:
     """The name of an object's type as error messages give it: `collections.deque`, but `int`."""
     address = WORDS[id(type(instance)) // WORD + _TP_NAME]
-    return (c_char_p(address).value or b"")[:limit].decode(errors="replace")
+    # The name is UTF-8, so the only bytes to ignore are those of a character that is cut in two.
+    return (c_char_p(address).value or b"")[:limit].decode(errors="ignore")
 
 
 hide_module(__name__)

@@ -318,7 +318,7 @@ DIFFERENCES = {
         print(next(dis.get_instructions(g)).opname, len(code.co_names), code.co_cellvars)
         """,
         "RETURN_GENERATOR 0 ()",
-        "EXTENDED_ARG 3 ('x',)",
+        "JUMP_FORWARD 3 ('x',)",
     ),
     "thrown_lifetime": Difference(
         """

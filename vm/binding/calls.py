@@ -8,6 +8,7 @@ from internal.host import monitoring, routing
 from internal.host.disguise import set_class
 from internal.host.frames import ReplaceableSlot, calling_function
 from internal.host.patches import patch_frames
+from internal.host.rebuilding import patch_replace
 from internal.host.thread import LIMIT, REMAINING, ROOM
 from objects.binding import IterableCoroutine, frame_objects
 from objects.frame import FRAME_OWNED_BY_THREAD, Frame, ThreadState
@@ -83,6 +84,7 @@ def _return_generator(
 def _prepare_host() -> None:
     patch_frames(frame_objects.generator_of, frame_objects.clear)
     monitoring.prepare()
+    patch_replace()
 
 
 routing.hook.start, routing.hook.prepare = start, _prepare_host

@@ -1,0 +1,166 @@
+"""Routed code that a tool rebuilds runs as CPython runs it, or raises an error that says why."""
+
+import copy
+import dis
+import marshal
+import pickle
+from inspect import CO_COROUTINE, CO_GENERATOR, CO_ITERABLE_COROUTINE
+from types import CellType, CodeType, FunctionType
+
+import pytest
+
+import vm  # noqa: F401  # routed code runs on it
+from internal.host.bytecode import encode
+from internal.host.routing import is_routed, route
+from objects import PyGenObject
+
+SOURCE = """
+def outer(free):
+    def count(limit, unused=None):
+        step = 1000
+        for n in range(limit):
+            try:
+                yield n * step, (lambda: limit)(), free, sorted(locals())
+            except KeyError:
+                pass
+    def other(limit, unused=None):
+        yield "other", free
+    def plain(limit, unused=None):
+        return iter([("plain", free)])
+"""
+COUNT, OTHER, PLAIN = [
+    c for c in compile(SOURCE, "", "exec").co_consts[0].co_consts if type(c) is CodeType
+]
+FIELDS = (
+    "argcount posonlyargcount kwonlyargcount nlocals stacksize flags code consts names varnames "
+    "filename name qualname firstlineno linetable exceptiontable freevars cellvars"
+).split()
+
+
+def fields(code):
+    return {f"co_{name}": getattr(code, f"co_{name}") for name in FIELDS}
+
+
+def constructed(code, **changes):
+    return CodeType(*(fields(code) | changes).values())
+
+
+def swapped(items, old, new):
+    return tuple([new if item == old else item for item in items])
+
+
+def call(code):
+    return FunctionType(code, {"short": lambda _: [7]}, None, (0,), (CellType("free"),))(2)
+
+
+def outcome(code):
+    made = call(code)
+    first = next(made) if hasattr(made, "__next__") else made.send(None)
+    frame = getattr(made, "gi_frame", None)
+    shown = frame and (dict(frame.f_locals), frame.f_lineno, frame.f_code is code)
+    return type(made).__name__, first, shown
+
+
+MULTIPLY, ADD = [encode("BINARY_OP", dis._nb_ops.index(op)) for op in dis._nb_ops[5::-5]]
+
+# These leave the number of variables and the length of the tables alone, or add to the tables.
+HARMLESS = {
+    "nothing": lambda c: {},
+    "names": lambda c: {"co_name": "a", "co_qualname": "b", "co_filename": "c"},
+    "first line": lambda c: {"co_firstlineno": 500},
+    "a constant": lambda c: {"co_consts": swapped(c.co_consts, 1000, 5)},
+    "one more constant": lambda c: {"co_consts": (*c.co_consts, 1)},
+    "a global": lambda c: {"co_names": swapped(c.co_names, "range", "short")},
+    "an opcode": lambda c: {"co_code": c.co_code.replace(MULTIPLY, ADD)},
+    "a bigger stack": lambda c: {"co_stacksize": 99},
+    "types.coroutine": lambda c: {"co_flags": c.co_flags | CO_ITERABLE_COROUTINE},
+    "a coroutine": lambda c: {"co_flags": c.co_flags ^ (CO_GENERATOR | CO_COROUTINE)},
+    "positional only": lambda c: {"co_posonlyargcount": 1},
+    "a free variable": lambda c: {"co_freevars": ("renamed",)},
+    "every variable": lambda c: {
+        "co_varnames": tuple(map(str.upper, c.co_varnames)),
+        "co_cellvars": tuple(map(str.upper, c.co_cellvars)),
+    },
+}
+CHANGES = HARMLESS | {
+    "a variable": lambda c: {"co_varnames": swapped(c.co_varnames, "step", "stride")},
+    "the compiler's constants": lambda c: {"co_consts": swapped(COUNT.co_consts, 1000, 5)},
+    "the compiler's names": lambda c: {"co_names": COUNT.co_names},
+    "the compiler's bytecode": lambda c: {"co_code": COUNT.co_code.replace(MULTIPLY, ADD)},
+    "the compiler's stack": lambda c: {"co_stacksize": COUNT.co_stacksize},
+    "the compiler's flags": lambda c: {"co_flags": COUNT.co_flags},
+    "the compiler's cells": lambda c: {"co_cellvars": COUNT.co_cellvars},
+    "no lines": lambda c: {"co_linetable": b""},
+    "no handlers": lambda c: {"co_exceptiontable": b""},
+    "another generator": lambda c: fields(route(OTHER) if is_routed(c) else OTHER),
+    "a generator from the compiler": lambda c: fields(OTHER),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_replace_gives_what_it_gives_on_cpython(name):
+    native, routed = [code.replace(**CHANGES[name](code)) for code in (COUNT, route(COUNT))]
+    assert outcome(routed) == outcome(native)
+    made = call(routed)
+    assert isinstance(made, PyGenObject)
+    made.close()
+
+
+@pytest.mark.parametrize("name", HARMLESS)
+def test_the_constructor_gives_what_it_gives_on_cpython(name):
+    native, routed = [constructed(code, **CHANGES[name](code)) for code in (COUNT, route(COUNT))]
+    assert outcome(routed) == outcome(native)
+
+
+def test_replacing_again_and_again_adds_nothing():
+    routed = route(COUNT)
+    assert fields(copy.replace(routed.replace().replace())) == fields(routed)
+
+
+def test_a_generator_can_become_a_plain_function():
+    assert outcome(route(COUNT).replace(**fields(PLAIN))) == outcome(PLAIN)
+
+
+def test_a_plain_function_can_claim_to_be_a_coroutine():
+    claiming = PLAIN.replace(co_flags=PLAIN.co_flags | CO_COROUTINE)
+    assert outcome(route(claiming)) == outcome(claiming)
+
+
+def test_code_that_has_been_serialized_can_be_rebuilt():
+    loaded = marshal.loads(marshal.dumps(route(COUNT)))
+    pickled = constructed(loaded, co_consts=(*loaded.co_consts[:-3], *pickled_tail(route(COUNT))))
+    for code in loaded, pickled, loaded.replace(co_name="count"):
+        assert outcome(code) == outcome(COUNT)
+
+
+def pickled_tail(code):
+    return pickle.loads(pickle.dumps(code.co_consts[-3:]))
+
+
+@pytest.mark.parametrize("field", ["co_consts", "co_names"])
+def test_a_change_that_would_have_no_effect_is_refused(field):
+    routed = route(COUNT)
+    with pytest.raises(ValueError, match=f"count: only the items that genmirror added to {field}"):
+        routed.replace(**{field: (*getattr(routed, field)[:-1], "last")})
+
+
+@pytest.mark.parametrize(
+    "change, cause",
+    [
+        (lambda c: {"co_varnames": ("a", "b"), "co_nlocals": 2}, "its variables have changed"),
+        (lambda c: {"co_cellvars": ()}, "its variables have changed"),
+        (lambda c: {"co_linetable": b""}, "its co_linetable is too short"),
+        (lambda c: {"co_flags": c.co_flags & ~CO_GENERATOR}, "its flags no longer say"),
+    ],
+)
+def test_what_the_constructor_breaks_is_named(change, cause):
+    routed = route((lambda limit, unused: (yield)).__code__)
+    with pytest.raises(ValueError, match=f"cannot run the rebuilt code of .*: {cause}"):
+        FunctionType(constructed(routed, **change(routed)), {})(1, 2)
+
+
+def test_a_running_generator_keeps_its_code_when_the_function_gets_another():
+    function = FunctionType(route(COUNT), {}, None, (0,), (CellType("free"),))
+    running = function(2)
+    function.__code__ = route(OTHER)
+    assert (next(running)[0], next(function(2))[0]) == (0, "other")
