@@ -1,8 +1,18 @@
+import gc
 import os
 import shutil
 import subprocess
 
 import pytest
+
+
+@pytest.fixture(scope="module")
+def quiet_collector():
+    """A recording collects garbage. What other tests have left is then not searched each time."""
+    gc.collect()
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture(scope="session")

@@ -1,12 +1,6 @@
-import gc
-
 import pytest
 
 
-@pytest.fixture
-def quiet_collector():
-    """What other tests have left is neither finalized in a recording nor searched each time."""
-    gc.collect()
-    gc.freeze()
-    yield
-    gc.unfreeze()
+@pytest.fixture(autouse=True)
+def quick_recordings(quiet_collector):
+    """Most tests here record in this process."""

@@ -8,7 +8,7 @@ import pytest
 from internal.scenarios.catalog import all_scenarios
 from internal.trace.viewer.narration import narrate
 from internal.trace.viewer.replay import Replay
-from tests.tools.trace.claims import HEADLINES, NOTES, Step, verify
+from tests.tools.trace.claims import Step, verify
 from tests.tools.trace.support import record_in_isolation
 
 SENTENCE_END = re.compile(r"(?<=\.) (?=The |It |This |Its |Now )")
@@ -49,8 +49,8 @@ def claims_made(program):
             yield from [verify(step, "note", text) for text in SENTENCE_END.split(note) if text]
 
 
-def test_every_sentence_is_true_in_every_scenario(quiet_collector):
-    programs = {scenario.name: scenario.program for scenario in all_scenarios()} | PROGRAMS
+def check_claims(programs):
+    """Verify all that is said of some programs, and return which sentences those were."""
     made, wrong = set(), {}
     for name, program in programs.items():
         if "addaudithook" in program:  # It could not be taken out of this process again.
@@ -60,7 +60,12 @@ def test_every_sentence_is_true_in_every_scenario(quiet_collector):
         except (AssertionError, AttributeError, TypeError) as error:  # The evidence is missing.
             wrong[name] = error
     assert wrong == {}
-    assert {*HEADLINES, *NOTES} - made == set()
+    return made
+
+
+def test_every_sentence_is_true_in_a_sample_of_the_scenarios():
+    """`tests/slow/trace` tries them all."""
+    assert check_claims({s.name: s.program for s in list(all_scenarios())[::20]} | PROGRAMS)
 
 
 @pytest.mark.parametrize(

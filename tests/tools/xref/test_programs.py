@@ -10,6 +10,8 @@ from internal.mirror.table import load_table
 from internal.xref.programs import load_programs
 from tests.tools.trace.support import named, record_in_isolation
 
+pytestmark = pytest.mark.usefixtures("quiet_collector")
+
 TABLE = load_table()
 # A list of fields has no lines to trace. The program's output shows that the collector follows it.
 TRAVERSE = {name for name in TABLE.index.files["Objects/genobject.c"].symbols if "traverse" in name}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.tools.trace import matrix
-from tests.tools.trace.gcov import LINES, STATEMENTS, WITH_CODE, traced_here, traced_in_a_process
+from tests.slow.trace import matrix
+from tests.slow.trace.gcov import LINES, STATEMENTS, WITH_CODE, traced_here, traced_in_a_process
 from tests.tools.trace.support import named
 
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.py"))

@@ -1,6 +1,6 @@
 """Compares the C that a trace reports with the C that real CPython executes.
 
-    python -m tests.tools.trace.gcov BUILD [--all | PROGRAM...]
+    python -m tests.slow.trace.gcov BUILD [--all | PROGRAM...]
 
 BUILD is a CPython 3.14.7 tree built for coverage, as docs/tracing.md describes. With no PROGRAM,
 this rewrites `matrix.lines` and `matrix.statements`. It runs the programs of the matrix that
@@ -19,8 +19,8 @@ from attrs import frozen
 
 from internal.cpython.index import BYTECODES, GENOBJECT, load_index
 from internal.mirror import load_mirror
-from tests.tools.trace import matrix
-from tests.tools.trace.gcov_build import executed_lines, lines_with_code
+from tests.slow.trace import matrix
+from tests.slow.trace.gcov_build import executed_lines, lines_with_code
 from tests.tools.trace.support import named, record_in_isolation, trace
 
 LIBRARIES = "asyncio", "contextlib"
