@@ -6,72 +6,87 @@ code is never cached.
 
 import __future__
 
-import builtins
 import gc
-from collections.abc import Callable, Mapping
-from functools import reduce, update_wrapper
+import types
+from collections.abc import Callable
+from functools import partial, reduce, update_wrapper
 from inspect import CO_NESTED
+from opcode import opmap
 from operator import or_
 from types import CodeType, FunctionType
+from typing import Any
 
+from internal.host.builtin_functions import replace_builtin
 from internal.host.hiding import hide_module
+from internal.host.null import NULL
 from internal.host.reporting import current_frame
 from internal.host.routing import route
 from internal.host.thread import unobserved
+from internal.host.typeslots import is_instance, lookup
 
 _FUTURE_FLAGS = (
     reduce(or_, [getattr(__future__, name).compiler_flag for name in __future__.all_feature_names])
     & ~CO_NESTED
 )
 
-type Covers = Callable[[Mapping[str, object]], bool]
+_PARAMETERS = {
+    "eval": {"source", "globals", "locals"},
+    "exec": {"source", "globals", "locals", "closure"},
+}
+_YIELD_FROM = opmap["GET_YIELD_FROM_ITER"]
+_coroutine = types.coroutine
+
+type Covers = Callable[[Any], bool]  # Any: a dict of globals
 type Builtin = Callable[..., object]
 
 
 def intercept(covers: Covers) -> None:
-    """Replace `exec` and `eval`."""
+    """Replace `exec`, `eval` and `types.coroutine`."""
     for builtin in exec, eval:
-        setattr(builtins, builtin.__name__, _Routing(builtin, covers))
+        replace_builtin(builtin, partial(_route_and_call, builtin, covers))
+    vars(types)["coroutine"] = update_wrapper(coroutine, _coroutine)
 
 
-class _Routing:
-    """A class, because a function would bind when it is a class attribute. A builtin does not."""
-
-    def __init__(self, builtin: Builtin, covers: Covers) -> None:
-        update_wrapper(self, builtin)
-        self._builtin, self._covers = builtin, covers
-
-    def __call__(self, /, *args: object, **keywords: object) -> object:
-        args = _with_source_compiled(self._builtin.__name__, args, keywords)
-        if args and type(args[0]) is CodeType:
-            namespace = args[1] if args[1:] else keywords.get("globals")
-            if not isinstance(namespace, dict) or unobserved(self._covers, namespace):
-                args = unobserved(route, args[0]), *args[1:]
-        return self._builtin(*args, **keywords)
-
-    def __reduce__(self) -> str:
-        return self._builtin.__name__
-
-    def __repr__(self) -> str:
-        return repr(self._builtin)
+def _route_and_call(
+    builtin: Builtin, covers: Covers, /, *args: object, **keywords: object
+) -> object:
+    given = dict(zip(("source", "globals", "locals"), args, strict=False)) | keywords
+    if 1 <= len(args) <= 3 and _is_valid(given, builtin.__name__):
+        source, namespace = _compiled(args[0], builtin.__name__), given.get("globals")
+        if type(source) is CodeType and (namespace is None or unobserved(covers, namespace)):
+            source = unobserved(route, source)
+        args = source, *args[1:]
+    return builtin(*args, **keywords)
 
 
-def _with_source_compiled(
-    mode: str, args: tuple[object, ...], keywords: Mapping[str, object]
-) -> tuple[object, ...]:
-    """The arguments of `exec` or `eval`, with text compiled as it would be for the guest.
+def _is_valid(given: dict[str, object], mode: str) -> bool:
+    """Whether the builtin would accept these arguments, which it checks before it compiles."""
+    globals, locals = given.get("globals"), given.get("locals")
+    return (
+        given.keys() <= _PARAMETERS[mode]
+        and (globals is None or is_instance(globals, dict))
+        and (locals is None or lookup(type(locals), "__getitem__") is not NULL)
+        and (given.get("closure") is None or type(given["source"]) is CodeType)
+    )
 
-    Left to itself, the builtin would take the `__future__` imports of our frame.
-    """
-    source = args[0] if args else None
-    if not isinstance(source, str | bytes | bytearray | memoryview) or "closure" in keywords:
-        return args
+
+def _compiled(source: object, mode: str) -> object:
+    """Text is compiled with the guest's `__future__` imports. The builtin would take ours."""
+    if not isinstance(source, str | bytes | bytearray | memoryview):
+        return source
     text = source if isinstance(source, str) else bytes(source)
     if mode == "eval":
         text = text.lstrip(" \t") if isinstance(text, str) else text.lstrip(b" \t")
     caller = current_frame()
     flags = 0 if caller is None else caller.f_code.co_flags & _FUTURE_FLAGS
-    return compile(text, "<string>", mode, flags, dont_inherit=True), *args[1:]
+    return compile(text, "<string>", mode, flags, dont_inherit=True)
+
+
+def coroutine(func: Any) -> object:  # Any: `types.coroutine` checks it
+    """`types.coroutine`. The host's `yield from` refuses our coroutines, so the VM must run it."""
+    if type(func) is FunctionType and _YIELD_FROM in func.__code__.co_code[::2]:
+        func.__code__ = unobserved(route, func.__code__)
+    return _coroutine(func)
 
 
 def route_loaded(namespaces: list[dict[str, object]]) -> None:

@@ -4,6 +4,7 @@ The host's C function for that wants an exception already set, which no Python c
 """
 
 import sys
+from opcode import opmap
 from operator import index
 from types import FrameType
 from typing import Any
@@ -12,6 +13,7 @@ from internal.host.disguise import native_type
 from internal.host.exceptions import add_traceback, get_traceback
 from internal.host.hiding import hide_module
 
+_GET_AWAITABLE = opmap["GET_AWAITABLE"]
 _HookArgs = native_type("UnraisableHookArgs")
 _default_hook, _modules = sys.__unraisablehook__, sys.modules
 _audit, _getframe, _is_finalizing = sys.audit, sys._getframe, sys.is_finalizing
@@ -28,6 +30,12 @@ def current_frame() -> FrameType | None:
         return _getframe(1)
     except ValueError:
         return None
+
+
+def is_starting_an_await() -> bool:
+    """Whether that frame is at an `await`, asking its operand for an iterator."""
+    frame = current_frame()
+    return frame is not None and frame.f_code.co_code[frame.f_lasti] == _GET_AWAITABLE
 
 
 def write_unraisable(error: BaseException, message: str | None) -> None:

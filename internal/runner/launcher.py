@@ -65,6 +65,10 @@ def _run_source(target: Target, source: str | bytes, namespace: dict[str, object
         code = loader.get_code("__main__")
     elif target.kind == "script":
         namespace["__loader__"] = SourceFileLoader("__main__", filename)
+    if not code and isinstance(source, bytes) and b"\0" in source:
+        *before, line = source.partition(b"\0")[0].split(b"\n")
+        place = filename, len(before) + 1, 0, line.decode(errors="replace")
+        raise SyntaxError("source code cannot contain null bytes", place)  # `compile` has no place
     code = code or compile(source, filename, "exec", dont_inherit=True)
     if target.kind == "code":
         remember_source(code, source)

@@ -11,6 +11,7 @@ from typing import Any
 
 from internal.host.disguise import awaitable_as_itself, pass_for
 from internal.host.hiding import hide, hide_package
+from internal.host.reporting import is_starting_an_await
 from objects.async_gen import PyAsyncGen_Type
 from objects.async_gen_asend import _PyAsyncGenASend_Type, _PyAsyncGenWrappedValue_Type
 from objects.async_gen_athrow import _PyAsyncGenAThrow_Type
@@ -19,11 +20,13 @@ from objects.coroutine import CoroWrapper, PyCoro_Type, _PyCoroWrapper_Type
 from objects.frame import ThreadState
 from objects.generator import Finalize
 from objects.generator_type import PyGen_Type
+from objects.runtime import PyErr_SetString, Result
 from objects.runtime.abstract import OWN_SLOTS
 from objects.runtime.kinds import set_classes
 from objects.runtime.lifetime import FINALIZERS
 from objects.runtime.thread import start_threads
 from objects.structs import (
+    FRAME_SUSPENDED_YIELD_FROM,
     AsyncGenASend,
     AsyncGenAThrow,
     AsyncGenerator,
@@ -62,10 +65,19 @@ def bind[T](cls: type[T], type_object: PyTypeObject[T]) -> None:
         **{row.name: slots.GetSet(row) for row in type_object.tp_getset},
         **{row.name: slots.Member(row) for row in type_object.tp_members},
     }
+    if cls is Coroutine:
+        attributes["__await__"] = slots.unary(_await_from_host)
     if type_object.tp_dealloc and type_object.tp_finalize:
         FINALIZERS[cls] = type_object.tp_finalize
         attributes["__del__"] = slots.destructor(type_object)
     pass_for(cls, type_object.tp_name, attributes)
+
+
+def _await_from_host(coro: Coroutine) -> Result:
+    """The host's `await` makes this check only for its own coroutines, and calls ours instead."""
+    if coro.gi_frame_state is FRAME_SUSPENDED_YIELD_FROM and is_starting_an_await():
+        return None, PyErr_SetString(RuntimeError, "coroutine is being awaited already")
+    return OWN_SLOTS[Coroutine]["am_await"](coro)
 
 
 def _method(row: PyMethodDef[Any]) -> object:

@@ -90,33 +90,15 @@ DIFFERENCES = {
         "1",
         "no send",
     ),
-    "awaited_already": Difference(
-        """
-        import contextlib, types
-        @types.coroutine
-        def pause():
-            yield
-        async def ours():
-            await pause()
-        busy = ours()
-        busy.send(None)
-        stack = contextlib.AsyncExitStack()
-        stack.push_async_callback(lambda: busy)
-        try:
-            stack.aclose().send(None)
-        except (RuntimeError, StopIteration) as error:
-            print(type(error).__name__)
-        """,
-        "RuntimeError",
-        "StopIteration",
-    ),
     "host_yield_from": Difference(
         """
-        import types
+        import inspect, types
         async def ours():
             pass
         never_executed = compile("def g(c): yield from c", "", "exec")
-        hosts = types.coroutine(types.FunctionType(never_executed.co_consts[0], {}))
+        code = never_executed.co_consts[0]
+        marked = code.replace(co_flags=code.co_flags | inspect.CO_ITERABLE_COROUTINE)
+        hosts = types.FunctionType(marked, {})
         try:
             next(hosts(coroutine := ours()))
         except (TypeError, StopIteration) as error:
@@ -431,14 +413,6 @@ DIFFERENCES = {
         """,
         None,
         "None",
-    ),
-    "exec_wrapper": Difference(
-        """
-        import inspect
-        print(inspect.isbuiltin(exec), inspect.isbuiltin(eval))
-        """,
-        "True True",
-        "False False",
     ),
     "orig_argv": Difference("import sys; print('run' in sys.orig_argv)", "False", "True"),
     "undecodable": Difference(

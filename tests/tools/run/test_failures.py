@@ -35,6 +35,7 @@ ENDINGS = {
     "thrown in": ("def g():\n    x = yield\nc = g(); next(c); c.throw(OSError(2, 'no'))", 1),
     "StopIteration escapes": ("def g():\n    yield next(iter([]))\nlist(g())", 1),
     "syntax error": ("def g():\n    yield = 1\n", 1),
+    "a NUL in the script": ("x = 1\ny = 2\0\n", 1),
     "syntax warning": ("def g():\n    yield 1 is 1\nprint(*g())", 0),
     "exit with a number": ("import sys\ndef g():\n    yield sys.exit(3)\nnext(g())", 3),
     "exit with a message": ("import sys\nnext(sys.exit('why') for _ in 'x')", 1),

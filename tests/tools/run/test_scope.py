@@ -68,6 +68,7 @@ def test_stats_names_code_that_gets_past_exec(mirror):
         ([], "__import__('beside').g()", "mirror"),
         ([], "__import__('nested.deeper').deeper.g()", "mirror"),
         ([], "eval(' (n for n in [])')", "mirror"),
+        ([], "exec('g = (n for n in [])', closure=None) or g", "mirror"),
         ([], "eval(compile(b'(n for n in [])', 'x', 'eval'), {})", "mirror"),
         ([], "__import__('runpy').run_path('../elsewhere/far.py')['g']()", "mirror"),
         ([], "__import__('far').g()", "host"),
@@ -113,7 +114,8 @@ def test_exec_and_eval_behave_as_the_builtins(write, like_python):
             evaluate = eval
         print(scopes(), *inside(), Holder().evaluate("6"), eval(b"\\t7"), eval.__name__)
         print(pickle.loads(pickle.dumps(eval)) is eval, inspect.signature(exec))
-        for bad in [(), (1,), ("1", []), ("1 +",), ("\\0",), ("1", {}, 2)]:
+        print(exec, inspect.isbuiltin(exec), exec.__qualname__, exec.__module__, exec.__doc__)
+        for bad in [(), (1,), ("1", []), ("1 +",), ("\\0",), ("1 +", []), ("1 +", {}, 2)]:
             try:
                 eval(*bad)
             except Exception as error:
@@ -149,7 +151,7 @@ def test_pytest_fixtures_and_rewritten_asserts_work_and_caches_stay_clean(write,
         assert "0 escaped" in stderr
     caches = list(tmp_path.rglob("*.pyc"))
     assert len(caches) == 2
-    assert not [cache for cache in caches if b"genmirror_hook" in cache.read_bytes()]
+    assert not [cache for cache in caches if b"genmirror.hook" in cache.read_bytes()]
 
 
 def test_what_a_generator_makes_belongs_to_its_module(write, like_python):
