@@ -74,7 +74,7 @@ def apply_fixes(found: Findings) -> Outcome:
 
 
 def why_not_ours(file: GoFile, found: Findings) -> str | None:
-    """A link to one of the tree's own Go files was read under that file's name, and is not here."""
+    """A link that was read at all leads out of the tree: a file inside is read by its own name."""
     if file.path != found.port.root and file.path.is_symlink():
         return f"{file.path} was not fixed: it is a link to {file.path.resolve()}"
     return None

@@ -1,4 +1,8 @@
-"""Facts about the pinned C, with none of its text. `genmirror xref index DIR` writes the file."""
+"""Facts about the pinned C, with none of its text. `genmirror xref index DIR` writes the file.
+
+The *perimeter* is the C that genmirror mirrors or describes: genobject.c, and the definitions that
+`data/perimeter.toml` lists. Of the rest of each file, the index knows only what it defines.
+"""
 
 import hashlib
 import json
@@ -107,6 +111,11 @@ class Symbol:
         return f"{self.file}:{self.start}" + (f"-{self.end}" if self.end > self.start else "")
 
     @property
+    def with_span(self) -> str:
+        """As in `gen_close (386-453)`."""
+        return f"{self.name} ({self.start}-{self.end})"
+
+    @property
     def permalink(self) -> str:
         return permalink(self.file, self.start, self.end)
 
@@ -118,7 +127,7 @@ class CFile:
     symbols: Mapping[str, Symbol]
     """By name, in the file's order."""
     fingerprints: tuple[str, ...]
-    """One for each line: `fingerprints[0]` is line 1's. Outside the perimeter it is empty."""
+    """A short hash of each line, starting with line 1. Outside the perimeter it is empty."""
     statements: tuple[Statement, ...]
     """Those inside the perimeter, in the file's order."""
     logic_lines: frozenset[int]

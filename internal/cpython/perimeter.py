@@ -1,4 +1,4 @@
-"""Which of CPython's C genmirror answers for: `data/perimeter.toml`."""
+"""The perimeter: which of CPython's C genmirror mirrors or describes, in `data/perimeter.toml`."""
 
 import tomllib
 from collections.abc import Mapping, Sequence

@@ -7,6 +7,7 @@ anchors make a pattern that fits the statements of its C in only one place.
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import groupby
 
 from attrs import evolve, frozen
 
@@ -37,6 +38,8 @@ class Anchor:
     c_lines: tuple[int, ...]
     """Where those lines are today."""
     moved_by: int = 0
+    seems_off_by: int = 0
+    """Set on the first anchor that shows lines to have been added or removed within a function."""
     c_file: str = ""
     symbols: tuple[Symbol, ...] = ()
     """What is cited above it in its declaration, where those lines ought to be."""
@@ -63,15 +66,20 @@ def read_anchors(comments: Iterable[Comment]) -> Iterator[Anchor]:
                 yield Anchor(comment.line, written, digits, c_lines)
 
 
-def follow(citation: Citation, symbol: Symbol, anchors: Sequence[Anchor]) -> tuple[Citation, int]:
-    """A citation with what its anchors show of it, and how far those anchors have moved."""
+def follow(
+    citation: Citation, symbol: Symbol, anchors: Sequence[Anchor]
+) -> tuple[Citation, list[Anchor]]:
+    """A citation with what its anchors show of it, and those anchors where their C is today."""
     pattern = Pattern(citation.c, symbol, frozenset(anchor.c_lines[0] for anchor in anchors))
     if by := moved_together(citation, pattern):
-        return evolve(citation, meant=citation.c_lines[0] + by, has_moved=True), by
-    by = 0 if pattern.fits_fully(0) else moved_alone(pattern)
-    if pattern.fit(by) and not citation.hint:
-        citation = evolve(citation, meant=pattern.heading(by))
-    return citation, by
+        citation = evolve(citation, meant=citation.c_lines[0] + by, has_moved=True)
+    else:
+        by = 0 if pattern.fits_fully(0) else moved_alone(pattern)
+        if pattern.fit(by) and not citation.hint:
+            citation = evolve(citation, meant=pattern.heading(by))
+    line, off_by = moved_in_part(pattern, by)
+    moved = (anchor.moved(by) for anchor in anchors)
+    return citation, [evolve(a, seems_off_by=off_by) if a.c_lines[0] == line else a for a in moved]
 
 
 @frozen
@@ -114,7 +122,9 @@ def moved_together(citation: Citation, pattern: Pattern) -> int:
     # The citation may be right as it stands, so only a perfect fit shows otherwise.
     if pattern.fits_fully(0):
         return by if cited + by == symbol.line and pattern.is_mirrors(by) else 0
-    is_telling = len(pattern.lines) >= FEWEST_TELLING or pattern.is_mirrors(by)
+    is_telling = pattern.is_mirrors(by) or (
+        len(pattern.lines) >= FEWEST_TELLING and cited not in mirror_patterns(symbol)
+    )
     return by if is_telling and pattern.fits_fully(by) else 0
 
 
@@ -122,6 +132,20 @@ def moved_alone(pattern: Pattern) -> int:
     """How far anchors have moved beneath a citation that was corrected without them, or 0."""
     patterns = (own for own in mirror_patterns(pattern.symbol).values() if len(own) > 1)
     return next(filter(pattern.is_mirrors, (min(own) - min(pattern.lines) for own in patterns)), 0)
+
+
+def moved_in_part(pattern: Pattern, by: int) -> tuple[int, int]:
+    """If the last anchors have the mirror's pattern elsewhere: the first misfit, and the distance.
+
+    The anchors just above it may fit by chance, so there is no telling where the change began.
+    """
+    lines = sorted(pattern.at(by), reverse=True)
+    own = sorted(mirror_patterns(pattern.symbol).get(pattern.heading(by), ()), reverse=True)
+    distances = (theirs - ours for ours, theirs in zip(lines, own, strict=False))
+    off_by, run = next(groupby(distances), (0, ()))
+    tail = lines[: len(list(run))]
+    misfits = set(tail) - anchorable(pattern.c, pattern.symbol)
+    return (min(misfits), off_by) if misfits and len(tail) > 1 else (0, 0)
 
 
 @cache

@@ -99,6 +99,7 @@ class Joiner:
         self.loose: list[Anchor] = []
         """Those with no citation above them, as in a helper that a branch was moved to."""
         self.moves: dict[Symbol, int] = {}
+        """How far the anchors of each symbol have moved."""
 
     def join(
         self, declaration: Declaration, citations: Sequence[Citation], anchors: Sequence[Anchor]
@@ -117,9 +118,10 @@ class Joiner:
             else:
                 self.loose.append(item)
         for symbol, group in groups.items():
-            citation, self.moves[symbol] = follow(above[symbol], symbol, group)
+            citation, moved = follow(above[symbol], symbol, group)
             self.citations[citation.digits.start] = citation
-            self.joined += (anchor.moved(self.moves[symbol]) for anchor in group)
+            self.moves[symbol] = moved[0].moved_by
+            self.joined += moved
 
     def anchors(self) -> list[Anchor]:
         return sorted([*self.joined, *self.adopted()], key=LINE)

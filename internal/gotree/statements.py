@@ -60,6 +60,9 @@ def wrong_anchors(port: Port, index: Index) -> Iterator[WrongAnchor]:
             stray = (n for n in anchor.c_lines if not any(holds(c, s, n) for s in symbols))
             if (c_line := next(stray, None)) is not None:
                 yield WrongAnchor(file, anchor, c_line, f"outside {spans(anchor.symbols)}")
+            elif anchor.seems_off_by:
+                fault = f"stale, with those below it: they fit the C at {anchor.seems_off_by:+}"
+                yield WrongAnchor(file, anchor, first, fault)
             elif c.idle_lines.issuperset(anchor.c_lines):
                 fault = "on a line with no code, so those near it may be stale too"
                 yield WrongAnchor(file, anchor, first, fault)

@@ -193,7 +193,7 @@ def nearest_name(name: str, c: CFile) -> Symbol | None:
 
 
 def spans(symbols: Iterable[Symbol]) -> str:
-    return listing(f"{symbol.name} ({symbol.start}-{symbol.end})" for symbol in symbols)
+    return listing(symbol.with_span for symbol in symbols)
 
 
 def short_name(c: CFile) -> str:

@@ -1,4 +1,4 @@
-"""Where the mirror and the C do not correspond one to one, and why: `data/excuses.toml`."""
+"""The C that the mirror leaves out, each with its reason, or *excuse*: `data/excuses.toml`."""
 
 import tomllib
 from collections.abc import Mapping
@@ -40,7 +40,7 @@ class Excuses:
     """The definitions of genobject.c that have no mirror."""
     statements: tuple[Excused, ...]
     extra: Mapping[str, tuple[int, ...]]
-    """By C symbol: the first C line of each statement that has no C statement to itself."""
+    """By C symbol, the first C line of each statement of the mirror that has none to itself."""
 
     def reason(self, file: str, line: int) -> str | None:
         """Why the statement that starts on a line is left out, if it is."""

@@ -28,7 +28,6 @@ class GoName:
     documented: str | None = None
     actual: str | None = None
     file: str | None = None
-    commit: str | None = None
     note: str = ""
 
 
@@ -46,16 +45,13 @@ def go_name(c_symbol: str) -> GoName:
 
 @cache
 def _load() -> Mapping[str, GoName]:
-    with (Path(__file__).parent / "data/gopy-symbols.tsv").open(
-        encoding="utf-8", newline=""
-    ) as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    text = (Path(__file__).parent / "data/gopy-symbols.tsv").read_text(encoding="utf-8")
+    rows = csv.DictReader(text.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
     return {
         row["c_symbol"]: GoName(
             documented=DOCUMENTED.get(row["c_symbol"]),
             actual=_cell(row["go_symbol"]),
             file=_cell(row["go_file"]),
-            commit=_cell(row["gopy_commit"]),
             note=row["note"],
         )
         for row in rows

@@ -39,7 +39,7 @@ class Ours:
     lines: range
     reason: str | None
     name: str | None = None
-    """A definition's."""
+    """Its name, if it is a whole definition."""
 
 
 @frozen(eq=False)
@@ -133,7 +133,7 @@ class Mirror:
 
     @cached_property
     def citing(self) -> Mapping[tuple[str, str], list[Cited]]:
-        """By C file and symbol: its mirror, then those of its labels and parts."""
+        """By C file and symbol, the definitions that cite it, in the order of the C."""
         found = defaultdict(list)
         for cited in sorted(self.cited, key=lambda cited: cited.c_line):
             found[cited.c_file, cited.c_symbol].append(cited)
@@ -149,7 +149,7 @@ class Mirror:
         return dict(found)
 
     @cached_property
-    def tied(self) -> Mapping[tuple[str, int], list[str]]:
+    def _places(self) -> Mapping[tuple[str, int], list[str]]:
         found = defaultdict(list)
         for cited in self.cited:
             for tie in cited.ties:
@@ -159,7 +159,7 @@ class Mirror:
 
     def places(self, c_file: str, c_lines: Iterable[int]) -> list[str]:
         """As `path:line`, the statements and invariants that stand for some C lines."""
-        return list(dict.fromkeys(p for n in c_lines for p in self.tied.get((c_file, n), ())))
+        return list(dict.fromkeys(p for n in c_lines for p in self._places.get((c_file, n), ())))
 
     def of(self, c_file: str, c_symbol: str) -> list[MirrorFunction]:
         """The functions that cite a C symbol."""

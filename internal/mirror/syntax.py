@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import pairwise
+from inspect import cleandoc
+from itertools import zip_longest
 
 type Member = ast.stmt | ast.ExceptHandler | ast.keyword | ast.expr
 """A statement of a function, a field of a class, or a slot or row of a table."""
@@ -78,11 +79,10 @@ def docstring(definition: ast.stmt, following: ast.stmt | None = None) -> ast.Co
 
 def documented(body: list[ast.stmt]) -> Iterator[tuple[ast.stmt, str]]:
     """Each statement of a module or a class, with the docstring that is in it or follows it."""
-    for node, following in pairwise([*body, ast.Pass()]):
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            yield node, ast.get_docstring(node) or ""
-        elif not is_docstring(node):
-            yield node, ast.get_docstring(ast.Module([following], [])) or ""
+    for node, following in zip_longest(body, body[1:]):
+        if not is_docstring(node):
+            text = docstring(node, following)
+            yield node, cleandoc(str(text.value)) if text else ""
 
 
 def is_docstring(node: ast.stmt) -> bool:

@@ -1,4 +1,4 @@
-"""Joins the index, the anchors and gopy's names: one entry for each C symbol."""
+"""Joins the index of the C, the mirror and gopy's names: one entry for each C symbol."""
 
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,7 @@ from internal.mirror.records import Cited, Mirror
 class Entry:
     symbol: Symbol
     mirrors: tuple[Cited, ...]
-    """Its mirror, then the functions that mirror its labels and parts."""
+    """Its mirror, then any functions that the mirror has for a label or a stretch of it."""
     python: str | None
     """The dotted name of its mirror."""
     reason: str | None

@@ -1,5 +1,6 @@
-"""The correspondence between CPython's C, the mirror and gopy's Go.
+"""`genmirror xref`: the correspondence between CPython's C, the mirror and the Go.
 
-`index` holds facts about the pinned C, `anchors` reads the mirror's citations of it, `gopy` has the
-Go names, and `ctext` finds the C's text where the user has it. `table` joins the first three.
+`lookup` finds a definition by one of its `terms`, `columns` gathers its code in each language, and
+`views` shows that. `checking` holds the mirror to the index of the C, and `drift` compares another
+release of CPython with the pinned one.
 """

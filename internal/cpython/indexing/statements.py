@@ -55,7 +55,7 @@ def statements(symbol: Symbol, lines: Sequence[str]) -> Iterator[Statement]:
     """The statements of code, the fields of a struct or an enum, or the rows of a table."""
     own = lines[symbol.start - 1 : symbol.end]
     if symbol.kind is Kind.MACRO and symbol.name != GENERATOR_HEAD:
-        # A constant is all in its citation.
+        # A macro with parameters counts as one statement. A constant has none to anchor.
         if f"{symbol.name}(" in own[0]:
             yield Statement(symbol.start, symbol.end, Role.ACTION)
         return
@@ -86,11 +86,8 @@ class Splitter:
 
         `failing` is set within the branch for an allocation that failed.
         """
-        first, last, text = (
-            node.start_point.row,
-            node.end_point.row,
-            " ".join(text_of(node).split()),
-        )
+        first, last = node.start_point.row, node.end_point.row
+        text = " ".join(text_of(node).split())
         if node.type in BRANCHES:
             yield from self.split_branch(node, failing or self.tests_allocation(text), failing)
         elif node.type in FIELDS:

@@ -1,4 +1,4 @@
-"""What became of each C statement: anchored, restated, in a named class, excused, or missing."""
+"""What the mirror has for each statement of the C, or why it has nothing."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -14,11 +14,13 @@ from internal.wording import count
 
 class Fate(StrEnum):
     ANCHORED = "anchored"
+    """A statement of the mirror names its line."""
     RESTATED = "restated"
     """An assert that the mirror has as an invariant."""
     CLASSED = "classed"
-    """Its role needs no statement in Python or in Go."""
+    """It is of a class, such as casts, that needs no statement in Python or in Go."""
     EXCUSED = "excused"
+    """It is left out, and excuses.toml gives the reason."""
     MISSING = "missing"
 
 

@@ -53,7 +53,7 @@ def check_citation(table: Table, cited: Cited) -> Iterator[Problem]:
         yield problem(f"add {symbol.name} to {PERIMETER_PATH}, and run 'genmirror xref index DIR'")
         return
     if not any(cited.c_line in lines for lines in file.extent(symbol)):
-        yield problem(f"line {cited.c_line} is outside {span(symbol)}: cite {symbol.line}")
+        yield problem(f"line {cited.c_line} is outside {symbol.with_span}: cite {symbol.line}")
     yield from check_anchors(cited, symbol, file)
     asserts = {s.line for s in file.statements_of(symbol) if s.role is Role.ASSERT}
     for invariant in cited.invariants:
@@ -72,7 +72,7 @@ def check_anchors(cited: Cited, symbol: Symbol, file: CFile) -> Iterator[Problem
     for anchor in cited.anchors:
         first, last = anchor.c_lines[0], anchor.c_lines[-1]
         if not order.keys() >= set(anchor.c_lines):
-            fault = f"is outside {span(symbol)}"
+            fault = f"is outside {symbol.with_span}"
         elif BLANK in (file.fingerprints[first - 1], file.fingerprints[last - 1]):
             fault = "starts or ends on a blank line"
         else:
@@ -82,10 +82,6 @@ def check_anchors(cited: Cited, symbol: Symbol, file: CFile) -> Iterator[Problem
         if fault:
             message = f"anchor C:{format_lines(anchor.c_lines)} {fault}"
             yield Problem(cited.path, anchor.line, message)
-
-
-def span(symbol: Symbol) -> str:
-    return f"{symbol.name} ({symbol.start}-{symbol.end})"
 
 
 def check_symbols(table: Table) -> Iterator[Problem]:
@@ -134,10 +130,10 @@ LACKS = {Role.ASSERT: ("assert", "restated"), Role.MEMBER: ("member", "anchored"
 
 
 def check_extra(table: Table, statements: Sequence[Item]) -> Iterator[Problem]:
-    """Count the statements whose loss would leave no C statement bare.
+    """Compare the mirror's extra statements with the list of them in excuses.toml.
 
-    A C statement may take two in Python, and a dropped reference may take a `del`. Holding their
-    number to a list is what makes deleting any anchored statement fail the check.
+    A statement is extra if it shares its C statement with another, or stands for one that needs no
+    anchor. Without the list, it could be deleted and the C would still seem fully mirrored.
     """
     needed = (item for item in statements if item.statement.role.needs_anchor)
     sole = {
@@ -160,7 +156,7 @@ def check_extra(table: Table, statements: Sequence[Item]) -> Iterator[Problem]:
 
 
 def stale_excuses(table: Table, statements: Sequence[Item]) -> Iterator[str]:
-    """No excuse outlives its need, or covers a statement that the mirror has."""
+    """An excuse is stale if what it is about is mirrored after all, or is not in the C."""
     for name in table.excuses.functions:
         symbol = table.index.symbol(GENOBJECT, name)
         if symbol is None or not table.needs_mirror(symbol):

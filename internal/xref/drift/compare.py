@@ -78,7 +78,7 @@ def drift(table: Table, texts: Mapping[str, str]) -> list[Change]:
 
 
 def followed(table: Table, file: CFile) -> list[Entry]:
-    """An op or a macro that an entry is made of, and that stands apart from it, counts too."""
+    """The definitions to compare: each entry, and any op or macro of its that stands elsewhere."""
     if file.path == GENOBJECT:
         return [table.entry(symbol) for symbol in file.symbols.values()]
     found = {entry.symbol: entry for entry in table.entries if entry.symbol.file == file.path}
@@ -90,6 +90,7 @@ def followed(table: Table, file: CFile) -> list[Entry]:
 
 
 def is_idle(table: Table, change: Change) -> bool:
+    """Whether it is a macro or a docstring of genobject.c that has at most moved."""
     is_extra = change.old and change.file == GENOBJECT and not table.needs_mirror(change.old.symbol)
     return bool(is_extra) and change.status in (Status.SAME, Status.MOVED)
 

@@ -103,6 +103,15 @@ def test_a_change_within_a_function_still_fails_after_the_fix(write, capsys):
     assert main(["audit", str(path)]) == 1
 
 
+def test_lines_added_within_a_function_are_noticed_and_not_guessed_at(translated, findings):
+    top, line, rest = translated["objects/generator.go"].partition(" // C:428\n")
+    rest, end, below = rest.partition("\n}\n")
+    found = findings({"a.go": top + line + shifted(rest, -2) + end + below})
+    assert {wrong.symbol.name for wrong in found.anchors} == {"gen_close"}
+    assert not any(wrong.anchor.fix for wrong in found.anchors)
+    assert found.anchors[0].message.endswith("is stale, with those below it: they fit the C at +2")
+
+
 def test_a_write_that_fails_changes_neither_citation_nor_anchor(write, monkeypatch, capsys):
     def full_disk(descriptor):
         raise OSError(28, "No space left on device")
