@@ -33,6 +33,12 @@ TOPICS = (
     "copying",
     "signals",
     "tracing",
+    "grammar",
+    "syntax_errors",
+    "managers",
+    "comprehensions",
+    "recursion",
+    "threads",
 )
 """The modules of `topics/`, in the order in which they run."""
 USED_NAME = re.compile(r"(?<![\w.])(?<!def )(\w+)(?=[.()])")

@@ -12,53 +12,85 @@ def features_of(program: str) -> set[str]:
     """Such as `While`, `range`, `import sys`, `sys.exc_info` and `.append`."""
     nodes = list(ast.walk(ast.parse(program)))
     modules = {node.name for node in nodes if isinstance(node, ast.alias)}
+    functions = {n.name for n in nodes if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef)}
+    members = {name for n in nodes if isinstance(n, ast.ClassDef) for name in members_of(n)}
     attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
-    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)}
     used = {node.id for node in nodes if isinstance(node, ast.Name)}
     return {
         *(type(node).__name__ for node in nodes),
         *(form for node in nodes for form in special_forms(node)),
-        *(used - own) & vars(builtins).keys(),
+        *(used - functions) & vars(builtins).keys(),
         *(f"import {module}" for module in modules),
-        *(name for node in attributes if (name := attribute_name(node, modules, own))),
+        *(name for node in attributes if (name := attribute_name(node, modules, members))),
     }
 
 
-def attribute_name(node: ast.Attribute, modules: set[str], own: set[str]) -> str | None:
+def members_of(definition: ast.ClassDef) -> Iterator[str]:
+    for statement in definition.body:
+        match statement:
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.Assign([ast.Name(name)]):
+                yield name
+
+
+def attribute_name(node: ast.Attribute, modules: set[str], members: set[str]) -> str | None:
     """None for an attribute that the program tests, or that it defines itself."""
+    *owners, _ = path = ast.unparse(node).split(".")
+    if owners[0] in modules and all(map(str.isidentifier, path)):
+        return ".".join(path)
     match node.value:
-        case ast.Name(owner) if owner in modules:
-            return f"{owner}.{node.attr}"
         case ast.Name(owner) if owner in (*UNDER_TEST, "self"):
             return None
         case ast.Call(func=ast.Name("type")):
             return f"type.{node.attr}"
-        case ast.Attribute() if ast.unparse(node).partition(".")[0] in modules:
-            return None  # it comes with the module's attribute, as those of sys.monitoring do
-    is_own = node.attr in own or (isinstance(node.ctx, ast.Store) and node.attr[0] != "_")
+    is_own = node.attr in members or (isinstance(node.ctx, ast.Store) and node.attr[0] != "_")
     return None if is_own else f".{node.attr}"
 
 
 def special_forms(node: ast.AST) -> Iterator[str]:
     """Syntax that has no node of its own, and that an implementation may well lack."""
+    if decorators := getattr(node, "decorator_list", None):
+        is_named = all(isinstance(each, ast.Name | ast.Attribute) for each in decorators)
+        yield "Decorator" if is_named else "DecoratorExpression"
+    if isinstance(node, ast.arguments) and node.defaults:
+        yield "Defaults"
     match node:
         case ast.Try(finalbody=[_, *_]):
             yield "Finally"
         case ast.Raise(exc=None):
             yield "BareRaise"
-        case ast.For(orelse=[_, *_]) | ast.AsyncFor(orelse=[_, *_]):
+        case ast.Raise(cause=ast.expr()):
+            yield "RaiseFrom"
+        case ast.For() | ast.AsyncFor() | ast.While() if node.orelse:
             yield "LoopElse"
         case ast.Tuple(ctx=ast.Store()):
             yield "Unpacking"
+        case ast.Dict(keys) if None in keys:
+            yield "DictUnpacking"
+        case ast.keyword(arg=None):
+            yield "KeywordUnpacking"
         case ast.arguments(vararg=ast.arg()):
             yield "StarArguments"
-        case ast.arguments(defaults=[_, *_]):
-            yield "Defaults"
+        case ast.arguments(kwonlyargs=[_, *_]):
+            yield "KeywordOnly"
+        case ast.Slice(step=ast.expr()):
+            yield "SliceStep"
         case ast.comprehension(is_async=1):
             yield "AsyncComprehension"
-        case ast.FunctionDef(decorator_list=[_, *_]):
-            yield "Decorator"
+        case ast.FunctionDef("__next__"):
+            yield "IteratorClass"
+        case ast.FunctionDef("__getitem__"):
+            yield "SequenceClass"
         case ast.AsyncFunctionDef() if any(isinstance(n, ast.Yield) for n in ast.walk(node)):
             yield "AsyncGenerator"
+        case ast.GeneratorExp() if is_asynchronous(node):
+            yield "AsyncGenerator"
+        case ast.ClassDef(keywords=[_, *_]):
+            yield "Metaclass"
         case ast.ClassDef(bases=[ast.Name(base)]) if base in vars(builtins):
             yield "ExceptionClass"
+
+
+def is_asynchronous(expression: ast.GeneratorExp) -> bool:
+    loops = [node for node in ast.walk(expression) if isinstance(node, ast.comprehension)]
+    awaits = any(isinstance(node, ast.Await) for node in ast.walk(expression.elt))
+    return awaits or any(loop.is_async for loop in loops)

@@ -144,3 +144,65 @@ class AsyncManager:
     async def __aexit__(self, kind, exc, tb):
         print("  exit", describe(exc))
         await Pause("exiting")
+
+
+class Guard:
+    def __init__(self, name, swallows=False):
+        self.name = name
+        self.swallows = swallows
+    def __enter__(self):
+        print("  enter", self.name)
+        return self.name
+    def __exit__(self, kind, exc, tb):
+        print("  exit", self.name, describe(exc))
+        return self.swallows
+
+
+class AsyncGuard:
+    def __init__(self, name, swallows=False):
+        self.name = name
+        self.swallows = swallows
+    async def __aenter__(self):
+        await Pause("enter " + self.name)
+        return self.name
+    async def __aexit__(self, kind, exc, tb):
+        print("  exit", self.name, describe(exc))
+        await Pause("exit " + self.name)
+        return self.swallows
+
+
+class Prompt:
+    async def __aenter__(self):
+        return "entered"
+    async def __aexit__(self, kind, exc, tb):
+        print("  exit", describe(exc))
+
+
+class Countdown:
+    def __init__(self, left):
+        self.left = left
+    def __aiter__(self):
+        return self
+    async def __anext__(self):
+        if self.left == 0:
+            raise StopAsyncIteration
+        self.left -= 1
+        return self.left
+
+
+def is_refused(source):
+    try:
+        compile(source, "<source>", "exec")
+    except SyntaxError:
+        return True
+    return False
+
+
+def near_the_limit(action):
+    try:
+        room = near_the_limit(action)
+    except RecursionError:
+        return 0
+    if room == 50:
+        action()
+    return room + 1

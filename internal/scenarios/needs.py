@@ -1,6 +1,8 @@
 """What a program needs besides the behaviour under test. `needs.toml` has the table.
 
-A failure for want of `async def`, of a module or of reference counting says nothing about the C.
+A *need* is a feature of Python that a scenario uses but does not test, such as `async def`, a
+module or reference counting. Its *probe* is a program that tries that feature alone. A failure for
+want of one says nothing about the C.
 """
 
 import builtins
@@ -18,6 +20,7 @@ from internal.scenarios.steps import without_labels
 GENERATORS = "syntax:yield"
 FAMILIES = ("syntax", "module", "builtin", "attribute", "repr", "refcount", "collector")
 """The first word of a need's tag, in the order in which a program comes up against them."""
+SAMPLES = {KeyError: 'KeyError("text")', str: '"text"', list: "[]", dict: "{}"}
 
 
 @frozen
@@ -56,6 +59,11 @@ def load_table() -> Table:
     return Table(needs, unprobed | {used: n.tag for n in needs.values() for used in n.uses})
 
 
+def owner_of(attribute: str) -> str | None:
+    """An expression for a built-in object that has this attribute."""
+    return next((sample for kind, sample in SAMPLES.items() if hasattr(kind, attribute)), None)
+
+
 def tag_for(feature: str) -> str | None:
     if feature in load_table().tags:
         return load_table().tags[feature]
@@ -64,7 +72,7 @@ def tag_for(feature: str) -> str | None:
     if feature.startswith("import "):
         return f"module:{feature.removeprefix('import ')}"
     tag = f"attribute:{feature.removeprefix('.')}"
-    if feature.find(".") > 0 or tag in load_table().needs:
+    if feature.find(".") > 0 or tag in load_table().needs or owner_of(feature[1:]):
         return tag
     raise LookupError(f"needs.toml does not say how to probe {feature!r}")
 
@@ -87,5 +95,7 @@ def need_for(tag: str) -> Need:
     family, _, name = tag.partition(":")
     if family == "module":
         return Need(tag, f'import {name}\nprint("ok")\n', name=f"{name} module")
+    if family == "attribute" and (owner := owner_of(name)):
+        return Need(tag, f'{owner}.{name}\nprint("ok")\n')
     setup = f"import {name.partition('.')[0]}\n" if family == "attribute" else ""
     return Need(tag, f'{setup}{name}\nprint("ok")\n')

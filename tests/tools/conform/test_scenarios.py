@@ -81,12 +81,17 @@ def test_every_anchored_line_is_reached(coverage):
     assert (anchored | logic) - reached == excused
 
 
-def test_syntax_is_plain_and_imports_are_tagged():
-    fancy = (ast.JoinedStr, ast.NamedExpr, ast.Match, ast.AnnAssign, ast.ImportFrom)
+def test_syntax_is_plain_unless_it_is_the_subject():
+    newer = {"f-string", "t-string", "named-expression", "match", "annotation", "except-star"}
     for scenario in SCENARIOS:
-        nodes = list(ast.walk(ast.parse(scenario.program, feature_version=(3, 7))))
-        assert not any(isinstance(node, fancy) for node in nodes), scenario.name
-        imported = {f"module:{n.names[0].name}" for n in nodes if isinstance(n, ast.Import)}
+        if scenario.topic not in ("grammar", "comprehensions"):
+            ast.parse(scenario.program, feature_version=(3, 7))
+            assert scenario.needs.isdisjoint(f"syntax:{name}" for name in newer), scenario.name
+
+
+def test_imports_are_tagged():
+    for scenario in SCENARIOS:
+        imported = {f"module:{name}" for name in re.findall(r"\bimport (\w+)", scenario.program)}
         assert imported == {tag for tag in scenario.main_tags if "module:" in tag}, scenario.name
 
 
