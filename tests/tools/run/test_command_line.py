@@ -1,8 +1,6 @@
 """`genmirror run` names, finds and sets up a program as `python` does."""
 
-import os
 import py_compile
-import subprocess
 import zipfile
 
 import pytest
@@ -162,12 +160,3 @@ def test_python_dash_m_genmirror_leaves_a_programs_own_vm_alone(write, tmp_path)
     write("vm.py", "print('its own')")
     done = python("-m", "genmirror", "run", write("p.py", "import vm"), cwd=tmp_path)
     assert done == (0, "its own\n", "")
-
-
-@pytest.mark.parametrize("args", [["xref", "--all"], ["conform", "--list"]])
-def test_a_closed_pipe_is_no_finding(args):
-    reader, writer = os.pipe()
-    os.close(reader)
-    with open(writer, "wb") as pipe:
-        done = subprocess.run([GENMIRROR, *args], stdout=pipe, stderr=subprocess.PIPE)
-    assert (done.returncode, done.stderr) == (141, b"")

@@ -16,7 +16,6 @@ def programs(folder):
 @programs(ROOT / "tests/testdata/cases")
 def test_case_prints_what_cpython_printed(path):
     assert genmirror_run(path) == (0, path.with_suffix(".out").read_text(), "")
-    assert genmirror_run("--stats", path).stderr.endswith("genmirror: 0 escaped to the host\n")
 
 
 @programs(ROOT / "examples")

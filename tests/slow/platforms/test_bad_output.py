@@ -54,7 +54,7 @@ def test_a_closed_stdout_is_refused_before_anything_is_done(shell, command, tmp_
     assert (tmp_path / "a.go").read_text() == STALE
 
 
-@pytest.mark.parametrize("command", ["xref gen_close", "audit ."])
+@pytest.mark.parametrize("command", ["xref gen_close", "xref --all", "conform --list", "audit ."])
 def test_a_reader_that_left_ends_the_command_quietly(shell, command):
     reader, writer = os.pipe()
     os.close(reader)

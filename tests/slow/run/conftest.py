@@ -1,0 +1,1 @@
+from tests.tools.run.conftest import like_python, mirror, write  # noqa: F401  # fixtures
