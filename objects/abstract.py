@@ -1,7 +1,7 @@
 """Sending to any iterator or awaitable, as an event loop that is written in C does."""
 
 from objects.generator import PyGen_am_send, _PyGen_FetchStopIterationValue
-from objects.macros import PyIter_Check
+from objects.macros import SLOT_TP_ITERNEXT, PyIter_Check
 from objects.runtime import (
     NULL,
     PyAsyncGen_CheckExact,
@@ -21,7 +21,7 @@ def PyIter_Send(iter: object, arg: object) -> SendResult:
     if PyGen_CheckExact(iter) or PyCoro_CheckExact(iter) or PyAsyncGen_CheckExact(iter):  # C:2929
         return PyGen_am_send(iter, arg)  # C:2930-2932
     if arg is None and PyIter_Check(iter):  # C:2934
-        result, err = call_slot(iter, "tp_iternext")  # C:2935
+        result, err = call_slot(iter, SLOT_TP_ITERNEXT)  # C:2935
     else:
         result, err = PyObject_CallMethodOneArg(iter, "send", arg)  # C:2938
     if err is None and result is not NULL:  # C:2940

@@ -20,21 +20,27 @@ from objects.macros import PyBool_FromLong, PyObject_SelfIter
 from objects.runtime import (
     NULL,
     Error,
+    New,
+    Py_INCREF,
+    Py_NewRef,
+    Py_VISIT,
     PyExc_DeprecationWarning,
     PyObject_CallFunctionObjArgs,
     PyUnicode_FromFormat,
     Result,
+    Visitor,
     _PyErr_WarnFormat,
     _PyThreadState_GET,
 )
 from objects.structs import FRAME_STATE_SUSPENDED, AsyncGenerator
 from objects.typeobject import PyAsyncMethods, PyGetSetDef, PyMemberDef, PyMethodDef, PyTypeObject
 
+
 # CPython: Objects/genobject.c:1479 async_gen_traverse
-async_gen_traverse = (
-    "ag_origin_or_finalizer",  # C:1482
-    *gen_traverse,  # C:1483
-)
+def async_gen_traverse(ag: AsyncGenerator, visit: Visitor) -> None:
+    """Show the cycle collector the finalizer hook too, which may lead back to the generator."""
+    Py_VISIT(ag.ag_origin_or_finalizer, visit)  # C:1482
+    gen_traverse(ag, visit)  # C:1483
 
 
 # CPython: Objects/genobject.c:1488 async_gen_repr
@@ -61,15 +67,17 @@ def async_gen_init_hooks(o: AsyncGenerator) -> Error:
 
     finalizer = tstate.async_gen_finalizer  # C:1511
     if finalizer is not None:  # C:1512
-        o.ag_origin_or_finalizer = finalizer  # C:1513
+        o.ag_origin_or_finalizer = Py_NewRef(finalizer)  # C:1513
 
     # asyncio notes the generator here, so that it can close it at shutdown.
     firstiter = tstate.async_gen_firstiter  # C:1516
     if firstiter is not None:  # C:1517
-        _, err = PyObject_CallFunctionObjArgs(firstiter, o)  # C:1521
+        Py_INCREF(firstiter)  # C:1520
+        res, err = PyObject_CallFunctionObjArgs(firstiter, o)  # C:1521
         del firstiter  # C:1522
         if err is not None:  # C:1523
             return err  # C:1524
+        del res  # C:1526
 
     return None  # C:1529
 
@@ -138,7 +146,7 @@ def ag_getsuspended(ag: AsyncGenerator) -> Result:
 
 
 # ours: the C's member table reads the field at its offset
-def ag_getrunning(ag: AsyncGenerator) -> object:
+def ag_getrunning(ag: AsyncGenerator) -> New[object]:
     """Read `ag_running`."""
     return PyBool_FromLong(ag.ag_running_async)
 

@@ -16,14 +16,21 @@ from objects.macros import PyErr_ExceptionMatches, PyObject_SelfIter
 from objects.runtime import (
     NULL,
     Error,
+    New,
+    Py_NewRef,
+    Py_VISIT,
+    Py_XNewRef,
     PyErr_SetNone,
     PyErr_SetString,
     PyExc_RuntimeError,
     PyExc_StopAsyncIteration,
     PyExc_StopIteration,
     PyObject_CallFinalizerFromDealloc,
+    PyObject_GC_Del,
     PyObject_GC_New,
     Result,
+    Stolen,
+    Visitor,
     _PyAsyncGenWrappedValue_CheckExact,
 )
 from objects.structs import (
@@ -44,7 +51,9 @@ ASEND_RUNNING_MSG = "anext(): asynchronous generator is already running"
 
 
 # CPython: Objects/genobject.c:1728 async_gen_unwrap_value
-def async_gen_unwrap_value(gen: AsyncGenerator, result: object, err: Error) -> Result:
+def async_gen_unwrap_value(
+    gen: AsyncGenerator, result: Stolen[object], err: Stolen[Error]
+) -> Result:
     """Turn what came out of the frame into what the awaitable gives."""
     if err is not None or result is NULL:  # C:1730
         # `__anext__()` on a generator that has finished gives NULL with no error.
@@ -64,6 +73,7 @@ def async_gen_unwrap_value(gen: AsyncGenerator, result: object, err: Error) -> R
     if _PyAsyncGenWrappedValue_CheckExact(result):  # C:1745
         # The generator's `yield` is the awaitable's `return`.
         err = _PyGen_SetStopIterationValue(result.agw_val)  # C:1747
+        del result  # C:1748
         gen.ag_running_async = False  # C:1749
         return None, err  # C:1750
 
@@ -73,18 +83,18 @@ def async_gen_unwrap_value(gen: AsyncGenerator, result: object, err: Error) -> R
 # CPython: Objects/genobject.c:1761 async_gen_asend_dealloc
 def async_gen_asend_dealloc(ags: AsyncGenASend) -> None:
     """Finalize and release the awaitable. The generator goes before the value."""
-    # invariant: type(ags) is AsyncGenASend  # C:1763
     if PyObject_CallFinalizerFromDealloc(ags):  # C:1766
         return  # C:1767
     del ags.ags_gen  # C:1771
     del ags.ags_sendval  # C:1772
+    PyObject_GC_Del(ags)  # C:1776
 
 
 # CPython: Objects/genobject.c:1780 async_gen_asend_traverse
-async_gen_asend_traverse = (
-    "ags_gen",  # C:1783
-    "ags_sendval",  # C:1784
-)
+def async_gen_asend_traverse(ags: AsyncGenASend, visit: Visitor) -> None:
+    """Show the cycle collector the generator and the value."""
+    Py_VISIT(ags.ags_gen, visit)  # C:1783
+    Py_VISIT(ags.ags_sendval, visit)  # C:1784
 
 
 # CPython: Objects/genobject.c:1790 async_gen_asend_send
@@ -164,7 +174,8 @@ def async_gen_asend_close(o: AsyncGenASend) -> Result:
             or PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration)
             or PyErr_ExceptionMatches(err, GeneratorExit)
         ):
-            return None, None  # C:1885-1886
+            del err  # C:1885
+            return None, None  # C:1886
         return result, err  # C:1888
 
     # It awaited, and close() has no way to wait.
@@ -206,32 +217,41 @@ _PyAsyncGenASend_Type: PyTypeObject[AsyncGenASend] = PyTypeObject(
 
 
 # CPython: Objects/genobject.c:1966 async_gen_asend_new
-def async_gen_asend_new(gen: AsyncGenerator, sendval: object) -> AsyncGenASend:
+def async_gen_asend_new(gen: AsyncGenerator, sendval: object) -> New[AsyncGenASend]:
     """Make the awaitable. There is one for each item, so the C keeps a free list of them."""
     ags = PyObject_GC_New(AsyncGenASend)  # C:1968-1970
-    ags.ags_gen = gen  # C:1976
-    ags.ags_sendval = sendval  # C:1977
+    ags.ags_gen = Py_NewRef(gen)  # C:1976
+    ags.ags_sendval = Py_XNewRef(sendval)  # C:1977
     ags.ags_state = AWAITABLE_STATE_INIT  # C:1978
     return ags  # C:1981
 
 
+# CPython: Objects/genobject.c:1989 async_gen_wrapped_val_dealloc
+def async_gen_wrapped_val_dealloc(agw: AsyncGenWrappedValue) -> None:
+    """Release a wrapper whose last reference has gone."""
+    del agw.agw_val  # C:1993
+    PyObject_GC_Del(agw)  # C:1994
+
+
 # CPython: Objects/genobject.c:1999 async_gen_wrapped_val_traverse
-async_gen_wrapped_val_traverse = (
-    "agw_val",  # C:2002
-)
+def async_gen_wrapped_val_traverse(agw: AsyncGenWrappedValue, visit: Visitor) -> None:
+    """Show the cycle collector the value."""
+    Py_VISIT(agw.agw_val, visit)  # C:2002
+
 
 # CPython: Objects/genobject.c:2007 _PyAsyncGenWrappedValue_Type
 _PyAsyncGenWrappedValue_Type: PyTypeObject[AsyncGenWrappedValue] = PyTypeObject(
     tp_name="async_generator_wrapped_value",  # C:2009
+    tp_dealloc=async_gen_wrapped_val_dealloc,  # C:2013
     tp_traverse=async_gen_wrapped_val_traverse,  # C:2030
 )
 
 
 # CPython: Objects/genobject.c:2051 _PyAsyncGenValueWrapperNew
-def _PyAsyncGenValueWrapperNew(val: object) -> AsyncGenWrappedValue:
+def _PyAsyncGenValueWrapperNew(val: object) -> New[AsyncGenWrappedValue]:
     """Wrap a value. The compiler calls this, as an intrinsic, before each `yield`."""
     # invariant: val is not NULL  # C:2053
     o = PyObject_GC_New(AsyncGenWrappedValue)  # C:2055-2058
     # invariant: _PyAsyncGenWrappedValue_CheckExact(o)  # C:2063
-    o.agw_val = val  # C:2064
+    o.agw_val = Py_NewRef(val)  # C:2064
     return o  # C:2066

@@ -13,14 +13,21 @@ from objects.generator import (
 from objects.macros import PyErr_ExceptionMatches, PyObject_SelfIter, _PyArg_CheckPositional
 from objects.runtime import (
     NULL,
+    New,
+    Py_NewRef,
+    Py_VISIT,
+    Py_XNewRef,
     PyErr_SetNone,
     PyErr_SetString,
     PyExc_RuntimeError,
     PyExc_StopAsyncIteration,
     PyExc_StopIteration,
     PyObject_CallFinalizerFromDealloc,
+    PyObject_GC_Del,
     PyObject_GC_New,
     Result,
+    Stolen,
+    Visitor,
     _PyAsyncGenWrappedValue_CheckExact,
 )
 from objects.structs import (
@@ -50,13 +57,14 @@ def async_gen_athrow_dealloc(agt: AsyncGenAThrow) -> None:
         return  # C:2081
     del agt.agt_gen  # C:2085
     del agt.agt_args  # C:2086
+    PyObject_GC_Del(agt)  # C:2087
 
 
 # CPython: Objects/genobject.c:2092 async_gen_athrow_traverse
-async_gen_athrow_traverse = (
-    "agt_gen",  # C:2095
-    "agt_args",  # C:2096
-)
+def async_gen_athrow_traverse(agt: AsyncGenAThrow, visit: Visitor) -> None:
+    """Show the cycle collector the generator and the arguments."""
+    Py_VISIT(agt.agt_gen, visit)  # C:2095
+    Py_VISIT(agt.agt_args, visit)  # C:2096
 
 
 # CPython: Objects/genobject.c:2102 async_gen_athrow_send
@@ -147,7 +155,7 @@ def yield_close(o: AsyncGenAThrow) -> Result:
 
 
 # CPython: Objects/genobject.c:2214 async_gen_athrow_send
-def check_error(o: AsyncGenAThrow, err: BaseException) -> Result:
+def check_error(o: AsyncGenAThrow, err: Stolen[BaseException]) -> Result:
     """End the awaitable. For aclose(), the generator's ending is success."""
     o.agt_gen.ag_running_async = False  # C:2215
     o.agt_state = AWAITABLE_STATE_CLOSED  # C:2216
@@ -157,7 +165,8 @@ def check_error(o: AsyncGenAThrow, err: BaseException) -> Result:
     ):
         # athrow() passes these on, even a GeneratorExit that it threw itself (bpo-33786).
         if o.agt_args is None:  # C:2220
-            err = PyErr_SetNone(PyExc_StopIteration)  # C:2226-2227
+            del err  # C:2226
+            err = PyErr_SetNone(PyExc_StopIteration)  # C:2227
     return None, err  # C:2230
 
 
@@ -205,7 +214,8 @@ def async_gen_athrow_throw(o: AsyncGenAThrow, *args: object) -> Result:
         PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration)
         or PyErr_ExceptionMatches(err, GeneratorExit)
     ):
-        err = PyErr_SetNone(PyExc_StopIteration)  # C:2296-2297
+        del err  # C:2296
+        err = PyErr_SetNone(PyExc_StopIteration)  # C:2297
     return retval, err  # C:2299
 
 
@@ -228,7 +238,8 @@ def async_gen_athrow_close(agt: AsyncGenAThrow) -> Result:
             or PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration)
             or PyErr_ExceptionMatches(err, GeneratorExit)
         ):
-            return None, None  # C:2325-2326
+            del err  # C:2325
+            return None, None  # C:2326
         return result, err  # C:2328
     # It awaited, and close() has no way to wait.
     del result  # C:2330
@@ -272,10 +283,12 @@ _PyAsyncGenAThrow_Type: PyTypeObject[AsyncGenAThrow] = PyTypeObject(
 
 
 # CPython: Objects/genobject.c:2409 async_gen_athrow_new
-def async_gen_athrow_new(gen: AsyncGenerator, args: tuple[object, ...] | None) -> AsyncGenAThrow:
+def async_gen_athrow_new(
+    gen: AsyncGenerator, args: tuple[object, ...] | None
+) -> New[AsyncGenAThrow]:
     """Make the awaitable, for `athrow(*args)` or, with no tuple, for `aclose()`."""
     o = PyObject_GC_New(AsyncGenAThrow)  # C:2412
-    o.agt_gen = gen  # C:2416
-    o.agt_args = args  # C:2417
+    o.agt_gen = Py_NewRef(gen)  # C:2416
+    o.agt_args = Py_XNewRef(args)  # C:2417
     o.agt_state = AWAITABLE_STATE_INIT  # C:2418
     return o  # C:2420

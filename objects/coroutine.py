@@ -24,17 +24,22 @@ from objects.generator_type import (
     gen_set_qualname,
     gen_sizeof,
 )
-from objects.macros import CO_ITERABLE_COROUTINE, PyIter_Check, PyObject_SelfIter
+from objects.macros import CO_ITERABLE_COROUTINE, SLOT_AM_AWAIT, PyIter_Check, PyObject_SelfIter
 from objects.runtime import (
     NULL,
+    New,
+    Py_NewRef,
+    Py_VISIT,
     PyCoro_CheckExact,
     PyErr_SetString,
     PyExc_TypeError,
     PyGen_CheckExact,
+    PyObject_GC_Del,
     PyObject_GC_New,
     PyTuple_Pack,
     PyUnicode_FromFormat,
     Result,
+    Visitor,
     call_slot,
     get_frame_info,
     has_slot,
@@ -50,7 +55,7 @@ from objects.typeobject import PyAsyncMethods, PyGetSetDef, PyMemberDef, PyMetho
 class CoroWrapper:
     """What lets a generator's `yield from`, or an `__await__` method, drive a coroutine."""
 
-    cw_coroutine: PyGenObject  # C:1040
+    cw_coroutine: Coroutine  # C:1040
 
 
 # CPython: Objects/genobject.c:1049 gen_is_coroutine
@@ -67,20 +72,24 @@ def gen_is_coroutine(o: object) -> bool:
 def _PyCoro_GetAwaitableIter(o: object) -> Result:
     """The object that SEND will drive: a coroutine itself, or what `__await__` returns."""
     if PyCoro_CheckExact(o) or gen_is_coroutine(o):  # C:1074
-        return o, None  # C:1076
+        return Py_NewRef(o), None  # C:1076
 
-    if has_slot(o, "am_await"):  # C:1079-1083
-        res, err = call_slot(o, "am_await")  # C:1084
+    if has_slot(o, SLOT_AM_AWAIT):  # C:1079-1083
+        res, err = call_slot(o, SLOT_AM_AWAIT)  # C:1084
         if err is None:  # C:1085
             # PEP 492 asks for an iterator. To pass a coroutine on, return its `__await__()`.
             if PyCoro_CheckExact(res) or gen_is_coroutine(res):  # C:1086
                 msg = "__await__() returned a coroutine"  # C:1090
-                return None, PyErr_SetString(PyExc_TypeError, msg)  # C:1089-1091, 1100
+                err = PyErr_SetString(PyExc_TypeError, msg)  # C:1089-1090
+                del res  # C:1091
+                return None, err  # C:1091, 1100
             if not PyIter_Check(res):  # C:1092
                 msg = (  # C:1094-1096
                     f"__await__() returned non-iterator of type '{tp_name(res, 100)}'"
                 )
-                return None, PyErr_SetString(PyExc_TypeError, msg)  # C:1093-1097, 1100
+                err = PyErr_SetString(PyExc_TypeError, msg)  # C:1093-1096
+                del res  # C:1097
+                return None, err  # C:1097, 1100
         return res, err  # C:1100
 
     msg = f"'{tp_name(o, 100)}' object can't be awaited"  # C:1104-1105
@@ -88,17 +97,17 @@ def _PyCoro_GetAwaitableIter(o: object) -> Result:
 
 
 # CPython: Objects/genobject.c:1110 coro_repr
-def coro_repr(coro: PyGenObject) -> Result:
+def coro_repr(coro: Coroutine) -> Result:
     """`repr(coro)`."""
     msg = "<coroutine object %S at %p>"  # C:1113
     return PyUnicode_FromFormat(msg, coro.gi_qualname, coro)  # C:1113-1114
 
 
 # CPython: Objects/genobject.c:1118 coro_await
-def coro_await(coro: PyGenObject) -> Result:
+def coro_await(coro: Coroutine) -> Result:
     """`coro.__await__()`. A coroutine is not an iterator, so this wraps it in one."""
     cw = PyObject_GC_New(CoroWrapper)  # C:1120
-    cw.cw_coroutine = coro  # C:1124
+    cw.cw_coroutine = Py_NewRef(coro)  # C:1124
     return cw, None  # C:1126
 
 
@@ -112,7 +121,7 @@ def coro_get_cr_await(coro: PyGenObject) -> Result:
 
 
 # CPython: Objects/genobject.c:1139 cr_getsuspended
-def cr_getsuspended(coro: PyGenObject) -> Result:
+def cr_getsuspended(coro: Coroutine) -> Result:
     """Read `cr_suspended`."""
     if FRAME_STATE_SUSPENDED(coro.gi_frame_state):  # C:1142
         return True, None  # C:1143
@@ -120,7 +129,7 @@ def cr_getsuspended(coro: PyGenObject) -> Result:
 
 
 # CPython: Objects/genobject.c:1149 cr_getrunning
-def cr_getrunning(coro: PyGenObject) -> Result:
+def cr_getrunning(coro: Coroutine) -> Result:
     """Read `cr_running`. Unlike `ag_running`, it is false while suspended in an `await`."""
     if coro.gi_frame_state is FRAME_EXECUTING:  # C:1152
         return True, None  # C:1153
@@ -128,23 +137,23 @@ def cr_getrunning(coro: PyGenObject) -> Result:
 
 
 # CPython: Objects/genobject.c:1159 cr_getframe
-def cr_getframe(coro: PyGenObject) -> Result:
+def cr_getframe(coro: Coroutine) -> Result:
     """Read `cr_frame`."""
     return _gen_getframe(coro, "cr_frame")  # C:1161
 
 
 # CPython: Objects/genobject.c:1165 cr_getcode
-def cr_getcode(coro: PyGenObject) -> Result:
+def cr_getcode(coro: Coroutine) -> Result:
     """Read `cr_code`."""
     return _gen_getcode(coro, "cr_code")  # C:1167
 
 
 # ours: the C's member table reads the field at its offset
-def cr_getorigin(coro: Coroutine) -> object:
+def cr_getorigin(coro: Coroutine) -> New[object]:
     """Read `cr_origin`."""
     if coro.cr_origin_or_finalizer is None:
         return None
-    return coro.cr_origin_or_finalizer
+    return Py_NewRef(coro.cr_origin_or_finalizer)
 
 
 # CPython: Objects/genobject.c:1170 coro_getsetlist
@@ -192,6 +201,13 @@ PyCoro_Type: PyTypeObject[Coroutine] = PyTypeObject(
 )
 
 
+# CPython: Objects/genobject.c:1276 coro_wrapper_dealloc
+def coro_wrapper_dealloc(cw: CoroWrapper) -> None:
+    """Release a wrapper whose last reference has gone."""
+    del cw.cw_coroutine  # C:1280
+    PyObject_GC_Del(cw)  # C:1281
+
+
 # CPython: Objects/genobject.c:1285 coro_wrapper_iternext
 def coro_wrapper_iternext(cw: CoroWrapper) -> Result:
     """`next(cw)`, which the coroutine itself refuses."""
@@ -217,9 +233,10 @@ def coro_wrapper_close(cw: CoroWrapper) -> Result:
 
 
 # CPython: Objects/genobject.c:1313 coro_wrapper_traverse
-coro_wrapper_traverse = (
-    "cw_coroutine",  # C:1316
-)
+def coro_wrapper_traverse(cw: CoroWrapper, visit: Visitor) -> None:
+    """Show the cycle collector the coroutine."""
+    Py_VISIT(cw.cw_coroutine, visit)  # C:1316
+
 
 # CPython: Objects/genobject.c:1320 coro_wrapper_methods
 coro_wrapper_methods: tuple[PyMethodDef[CoroWrapper], ...] = (
@@ -231,6 +248,7 @@ coro_wrapper_methods: tuple[PyMethodDef[CoroWrapper], ...] = (
 # CPython: Objects/genobject.c:1328 _PyCoroWrapper_Type
 _PyCoroWrapper_Type: PyTypeObject[CoroWrapper] = PyTypeObject(
     tp_name="coroutine_wrapper",  # C:1330
+    tp_dealloc=coro_wrapper_dealloc,  # C:1333
     tp_traverse=coro_wrapper_traverse,  # C:1350
     tp_iter=PyObject_SelfIter,  # C:1354
     tp_iternext=coro_wrapper_iternext,  # C:1355
@@ -239,7 +257,7 @@ _PyCoroWrapper_Type: PyTypeObject[CoroWrapper] = PyTypeObject(
 
 
 # CPython: Objects/genobject.c:1371 compute_cr_origin
-def compute_cr_origin(origin_depth: int) -> object:
+def compute_cr_origin(origin_depth: int) -> New[object]:
     """The file, line and function of each caller, innermost first, for the "never awaited" warning.
 
     The C walks the frames twice, the first time only to size its tuple.

@@ -10,22 +10,26 @@ from objects.runtime import (
     PyErr_FormatUnraisable,
     PyExc_RuntimeWarning,
     PyObject_CallFunctionObjArgs,
+    Stolen,
     _PyErr_SetObject,
     _PyErr_WarnFormat,
     get_warnings_attr,
+    renormalize_exception,
 )
 from objects.structs import AsyncGenerator, PyGenObject
 
 
 # CPython: Python/errors.c:736 _PyErr_ChainStackItem
-def _PyErr_ChainStackItem(tstate: ThreadState, exc: BaseException) -> None:
+def _PyErr_ChainStackItem(tstate: ThreadState, exc: Stolen[BaseException]) -> BaseException:
     """Give a thrown exception its context: what the generator is handling, never its caller."""
     exc_info = tstate.exc_info  # C:741
     # Thrown exceptions have had a context since 3.9 (bpo-29587). Only the top item counts, where
     # an ordinary `raise` would look further down the stack.
     if exc_info is None or exc_info.exc_value is None:  # C:742
-        return  # C:743
-    _PyErr_SetObject(exc, exc_info.exc_value)  # C:746-749
+        return exc  # C:743
+    exc = renormalize_exception(exc)  # C:746-749
+    _PyErr_SetObject(exc, exc_info.exc_value)  # C:749
+    return exc  # ours: in the C the error is pending
 
 
 # CPython: Python/_warnings.c:1559 _PyErr_WarnUnawaitedAgenMethod
@@ -47,10 +51,12 @@ def _PyErr_WarnUnawaitedCoroutine(coro: PyGenObject) -> None:
     # The `warnings` module does it if it can, since it also formats `cr_origin`.
     fn, err = get_warnings_attr("_warn_unawaited_coroutine")  # C:1598
     if err is None and fn is not NULL:  # C:1599
-        _, err = PyObject_CallFunctionObjArgs(fn, coro)  # C:1600
+        res, err = PyObject_CallFunctionObjArgs(fn, coro)  # C:1600
+        del fn  # C:1601
         # Under `-W error` the warning comes back as an exception, and has been given all the same.
         if err is None or PyErr_ExceptionMatches(err, PyExc_RuntimeWarning):  # C:1602
             warned = True  # C:1603
+        del res  # C:1605
 
     if err is not None:  # C:1608
         PyErr_FormatUnraisable(err, ignored, coro)  # C:1609-1610

@@ -7,8 +7,10 @@ from attrs import define, field
 from objects.runtime import (
     NO_FRAME,
     NULL,
+    Borrowed,
     FrameBase,
     OrNull,
+    Py_XSETREF,
     PyCodeObject,
     PyFunctionObject,
     ThreadBase,
@@ -69,7 +71,7 @@ class ThreadState(ThreadBase):
 
 
 # ours: the C's function of this name subtracts the frame's offset within the generator
-def _PyGen_GetGeneratorFromFrame(frame: Frame) -> PyGenObject:
+def _PyGen_GetGeneratorFromFrame(frame: Frame) -> Borrowed[PyGenObject]:
     """The generator that a running frame belongs to."""
     return frame.generator  # type: ignore[return-value]
 
@@ -83,7 +85,7 @@ def _PyFrame_ClearExceptCode(frame: Frame) -> None:
     if frame.frame_obj is not NULL:  # C:116
         # A traceback or a debugger that still holds the frame object keeps the variables too.
         is_taken = take_ownership(frame)  # C:117-120
-        frame.frame_obj = NULL  # C:118, 121, 124
+        frame.frame_obj = Py_XSETREF(frame.frame_obj, NULL)  # C:118, 121, 124
         if is_taken:  # C:119
             return  # C:122
     _PyFrame_ClearLocals(frame)  # C:126

@@ -10,6 +10,7 @@ from objects.errors import _PyErr_WarnUnawaitedCoroutine
 from objects.frame import Frame, _PyFrame_ClearExceptCode
 from objects.macros import (
     CO_COROUTINE,
+    OP_RESUME,
     RESUME_OPARG_DEPTH1_MASK,
     PyErr_ExceptionMatches,
     PyExceptionClass_Check,
@@ -18,7 +19,15 @@ from objects.macros import (
 from objects.runtime import (
     NO_FRAME,
     NULL,
+    Borrowed,
     Error,
+    New,
+    Py_CLEAR,
+    Py_INCREF,
+    Py_NewRef,
+    Py_VISIT,
+    Py_XINCREF,
+    Py_XSETREF,
     PyAsyncGen_CheckExact,
     PyCodeObject,
     PyCoro_CheckExact,
@@ -37,21 +46,27 @@ from objects.runtime import (
     PyExc_StopIteration,
     PyExc_TypeError,
     PyException_GetTraceback,
+    PyExceptionInstance_Class,
     PyGen_CheckExact,
     PyObject_CallFinalizerFromDealloc,
     PyObject_CallFunctionObjArgs,
     PyObject_ClearWeakRefs,
+    PyObject_GC_Del,
     PyObject_GetOptionalAttr,
     PyObject_TypeCheck,
     PyStopIteration_New,
     PyStopIteration_Value,
     PyTraceBack_Type,
     Result,
+    Stolen,
+    Visitor,
     _Py_GetBaseCodeUnit,
     _PyErr_WarnFormat,
     _PyEval_NoToolsForUnwind,
     _PyFrame_StackPeek,
+    _PyFrame_Traverse,
     _PyThreadState_GET,
+    steal,
     tp_name,
 )
 from objects.structs import (
@@ -75,22 +90,25 @@ GeneratorExit = PyExc_GeneratorExit
 
 
 # CPython: Objects/genobject.c:48 _PyGen_GetCode
-def _PyGen_GetCode(gen: PyGenObject) -> PyCodeObject:
+def _PyGen_GetCode(gen: PyGenObject) -> Borrowed[PyCodeObject]:
     """The generator's code, which it has even when finished."""
     return gen.gi_iframe.f_executable  # C:49
 
 
 # CPython: Objects/genobject.c:61 gen_traverse
-gen_traverse = (
-    "gi_name",  # C:64
-    "gi_qualname",  # C:65
-    "gi_iframe",  # C:67, 70, 78
-    "gi_exc_state",  # C:82
-)
-"""The list of fields that the cycle collector follows. `cr_origin` is only strings and numbers.
+def gen_traverse(gen: PyGenObject, visit: Visitor) -> None:
+    """Show the cycle collector what a generator holds. `cr_origin` is only strings and numbers.
 
-No type here has a `tp_clear`. A cycle through a generator is broken by its finalizer.
-"""
+    No type here has a `tp_clear`. A cycle through a generator is broken by its finalizer.
+    """
+    Py_VISIT(gen.gi_name, visit)  # C:64
+    Py_VISIT(gen.gi_qualname, visit)  # C:65
+    if gen.gi_frame_state is not FRAME_CLEARED:  # C:66
+        frame = gen.gi_iframe  # C:67
+        _PyFrame_Traverse(frame, visit)  # C:70
+    else:
+        Py_VISIT(gen.gi_iframe.f_executable, visit)  # C:78
+    Py_VISIT(gen.gi_exc_state.exc_value, visit)  # C:82
 
 
 # CPython: Objects/genobject.c:87 _PyGen_Finalize
@@ -107,10 +125,12 @@ def Finalize(gen: PyGenObject) -> None:
         # Cleaning up may have to await, which only the event loop can arrange (PEP 525). With no
         # hook, or once aclose() has begun, it is closed below like any other generator.
         if finalizer is not None and not gen.ag_closed:  # C:99
-            _, err = PyObject_CallFunctionObjArgs(finalizer, gen)  # C:103
+            res, err = PyObject_CallFunctionObjArgs(finalizer, gen)  # C:103
             if err is not None:  # C:104
                 msg = "Exception ignored while finalizing generator %R"  # C:105-106
                 PyErr_FormatUnraisable(err, msg, gen)  # C:105-106
+            else:
+                del res  # C:109
             return  # C:113
 
     code = _PyGen_GetCode(gen)  # C:123
@@ -118,11 +138,13 @@ def Finalize(gen: PyGenObject) -> None:
     if code.co_flags & CO_COROUTINE != 0 and gen.gi_frame_state is FRAME_CREATED:  # C:123-124
         _PyErr_WarnUnawaitedCoroutine(gen)  # C:126
     else:
-        _, err = GeneratorClose(gen)  # C:129
+        res, err = GeneratorClose(gen)  # C:129
         # The C also asks whether an error is set, but gen_close never fails without one.
         if err is not None:  # C:130
             msg = "Exception ignored while closing generator %R"  # C:131-133
             PyErr_FormatUnraisable(err, msg, gen)  # C:132-133
+        else:
+            del res  # C:137
 
 
 # CPython: Objects/genobject.c:146 gen_clear_frame
@@ -140,7 +162,7 @@ def gen_clear_frame(gen: PyGenObject) -> None:
     frame = gen.gi_iframe  # C:152
     frame.previous = NO_FRAME  # C:153
     _PyFrame_ClearExceptCode(frame)  # C:154
-    gen.gi_exc_state.exc_value = None  # C:155
+    gen.gi_exc_state.exc_value = Py_CLEAR(gen.gi_exc_state.exc_value)  # C:155
 
 
 # CPython: Objects/genobject.c:159 gen_dealloc
@@ -154,14 +176,15 @@ def gen_dealloc(gen: PyGenObject) -> None:
         return  # C:170
 
     if PyAsyncGen_CheckExact(gen):  # C:173
-        gen.ag_origin_or_finalizer = None  # C:177
+        gen.ag_origin_or_finalizer = Py_CLEAR(gen.ag_origin_or_finalizer)  # C:177
     if PyCoro_CheckExact(gen):  # C:179
-        gen.cr_origin_or_finalizer = None  # C:180
+        gen.cr_origin_or_finalizer = Py_CLEAR(gen.cr_origin_or_finalizer)  # C:180
     gen_clear_frame(gen)  # C:182
     # invariant: gen.gi_exc_state.exc_value is None  # C:183
     del gen.gi_iframe.f_executable  # C:184
     del gen.gi_name  # C:185
     del gen.gi_qualname  # C:186
+    PyObject_GC_Del(gen)  # C:188
 
 
 # CPython: Objects/genobject.c:291 PyGen_am_send
@@ -171,9 +194,9 @@ def PyGen_am_send(gen: PyGenObject, arg: object) -> SendResult:
 
 
 # CPython: Objects/genobject.c:298 gen_send_ex
-def gen_send_ex(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> Result:
+def gen_send_ex(gen: PyGenObject, arg: object, exc: Stolen[Error], closing: bool) -> Result:
     """Resume, and turn a return into the exception that Python code expects."""
-    status, result, err = vm.GenSendEx(gen, arg, exc, closing)  # C:301
+    status, result, err = vm.GenSendEx(gen, arg, steal(exc), closing)  # C:301
     if status is PYGEN_RETURN:  # C:301
         if PyAsyncGen_CheckExact(gen):  # C:302
             # The compiler refuses `return value` in an async generator (PEP 525).
@@ -183,7 +206,8 @@ def gen_send_ex(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> Res
             err = PyErr_SetNone(PyExc_StopIteration)  # C:307
         else:
             err = _PyGen_SetStopIterationValue(result)  # C:310
-        return None, err  # C:312-314
+        del result  # C:312
+        return None, err  # C:314
     return result, err  # C:314
 
 
@@ -201,16 +225,16 @@ def is_resume(frame: Frame) -> bool:
     if frame.generator is not None:  # ours: a running frame never counts
         return False  # ours
     code, _ = _Py_GetBaseCodeUnit(frame)  # C:365
-    return code == "RESUME"  # C:366-370
+    return code == OP_RESUME  # C:366-370
 
 
 # CPython: Objects/genobject.c:374 _PyGen_yf
-def _PyGen_yf(gen: PyGenObject) -> object:
+def _PyGen_yf(gen: PyGenObject) -> New[object]:
     """What a suspended `yield from` or `await` is delegating to (PEP 380), or NULL."""
     if gen.gi_frame_state is FRAME_SUSPENDED_YIELD_FROM:  # C:376
         frame = gen.gi_iframe  # C:377
         # SEND leaves its receiver on the stack for the next round.
-        return _PyFrame_StackPeek(frame)  # C:381
+        return Py_NewRef(_PyFrame_StackPeek(frame))  # C:381
     return NULL  # C:383
 
 
@@ -246,13 +270,14 @@ def GeneratorClose(gen: PyGenObject) -> Result:
             # invariant: oparg & RESUME_OPARG_LOCATION_MASK != RESUME_AT_FUNC_START  # C:418
             gen.gi_frame_state = FRAME_COMPLETED  # C:419
             gen_clear_frame(gen)  # C:420
+            del err  # ours: the C leaves it pending
             return None, None  # C:421
     # If closing the delegate failed, its error is thrown in place of GeneratorExit.
     if err is None:  # C:424
         err = PyErr_SetNone(GeneratorExit)  # C:425
 
     # A generator that is running gets this far, and is refused by GenSendEx.
-    retval, err = gen_send_ex(gen, None, err, True)  # C:428
+    retval, err = gen_send_ex(gen, None, steal(err), True)  # C:428
     if err is None:  # C:429
         # It yielded. The value is lost, and the generator stays suspended at that yield.
         msg = "generator ignored GeneratorExit"  # C:430
@@ -265,7 +290,8 @@ def GeneratorClose(gen: PyGenObject) -> Result:
     # invariant: err is not None  # C:440
 
     if PyErr_ExceptionMatches(err, GeneratorExit):  # C:442
-        return None, None  # C:443-444
+        del err  # C:443
+        return None, None  # C:444
 
     # It caught GeneratorExit and returned. Since 3.13, close() gives that value (gh-104770).
     retval, err = _PyGen_FetchStopIterationValue(err)  # C:449
@@ -296,7 +322,7 @@ def _gen_throw(
             gen.gi_frame_state = state  # C:485
             del yf  # C:486
             if err is not None:  # C:487
-                return gen_send_ex(gen, None, err, False)  # C:488
+                return gen_send_ex(gen, None, steal(err), False)  # C:488
             return throw_here(gen, typ, val, tb)  # C:489
         tstate = _PyThreadState_GET()  # C:491
         if PyGen_CheckExact(yf) or PyCoro_CheckExact(yf):  # C:493
@@ -317,6 +343,7 @@ def _gen_throw(
             meth, err = PyObject_GetOptionalAttr(yf, "throw")  # C:514
             if err is not None:  # C:514
                 # The generator stays suspended, and never sees either exception.
+                del yf  # C:515
                 return None, err  # C:516
             # A plain iterator has no `throw`, so the exception is raised at the `yield from`.
             if meth is NULL:  # C:518
@@ -340,7 +367,7 @@ def _gen_throw(
         del yf  # C:534
         if err is not None:  # C:535
             # This includes the delegate's StopIteration: CLEANUP_THROW takes its value.
-            ret, err = gen_send_ex(gen, None, err, False)  # C:536
+            ret, err = gen_send_ex(gen, None, steal(err), False)  # C:536
         # If the delegate yielded, its value goes straight out, and this frame has not run.
         return ret, err  # C:538
 
@@ -356,29 +383,41 @@ def throw_here(gen: PyGenObject, typ: object, val: object, tb: object) -> Result
         msg = "throw() third argument must be a traceback object"  # C:549
         return None, PyErr_SetString(PyExc_TypeError, msg)  # C:548-550
 
+    Py_INCREF(typ)  # C:553
+    Py_XINCREF(val)  # C:554
+    Py_XINCREF(tb)  # C:555
+
     if PyExceptionClass_Check(typ):  # C:557
         # If calling the class fails, that failure is what gets thrown.
         val, tb = PyErr_NormalizeException(typ, val, tb)  # C:558
     elif PyObject_TypeCheck(typ, PyExc_BaseException):  # C:560
         if val is not NULL and val is not None:  # C:562
             msg = "instance exception may not have a separate value"  # C:564
-            return failed_throw(PyErr_SetString(PyExc_TypeError, msg))  # C:563-565
-        val = typ  # C:569-570
+            return failed_throw(PyErr_SetString(PyExc_TypeError, msg), typ, val, tb)  # C:563-565
+        val = Py_XSETREF(val, typ)  # C:569
+        typ = Py_NewRef(PyExceptionInstance_Class(typ))  # C:570
         # An exception that was caught elsewhere keeps the traceback that it has (bpo-13188).
         if tb is NULL:  # C:572
             tb = PyException_GetTraceback(val)  # C:574
     else:
         msg = "exceptions must be classes or instances deriving from BaseException"  # C:580-581
         msg = f"{msg}, not {tp_name(typ, 0)}"  # C:581-582
-        return failed_throw(PyErr_SetString(PyExc_TypeError, msg))  # C:579-583
+        return failed_throw(PyErr_SetString(PyExc_TypeError, msg), typ, val, tb)  # C:579-583
 
-    err = vm.SetException(val, tb)  # C:586
-    return gen_send_ex(gen, None, err, False)  # C:587
+    # An error is the exception alone, so its class is not passed on.
+    err = vm.SetException(steal(val), steal(tb))  # C:586
+    del typ  # C:586
+    return gen_send_ex(gen, None, steal(err), False)  # C:587
 
 
 # CPython: Objects/genobject.c:589 _gen_throw
-def failed_throw(err: BaseException) -> Result:
+def failed_throw(
+    err: Stolen[BaseException], typ: Stolen[object], val: Stolen[object], tb: Stolen[object]
+) -> Result:
     """Give the error for bad arguments back to the caller. The generator has not been touched."""
+    del typ  # C:591
+    del val  # C:592
+    del tb  # C:593
     return None, err  # C:594
 
 
@@ -417,7 +456,8 @@ def gen_iternext(gen: PyGenObject) -> Result:
         # Always true: given NULL, GenSendEx reports a return of None as a plain end.
         if result is not None:  # pragma: no branch  # C:637
             err = _PyGen_SetStopIterationValue(result)  # C:638
-        return None, err  # C:640-642
+        del result  # C:640
+        return None, err  # C:642
     return result, err  # C:642
 
 
@@ -433,14 +473,15 @@ def _PyGen_SetStopIterationValue(value: object) -> BaseException:
 
 
 # CPython: Objects/genobject.c:680 _PyGen_FetchStopIterationValue
-def _PyGen_FetchStopIterationValue(err: Error) -> Result:
+def _PyGen_FetchStopIterationValue(err: Stolen[Error]) -> Result:
     """Give the value that an iterator ended with, or the error if it did not simply end."""
     value: object = NULL  # C:682
     if err is not None and PyErr_ExceptionMatches(err, PyExc_StopIteration):  # C:683
         exc = PyErr_GetRaisedException(err)  # C:684
-        value = PyStopIteration_Value(exc)  # C:685
+        value = Py_NewRef(PyStopIteration_Value(exc))  # C:685
+        del err  # C:686
     elif err is not None:  # C:687
         return None, err  # C:688
     if value is NULL:  # C:690
-        value = None  # C:691
+        value = Py_NewRef(None)  # C:691
     return value, None  # C:693-694

@@ -16,6 +16,9 @@ from objects.macros import PyBool_FromLong, PyObject_SelfIter
 from objects.runtime import (
     NULL,
     Error,
+    Py_NewRef,
+    Py_XNewRef,
+    Py_XSETREF,
     PyErr_SetString,
     PyExc_TypeError,
     PyLong_FromLong,
@@ -26,6 +29,7 @@ from objects.runtime import (
     Result,
     _PyFrame_GetFrameObject,
     _PyFrame_NumSlotsForCodeObject,
+    link_frame_object,
 )
 from objects.structs import (
     FRAME_EXECUTING,
@@ -51,7 +55,7 @@ def gen_repr(gen: PyGenObject) -> Result:
 # CPython: Objects/genobject.c:706 gen_get_name
 def gen_get_name(op: PyGenObject) -> Result:
     """Read `__name__`."""
-    return op.gi_name, None  # C:709
+    return Py_NewRef(op.gi_name), None  # C:709
 
 
 # CPython: Objects/genobject.c:713 gen_set_name
@@ -60,14 +64,14 @@ def gen_set_name(op: PyGenObject, value: object) -> Error:
     if value is NULL or not PyObject_TypeCheck(value, PyUnicode_Type):  # C:718
         msg = "__name__ must be set to a string object"  # C:720
         return PyErr_SetString(PyExc_TypeError, msg)  # C:719-721
-    op.gi_name = value  # C:723
+    op.gi_name = Py_XSETREF(op.gi_name, Py_NewRef(value))  # C:723
     return None  # C:724
 
 
 # CPython: Objects/genobject.c:728 gen_get_qualname
 def gen_get_qualname(op: PyGenObject) -> Result:
     """Read `__qualname__`."""
-    return op.gi_qualname, None  # C:731
+    return Py_NewRef(op.gi_qualname), None  # C:731
 
 
 # CPython: Objects/genobject.c:735 gen_set_qualname
@@ -76,7 +80,7 @@ def gen_set_qualname(op: PyGenObject, value: object) -> Error:
     if value is NULL or not PyObject_TypeCheck(value, PyUnicode_Type):  # C:740
         msg = "__qualname__ must be set to a string object"  # C:742
         return PyErr_SetString(PyExc_TypeError, msg)  # C:741-743
-    op.gi_qualname = value  # C:745
+    op.gi_qualname = Py_XSETREF(op.gi_qualname, Py_NewRef(value))  # C:745
     return None  # C:746
 
 
@@ -112,7 +116,9 @@ def _gen_getframe(gen: PyGenObject, name: str) -> Result:
     # `inspect.getgeneratorstate` tells a closed generator by this None (gh-111058).
     if FRAME_STATE_FINISHED(gen.gi_frame_state):  # C:783
         return None, None  # C:784
-    return _PyFrame_GetFrameObject(gen.gi_iframe), None  # C:786
+    frame_obj = _PyFrame_GetFrameObject(gen.gi_iframe)  # C:786
+    link_frame_object(frame_obj, gen)  # ours: the C finds the generator by pointer arithmetic
+    return Py_XNewRef(frame_obj), None  # C:786
 
 
 # CPython: Objects/genobject.c:790 gen_getframe
@@ -126,7 +132,7 @@ def _gen_getcode(gen: PyGenObject, name: str) -> Result:
     """The code object, if no audit hook refuses."""
     if (err := PySys_Audit("object.__getattr__", gen, name)) is not None:  # C:799
         return None, err  # C:800
-    return _PyGen_GetCode(gen), None  # C:802
+    return Py_NewRef(_PyGen_GetCode(gen)), None  # C:802
 
 
 # CPython: Objects/genobject.c:806 gen_getcode

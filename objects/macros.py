@@ -2,6 +2,8 @@
 
 from objects.runtime import (
     Error,
+    New,
+    Py_NewRef,
     PyErr_GetRaisedException,
     PyErr_GivenExceptionMatches,
     PyErr_SetString,
@@ -38,6 +40,19 @@ RESUME_OPARG_LOCATION_MASK = 0x3
 RESUME_OPARG_DEPTH1_MASK = 0x4
 """Set when the only handler around a yield is the one that the compiler adds for PEP 479."""
 
+# ours: names the slot behind `await`, for `has_slot` and `call_slot`
+SLOT_AM_AWAIT = "am_await"
+# ours: names the slot behind `__aiter__`
+SLOT_AM_AITER = "am_aiter"
+# ours: names the slot behind `__anext__`
+SLOT_AM_ANEXT = "am_anext"
+# ours: names the slot behind `__iter__`
+SLOT_TP_ITER = "tp_iter"
+# ours: names the slot behind `__next__`
+SLOT_TP_ITERNEXT = "tp_iternext"
+# ours: names an opcode, as `_Py_GetBaseCodeUnit` gives it
+OP_RESUME = "RESUME"
+
 
 # ours: the C's function of this name asks about the error that is pending on the thread
 def PyErr_ExceptionMatches(err: Error, exc: object) -> bool:
@@ -56,17 +71,17 @@ def PyExceptionClass_Check(o: object) -> bool:
 # ours: a one-line function of the C's
 def PyIter_Check(o: object) -> bool:
     """Whether the object's type has `__next__`."""
-    return has_slot(o, "tp_iternext")
+    return has_slot(o, SLOT_TP_ITERNEXT)
 
 
 # ours: a one-line function of the C's
 def PyObject_SelfIter[T](o: T) -> Result:
     """`__iter__` or the like, for an object that is its own iterator."""
-    return o, None
+    return Py_NewRef(o), None
 
 
 # ours: a one-line function of the C's
-def PyBool_FromLong(v: bool) -> object:
+def PyBool_FromLong(v: bool) -> New[object]:
     """True or False, as an object."""
     if v:
         return True

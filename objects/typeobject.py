@@ -5,7 +5,7 @@ from enum import Enum
 
 from attrs import frozen
 
-from objects.runtime import Error, Result
+from objects.runtime import Error, New, Result, Visitor
 
 
 # CPython: Include/object.h:695 PySendResult
@@ -21,7 +21,7 @@ PYGEN_RETURN = PySendResult.PYGEN_RETURN
 PYGEN_ERROR = PySendResult.PYGEN_ERROR
 PYGEN_NEXT = PySendResult.PYGEN_NEXT
 
-type SendResult = tuple[PySendResult, object, Error]
+type SendResult = tuple[PySendResult, New[object], Error]
 
 
 # ours: the C's struct has one untyped function, and flags that say how to call it
@@ -53,7 +53,7 @@ class PyMemberDef[T]:
     """A read-only attribute that shows a field."""
 
     name: str
-    get: Callable[[T], object]
+    get: Callable[[T], New[object]]
 
 
 # ours: the C's struct, with a type for each slot
@@ -74,10 +74,9 @@ class PyTypeObject[T]:
 
     tp_name: str
     tp_dealloc: Callable[[T], None] | None = None
-    """Left out where it only releases a single field."""
     tp_as_async: PyAsyncMethods[T] | None = None
     tp_repr: Callable[[T], Result] | None = None
-    tp_traverse: tuple[str, ...] = ()
+    tp_traverse: Callable[[T, Visitor], None] | None = None
     tp_iter: Callable[[T], Result] | None = None
     tp_iternext: Callable[[T], Result] | None = None
     tp_methods: tuple[PyMethodDef[T], ...] = ()

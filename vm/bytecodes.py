@@ -12,12 +12,19 @@ from objects.macros import (
     CO_ITERABLE_COROUTINE,
     RESUME_AFTER_YIELD_FROM,
     RESUME_OPARG_LOCATION_MASK,
+    SLOT_AM_AITER,
+    SLOT_AM_ANEXT,
+    SLOT_TP_ITER,
+    SLOT_TP_ITERNEXT,
     PyErr_ExceptionMatches,
     PyIter_Check,
 )
 from objects.runtime import (
     NO_FRAME,
     NULL,
+    New,
+    Py_INCREF,
+    Py_NewRef,
     PyCoro_CheckExact,
     PyErr_GivenExceptionMatches,
     PyErr_Restore,
@@ -44,9 +51,9 @@ from vm.ceval import (
     PY_MONITORING_EVENT_RAISE,
     PY_MONITORING_EVENT_RERAISE,
     Exit,
+    _PyEval_FrameClearAndPop,
     _PyEval_GetANext,
     _PyEval_GetAwaitable,
-    clear_gen_frame,
     exception_unwind,
     start_frame,
 )
@@ -90,7 +97,7 @@ def END_SEND(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 
 
 # CPython: Python/bytecodes.c:1177 INTERPRETER_EXIT
-def INTERPRETER_EXIT(tstate: ThreadState, frame: Frame) -> object:
+def INTERPRETER_EXIT(tstate: ThreadState, frame: Frame) -> New[object]:
     """`retval --`: the entry frame's only instruction. It gives the eval loop's result."""
     # invariant: frame.owner is FRAME_OWNED_BY_INTERPRETER  # C:1178
     tstate.current_frame = frame.previous  # C:1181
@@ -113,7 +120,7 @@ def RETURN_VALUE(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     dying = frame  # C:1210
     frame = dying.previous  # C:1211
     tstate.current_frame = frame  # C:1211
-    clear_gen_frame(tstate, dying)  # C:1212
+    _PyEval_FrameClearAndPop(tstate, dying)  # C:1212
     frame.next_instr = frame.instr_ptr + frame.return_offset  # C:1214
     _PyFrame_StackPush(frame, temp)  # C:1215
     return frame, None  # ours: the next instruction
@@ -124,22 +131,26 @@ def GET_AITER(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """`obj -- iter`: begin an `async for` (PEP 492)."""
     obj = _PyFrame_StackPop(frame)  # C:1232
 
-    if not has_slot(obj, "am_aiter"):  # C:1234-1240
+    if not has_slot(obj, SLOT_AM_AITER):  # C:1234-1240
         msg = "'async for' requires an object with __aiter__ method, got"  # C:1242-1243
-        return frame, PyErr_SetString(PyExc_TypeError, f"{msg} {tp_name(obj, 100)}")  # C:1241-1246
+        refusal = PyErr_SetString(PyExc_TypeError, f"{msg} {tp_name(obj, 100)}")  # C:1241-1244
+        del obj  # C:1245
+        return frame, refusal  # C:1246
 
-    iter_o, err = call_slot(obj, "am_aiter")  # C:1249
+    iter_o, err = call_slot(obj, SLOT_AM_AITER)  # C:1249
     del obj  # C:1250
     if err is not None:  # C:1251
         return frame, err  # C:1251
 
     # `__aiter__` returns the iterator itself, not an awaitable for it (bpo-31709).
-    if not has_slot(iter_o, "am_anext"):  # C:1253-1254
+    if not has_slot(iter_o, SLOT_AM_ANEXT):  # C:1253-1254
         msg = (  # C:1257-1259
             "'async for' received an object from __aiter__ "
             f"that does not implement __anext__: {tp_name(iter_o, 100)}"
         )
-        return frame, PyErr_SetString(PyExc_TypeError, msg)  # C:1256-1261
+        err = PyErr_SetString(PyExc_TypeError, msg)  # C:1256-1259
+        del iter_o  # C:1260
+        return frame, err  # C:1261
     _PyFrame_StackPush(frame, iter_o)  # C:1263
     return frame, None  # ours: the next instruction
 
@@ -157,7 +168,9 @@ def GET_ANEXT(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 # CPython: Python/bytecodes.c:1274 GET_AWAITABLE
 def GET_AWAITABLE(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """`iterable -- iter`: begin an `await`. `oparg` is 1 for `__aenter__`, 2 for `__aexit__`."""
-    iter_o, err = _PyEval_GetAwaitable(_PyFrame_StackPop(frame), oparg)  # C:1275-1276
+    iterable = _PyFrame_StackPop(frame)  # ours: the input
+    iter_o, err = _PyEval_GetAwaitable(iterable, oparg)  # C:1275
+    del iterable  # C:1276
     if err is not None:  # C:1277
         return frame, err  # C:1277
     _PyFrame_StackPush(frame, iter_o)  # C:1278
@@ -195,7 +208,7 @@ def SEND(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
         return start_frame(tstate, gen_frame)  # C:1317
     # So a plain iterator, which has no `send`, works as long as only None is sent.
     if v is None and PyIter_Check(receiver_o):  # C:1319
-        retval_o, err = call_slot(receiver_o, "tp_iternext")  # C:1320
+        retval_o, err = call_slot(receiver_o, SLOT_TP_ITERNEXT)  # C:1320
     else:
         retval_o, err = PyObject_CallMethodOneArg(receiver_o, "send", v)  # C:1323-1325
     if err is not None or retval_o is NULL:  # C:1327
@@ -207,7 +220,8 @@ def SEND(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
             # invariant: retval_o is not NULL  # C:1334
             frame.next_instr += oparg  # C:1335
         else:
-            return frame, err  # C:1338-1339
+            del v  # C:1338
+            return frame, err  # C:1339
     del v  # C:1342
     _PyFrame_StackPush(frame, retval_o)  # C:1343
     return frame, None  # ours: the next instruction
@@ -217,8 +231,9 @@ def SEND(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 def SEND_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """`receiver, v -- receiver`: what a SEND becomes once it has met a generator or a coroutine.
 
-    It is only quicker than SEND (gh-87849), so a port can do without it. It gives no frame if the
-    receiver does not suit. The eval loop then runs SEND.
+    It is quicker than SEND (gh-87849), and does not check the recursion limit. So a port needs it
+    to resume a chain of delegates that is deeper than the limit, as CPython can. It gives no frame
+    if the receiver does not suit. The eval loop then runs SEND.
     """
     if tstate.eval_frame:  # C:3976
         return NO_FRAME, None  # C:3976
@@ -280,10 +295,11 @@ def END_ASYNC_FOR(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     exc = _PyFrame_StackPeek(frame)  # C:1444
     # invariant: PyObject_TypeCheck(exc, PyExc_BaseException)  # C:1446
     if PyErr_GivenExceptionMatches(exc, PyExc_StopAsyncIteration):  # C:1447-1448
-        del exc  # ours: in the C it is borrowed
+        exc = NULL  # ours: a borrowed name must not keep it alive
         _PyFrame_StackPop(frame)  # C:1449
         _PyFrame_StackPop(frame)  # C:1449
         return frame, None  # ours: the next instruction
+    Py_INCREF(exc)  # C:1452
     err = PyErr_Restore(exc, NULL)  # C:1453
     err = do_monitor_exc(frame, frame.instr_ptr, PY_MONITORING_EVENT_RERAISE, err)  # C:1454
     return exception_unwind(tstate, frame, err)  # C:1455
@@ -299,16 +315,18 @@ def CLEANUP_THROW(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     exc_value = _PyFrame_StackPeek(frame)  # C:1471
     # invariant: PyObject_TypeCheck(exc_value, PyExc_BaseException)  # C:1475
     if PyErr_GivenExceptionMatches(exc_value, PyExc_StopIteration):  # C:1477-1478
-        value = PyStopIteration_Value(exc_value)  # C:1479
-        del exc_value  # ours: in the C it is borrowed
+        value = Py_NewRef(PyStopIteration_Value(exc_value))  # C:1479
+        exc_value = NULL  # ours: a borrowed name must not keep it alive
+        exc_value_st = _PyFrame_StackPop(frame)  # ours: the input
+        last_sent_val = _PyFrame_StackPop(frame)  # ours: the input
         _PyFrame_StackPop(frame)  # C:1480
-        _PyFrame_StackPop(frame)  # C:1480
-        _PyFrame_StackPop(frame)  # C:1480
+        del exc_value_st  # C:1480
+        del last_sent_val  # C:1480
         # None takes the delegate's place, for END_SEND to drop.
         _PyFrame_StackPush(frame, None)  # C:1481
         _PyFrame_StackPush(frame, value)  # ours: the output
         return frame, None  # ours: the next instruction
-    err = PyErr_Restore(exc_value, NULL)  # C:1484
+    err = PyErr_Restore(Py_NewRef(exc_value), NULL)  # C:1484
     err = do_monitor_exc(frame, frame.instr_ptr, PY_MONITORING_EVENT_RERAISE, err)  # C:1485
     return exception_unwind(tstate, frame, err)  # C:1486
 
@@ -327,7 +345,7 @@ def GET_YIELD_FROM_ITER(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
         return frame, None  # C:3103
     if PyGen_CheckExact(iterable_o):  # C:3106
         return frame, None  # C:3107
-    iter_o, err = call_slot(iterable_o, "tp_iter")  # C:3112
+    iter_o, err = call_slot(iterable_o, SLOT_TP_ITER)  # C:3112
     if err is not None:  # C:3113
         return frame, err  # C:3114
     _PyFrame_StackPop(frame)  # C:3117
@@ -339,8 +357,8 @@ def GET_YIELD_FROM_ITER(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 def FOR_ITER_GEN(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
     """`iter -- iter`: what a FOR_ITER becomes once it has met a generator (PEP 659).
 
-    It is only quicker than `gen_iternext` (gh-96793), so a port can do without it. It gives no
-    frame if the iterator does not suit. The eval loop then runs FOR_ITER.
+    It is quicker than `gen_iternext` (gh-96793), and like SEND_GEN does not check the recursion
+    limit. It gives no frame if the iterator does not suit. The eval loop then runs FOR_ITER.
     """
     if tstate.eval_frame:  # C:3976
         return NO_FRAME, None  # C:3976

@@ -8,17 +8,21 @@ from objects.async_gen import async_gen_anext
 from objects.coroutine import _PyCoro_GetAwaitableIter
 from objects.frame import (
     FRAME_OWNED_BY_INTERPRETER,
+    FRAME_OWNED_BY_THREAD,
     Frame,
     ThreadState,
     _PyFrame_ClearExceptCode,
     _PyGen_GetGeneratorFromFrame,
 )
 from objects.generator import _PyGen_yf
-from objects.macros import CO_ASYNC_GENERATOR, CO_COROUTINE
+from objects.macros import CO_ASYNC_GENERATOR, CO_COROUTINE, SLOT_AM_ANEXT, SLOT_AM_AWAIT
 from objects.runtime import (
     NO_FRAME,
     NULL,
     Error,
+    New,
+    Py_CLEAR,
+    Py_NewRef,
     PyAsyncGen_CheckExact,
     PyCoro_CheckExact,
     PyErr_GetRaisedException,
@@ -31,7 +35,9 @@ from objects.runtime import (
     PyExc_TypeError,
     PyLong_FromLong,
     Result,
+    Stolen,
     _PyErr_FormatFromCause,
+    _PyThreadState_PopFrame,
     call_slot,
     has_slot,
     tp_name,
@@ -68,7 +74,7 @@ PY_MONITORING_EVENT_RERAISE = 15
 
 # CPython: Python/ceval.c:1148 _PyEval_EvalFrameDefault
 def _PyEval_EvalFrameDefault(
-    tstate: ThreadState, entry: Frame, frame: Frame, throwflag: Error
+    tstate: ThreadState, entry: Frame, frame: Frame, throwflag: Stolen[Error]
 ) -> Exit:
     """Begin the eval loop. With `throwflag`, begin by raising that where the frame stands.
 
@@ -84,6 +90,7 @@ def _PyEval_EvalFrameDefault(
 
     if throwflag is not None:  # C:1211
         if (err := _Py_EnterRecursivePy(tstate)) is not None:  # C:1212
+            del throwflag  # ours: in the C, the new error replaces the pending one
             return exit_unwind(tstate, frame, err)  # C:1213
         # The handler is looked up one unit back, so it is that of the yield just passed.
         frame.next_instr = frame.instr_ptr  # C:1230
@@ -95,7 +102,7 @@ def _PyEval_EvalFrameDefault(
 
 
 # CPython: Python/bytecodes.c:5401 error
-def error(tstate: ThreadState, frame: Frame, err: BaseException) -> Exit:
+def error(tstate: ThreadState, frame: Frame, err: Stolen[BaseException]) -> Exit:
     """Note in the traceback that an error has reached this frame, and look for its handler."""
     # invariant: frame.owner is not FRAME_OWNED_BY_INTERPRETER  # C:5413
     PyTraceBack_Here(frame, err)  # C:5415, 5417
@@ -105,7 +112,7 @@ def error(tstate: ThreadState, frame: Frame, err: BaseException) -> Exit:
 
 
 # CPython: Python/bytecodes.c:5424 exception_unwind
-def exception_unwind(tstate: ThreadState, frame: Frame, err: BaseException) -> Exit:
+def exception_unwind(tstate: ThreadState, frame: Frame, err: Stolen[BaseException]) -> Exit:
     """Go to the error's handler. Raising again starts here, and so adds nothing to the traceback.
 
     The compiler puts a handler around a generator's whole body, for PEP 479. Only what that raises
@@ -126,17 +133,18 @@ def exception_unwind(tstate: ThreadState, frame: Frame, err: BaseException) -> E
         _PyFrame_StackPush(frame, PyLong_FromLong(frame.instr_ptr))  # C:5449-5451
 
     exc = PyErr_GetRaisedException(err)  # C:5458
-    _PyFrame_StackPush(frame, exc)  # C:5459
+    _PyFrame_StackPush(frame, Py_NewRef(exc))  # C:5459
     frame.next_instr = handler  # C:5460
 
     raised = do_monitor_exc(frame, handler, PY_MONITORING_EVENT_EXCEPTION_HANDLED, err)  # C:5462
     if raised is not err:  # C:5463
         return exception_unwind(tstate, frame, raised)  # C:5464
+    del raised  # ours: the C has moved the error to the stack, and only lends it to the tools
     return frame, None  # C:5476
 
 
 # CPython: Python/bytecodes.c:5479 exit_unwind
-def exit_unwind(tstate: ThreadState, frame: Frame, err: BaseException) -> Exit:
+def exit_unwind(tstate: ThreadState, frame: Frame, err: Stolen[BaseException]) -> Exit:
     """Finish a frame with an error, and raise that in the frame that resumed it."""
     _Py_LeaveRecursiveCallPy(tstate)  # C:5481
     # invariant: frame.owner is not FRAME_OWNED_BY_INTERPRETER  # C:5482
@@ -144,7 +152,7 @@ def exit_unwind(tstate: ThreadState, frame: Frame, err: BaseException) -> Exit:
     dying = frame  # C:5484
     frame = dying.previous  # C:5485
     tstate.current_frame = frame  # C:5485
-    clear_gen_frame(tstate, dying)  # C:5486
+    _PyEval_FrameClearAndPop(tstate, dying)  # C:5486
     frame.return_offset = 0  # C:5487
     if frame.owner is FRAME_OWNED_BY_INTERPRETER:  # C:5488
         tstate.current_frame = frame.previous  # C:5490
@@ -164,6 +172,15 @@ def start_frame(tstate: ThreadState, frame: Frame) -> Exit:
     return frame, None  # C:5530
 
 
+# CPython: Python/ceval.c:1930 clear_thread_frame
+def clear_thread_frame(tstate: ThreadState, frame: Frame) -> None:
+    """End an ordinary call's frame. The Python VM runs none, but a port's eval loop does."""
+    # invariant: frame.owner is FRAME_OWNED_BY_THREAD  # C:1932
+    _PyFrame_ClearExceptCode(frame)  # C:1938
+    del frame.f_executable  # C:1939
+    _PyThreadState_PopFrame(tstate, frame)  # C:1940
+
+
 # CPython: Python/ceval.c:1944 clear_gen_frame
 def clear_gen_frame(tstate: ThreadState, frame: Frame) -> None:
     """End a frame that has run. It goes straight to FRAME_CLEARED, never to FRAME_COMPLETED."""
@@ -177,25 +194,38 @@ def clear_gen_frame(tstate: ThreadState, frame: Frame) -> None:
     frame.previous = NO_FRAME  # C:1953
     _PyFrame_ClearExceptCode(frame)  # C:1954
     # Its traceback may lead back to the generator, which would make a cycle (gh-100964).
-    gen.gi_exc_state.exc_value = None  # C:1955
+    gen.gi_exc_state.exc_value = Py_CLEAR(gen.gi_exc_state.exc_value)  # C:1955
+
+
+# CPython: Python/ceval.c:1959 _PyEval_FrameClearAndPop
+def _PyEval_FrameClearAndPop(tstate: ThreadState, frame: Frame) -> None:
+    """End a frame that has returned or failed, whether or not it is a generator's."""
+    if frame.owner is FRAME_OWNED_BY_THREAD:  # C:1961
+        clear_thread_frame(tstate, frame)  # C:1962
+    else:
+        clear_gen_frame(tstate, frame)  # C:1965
 
 
 # CPython: Python/ceval.c:3502 _PyEval_FormatAwaitableError
-def _PyEval_FormatAwaitableError(o: object, oparg: int, err: BaseException) -> BaseException:
+def _PyEval_FormatAwaitableError(
+    o: object, oparg: int, err: Stolen[BaseException]
+) -> BaseException:
     """Blame `async with` when it was the one that awaited. The program has no `await` there."""
     # The usual cause is an `__aenter__` or `__aexit__` written without `async` (bpo-29922).
-    if not has_slot(o, "am_await"):  # C:3504
+    if not has_slot(o, SLOT_AM_AWAIT):  # C:3504
         if oparg == 1:  # C:3505
             msg = (  # C:3507-3509
                 "'async with' received an object from __aenter__ "
                 f"that does not implement __await__: {tp_name(o, 100)}"
             )
+            del err  # ours: in the C, the new error replaces the pending one
             err = PyErr_SetString(PyExc_TypeError, msg)  # C:3506-3509
         elif oparg == 2:  # C:3511
             msg = (  # C:3513-3515
                 "'async with' received an object from __aexit__ "
                 f"that does not implement __await__: {tp_name(o, 100)}"
             )
+            del err  # ours: in the C, the new error replaces the pending one
             err = PyErr_SetString(PyExc_TypeError, msg)  # C:3512-3515
     return err  # ours: in the C the error is pending
 
@@ -207,8 +237,8 @@ def _PyEval_GetANext(aiter: object) -> Result:
     if PyAsyncGen_CheckExact(aiter):  # C:3570
         return async_gen_anext(aiter)  # C:3571
 
-    if has_slot(aiter, "am_anext"):  # C:3573-3577
-        next_iter, err = call_slot(aiter, "am_anext")  # C:3578
+    if has_slot(aiter, SLOT_AM_ANEXT):  # C:3573-3577
+        next_iter, err = call_slot(aiter, SLOT_AM_ANEXT)  # C:3578
         if err is not None:  # C:3579
             return None, err  # C:3580
     else:
@@ -225,6 +255,7 @@ def _PyEval_GetANext(aiter: object) -> Result:
         )
         # Whatever went wrong, even inside `__await__`, becomes the cause of this (bpo-28893).
         err = _PyErr_FormatFromCause(PyExc_TypeError, msg, err)  # C:3593-3597
+    del next_iter  # C:3599
     return awaitable, err  # C:3600
 
 
@@ -240,13 +271,15 @@ def _PyEval_GetAwaitable(iterable: object, oparg: int) -> Result:
         # `await` checks: `yield from` and send() do not.
         yf = _PyGen_yf(iter)  # C:3653
         if yf is not NULL:  # C:3654
+            del yf  # C:3658
+            del iter  # C:3659
             msg = "coroutine is being awaited already"  # C:3661
             return None, PyErr_SetString(PyExc_RuntimeError, msg)  # C:3660-3661, 3664
     return iter, err  # C:3664
 
 
 # CPython: Python/intrinsics.c:143 stopiteration_error
-def stopiteration_error(tstate: ThreadState, exc: object) -> object:
+def stopiteration_error(tstate: ThreadState, exc: object) -> New[object]:
     """Give the exception to raise in place of one that is leaving the body.
 
     A StopIteration would look like a return, and quietly cut the caller's loop short. The compiler
@@ -270,6 +303,9 @@ def stopiteration_error(tstate: ThreadState, exc: object) -> object:
     ):
         msg = "async generator raised StopAsyncIteration"  # C:164
     if msg != "":  # C:166
-        err = _PyErr_FormatFromCause(PyExc_RuntimeError, msg, PyErr_Restore(exc, NULL))  # C:167-179
-        return PyErr_GetRaisedException(err)  # C:181
-    return exc  # C:183
+        cause = PyErr_Restore(Py_NewRef(exc), NULL)  # C:167-179
+        err = _PyErr_FormatFromCause(PyExc_RuntimeError, msg, cause)  # C:167-179
+        raised = Py_NewRef(PyErr_GetRaisedException(err))  # C:171
+        del err  # ours: the result is an object, and no longer an error
+        return raised  # C:181
+    return Py_NewRef(exc)  # C:183

@@ -6,6 +6,7 @@ from objects.generator import NON_INIT_CORO_MSG, GeneratorClose
 from objects.runtime import (
     NULL,
     Error,
+    Py_NewRef,
     PyAsyncGen_CheckExact,
     PyCoro_CheckExact,
     PyErr_FormatUnraisable,
@@ -17,7 +18,9 @@ from objects.runtime import (
     PyGen_CheckExact,
     PyObject_CallFunctionObjArgs,
     PyObject_GetOptionalAttr,
+    Stolen,
     _PyThreadState_GET,
+    steal,
 )
 from objects.structs import (
     FRAME_CREATED,
@@ -31,7 +34,7 @@ from vm.runtime import _PyEval_EvalFrame, _PyFrame_StackPush
 
 
 # CPython: Objects/genobject.c:192 gen_send_ex2
-def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendResult:
+def GenSendEx(gen: PyGenObject, arg: object, exc: Stolen[Error], closing: bool) -> SendResult:
     """Resume a frame with a value, or with `exc`, and say whether it yielded, returned or failed.
 
     `arg` is NULL for `next()`. Where the C has a flag and a pending error, `exc` is the error.
@@ -47,6 +50,7 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
             msg = NON_INIT_CORO_MSG  # C:203
         elif PyAsyncGen_CheckExact(gen):  # C:205
             msg = "can't send non-None value to a just-started async generator"  # C:206-207
+        del exc  # ours: in the C, the new error replaces the pending one
         return PYGEN_ERROR, None, PyErr_SetString(PyExc_TypeError, msg)  # C:209-210
     # There is only one frame, so a generator cannot be resumed from inside itself (PEP 255).
     if gen.gi_frame_state is FRAME_EXECUTING:  # C:212
@@ -55,15 +59,17 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
             msg = "coroutine already executing"  # C:215
         elif PyAsyncGen_CheckExact(gen):  # C:217
             msg = "async generator already executing"  # C:218
+        del exc  # ours: in the C, the new error replaces the pending one
         return PYGEN_ERROR, None, PyErr_SetString(PyExc_ValueError, msg)  # C:220-221
     if FRAME_STATE_FINISHED(gen.gi_frame_state):  # C:223
         # A second `await` would otherwise quietly give None (bpo-25887). This replaces a thrown
         # error too. Only close() is let off, since closing twice is always harmless.
         if PyCoro_CheckExact(gen) and not closing:  # C:224
             msg = "cannot reuse already awaited coroutine"  # C:230
+            del exc  # ours: in the C, the new error replaces the pending one
             exc = PyErr_SetString(PyExc_RuntimeError, msg)  # C:228-230
         elif arg is not NULL and exc is None:  # C:232
-            return PYGEN_RETURN, None, None  # C:235-236
+            return PYGEN_RETURN, Py_NewRef(None), None  # C:235-236
         if exc is not None:  # ours: in the C the error is pending, and needs no returning
             return PYGEN_ERROR, None, exc  # C:238
         # No value and no error is how `next()` learns of the end.
@@ -75,7 +81,7 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
     arg_obj = arg  # C:245
     if arg is NULL:  # C:245
         arg_obj = None  # C:245
-    _PyFrame_StackPush(frame, arg_obj)  # C:246
+    _PyFrame_StackPush(frame, Py_NewRef(arg_obj))  # C:246
 
     # While the frame runs, `sys.exception()` looks at its item first, and then at its caller's.
     prev_exc_info = tstate.exc_info  # C:248
@@ -83,11 +89,11 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
     tstate.exc_info = gen.gi_exc_state  # C:250
 
     if exc is not None:  # C:252
-        _PyErr_ChainStackItem(tstate, exc)  # C:254
+        exc = _PyErr_ChainStackItem(tstate, exc)  # C:254
 
     gen.gi_frame_state = FRAME_EXECUTING  # C:257
     frame.generator = gen  # ours: a frame on the stack knows its generator
-    result, err = _PyEval_EvalFrame(tstate, frame, exc)  # C:259
+    result, err = _PyEval_EvalFrame(tstate, frame, steal(exc))  # C:259
     # invariant: tstate.exc_info is prev_exc_info  # C:260
     # invariant: gen.gi_exc_state.previous_item is None  # C:261
     # invariant: gen.gi_frame_state is not FRAME_EXECUTING  # C:262
@@ -100,6 +106,7 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
         # invariant: result is None or not PyAsyncGen_CheckExact(gen)  # C:272
         # For `next()`, a return of None is a plain end, so no StopIteration has to be made.
         if result is None and not PyAsyncGen_CheckExact(gen) and arg is NULL:  # C:273
+            del result  # C:275
             result = NULL  # C:275
 
     # PEP 479 has made these into RuntimeError, so an error is never taken for the end. The C's
@@ -116,8 +123,9 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Error, closing: bool) -> SendR
 # CPython: Objects/genobject.c:336 gen_close_iter
 def GenClose(yf: object) -> Error:
     """Close the delegate of a `yield from` or `await`. What it returns is discarded."""
+    retval: object = NULL  # C:338
     if PyGen_CheckExact(yf) or PyCoro_CheckExact(yf):  # C:340
-        _, err = GeneratorClose(yf)  # C:341
+        retval, err = GeneratorClose(yf)  # C:341
         if err is not None:  # C:342
             return err  # C:343
     else:
@@ -128,15 +136,16 @@ def GenClose(yf: object) -> Error:
             PyErr_FormatUnraisable(err, msg, yf)  # C:348-349
         # A delegate need not have `close` (PEP 380).
         if err is None and meth is not NULL:  # C:351
-            _, err = PyObject_CallFunctionObjArgs(meth)  # C:352
+            retval, err = PyObject_CallFunctionObjArgs(meth)  # C:352
             del meth  # C:353
             if err is not None:  # C:354
                 return err  # C:355
+    del retval  # C:358
     return None  # C:359
 
 
 # ours: the name that gopy's documentation gives to PyErr_Restore
-def SetException(exc: object, tb: object = None) -> BaseException:
+def SetException(exc: Stolen[object], tb: Stolen[object] = None) -> BaseException:
     """Make an exception ready to throw. A traceback, if one is given, replaces its own.
 
     The C leaves it pending on the thread. Here it is returned, to be passed to `GenSendEx`.

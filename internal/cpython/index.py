@@ -46,14 +46,14 @@ class Kind(StrEnum):
 
 
 class Role(StrEnum):
-    """What a C statement does. The first three need an anchor, and an assert an invariant."""
+    """What a C statement does. The first four need an anchor, and an assert an invariant."""
 
     ACTION = "action"
     BRANCH = "branch"
     MEMBER = "member"
     """A field of a struct, a value of an enum, or a row of a table."""
-    ASSERT = "assert"
     REFERENCE_COUNT = "reference count"
+    ASSERT = "assert"
     CAST = "cast"
     DECLARATION = "declaration"
     """Of a variable, with no value."""
@@ -69,7 +69,7 @@ class Role(StrEnum):
 
     @property
     def needs_anchor(self) -> bool:
-        return self in (Role.ACTION, Role.BRANCH, Role.MEMBER)
+        return self in (Role.ACTION, Role.BRANCH, Role.MEMBER, Role.REFERENCE_COUNT)
 
 
 @frozen(order=True)

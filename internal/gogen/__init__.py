@@ -3,5 +3,5 @@
 - `source` and `symbols` read the files. `program` gives each definition a Go name and a type.
 - `declarations`, `statements` and `expressions` write the Go. `variables` says where to declare.
 - `comments` places the comments, `prose` rewords them, and `layout` does what gofmt would.
-- `runtime` lists what a port supplies, and `translation` puts it all together.
+- `runtime` lists what a port supplies, `kinds` has the casts, and `translation` joins it all.
 """

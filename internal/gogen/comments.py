@@ -8,7 +8,7 @@ from internal.gogen.expressions import Expressions
 from internal.gogen.layout import BLANK, Line, line
 from internal.gogen.prose import Prose
 from internal.gogen.types import BOOL
-from internal.mirror import INVARIANT, Untranslatable
+from internal.mirror import INVARIANT
 from internal.mirror.syntax import intro_end
 
 
@@ -56,13 +56,11 @@ class Comments:
     def others(self, numbers: list[int]) -> Iterator[Line]:
         for number in numbers:
             if match := INVARIANT.match(self.text(number)):
-                yield line(f"// invariant: {self.claim(match[1])} // C:{match[2]}", origin=number)
+                check = f"invariant(unchecked || {self.claim(match[1], number)})"
+                yield line(check, f"// C:{match[2]}", origin=number)
             elif not self.text(number):
                 yield BLANK
 
-    def claim(self, python: str) -> str:
-        """An invariant is only a comment, so it may go beyond the subset and stay as Python."""
-        try:
-            return self.go.convert(ast.parse(python, mode="eval").body, BOOL)
-        except Untranslatable:
-            return f"`{python}`"
+    def claim(self, python: str, number: int) -> str:
+        tree = ast.increment_lineno(ast.parse(python, mode="eval"), number - 1)
+        return self.go.operand(tree.body, BOOL, 1, 2)

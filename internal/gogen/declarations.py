@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from internal.gogen import names
 from internal.gogen.comments import Comments
-from internal.gogen.expressions import Expressions, quoted
-from internal.gogen.layout import BLANK, Line, block, indented, line, separated
+from internal.gogen.expressions import Expressions
+from internal.gogen.layout import BLANK, Line, block, line, separated
 from internal.gogen.program import Program, in_objects
 from internal.gogen.prose import Prose, uncapitalized, with_article
 from internal.gogen.statements import Body
@@ -101,7 +101,8 @@ class Declaration:
     def struct(self) -> list[Line]:
         program, symbol = self.program, self.symbol
         if (base := program.base(symbol)) is not symbol:
-            return [self.heading(f"type {self.name} = {program.go_name(base)}")]
+            sign = " " if program.needs_cast(symbol) else " = "
+            return [self.heading(f"type {self.name}{sign}{program.go_name(base)}")]
 
         head = [line(names.exported(base)) for base in symbol.bases]
         if symbol in program.object_structs:
@@ -136,26 +137,16 @@ class Declaration:
                 slots = (self.comments.member(*slot) for slot in self.slots(type, value))
                 heading = self.heading(f"var {self.name} = &{spelled.removeprefix('*')}{{")
                 return block(heading, (line for slot in slots for line in slot))
-            case ast.Tuple([*items, ast.Starred(rest) as last]):
-                heading = self.heading(f"var {self.name} = append({spelled}{{")
-                end = self.comments.marked(last, f"}}, {self.go.value(rest).go}...)")
-                return [heading, *indented(self.rows(type, items)), end]
             case ast.Tuple(items):
                 return block(self.heading(f"var {self.name} = {spelled}{{"), self.rows(type, items))
         return [self.heading(f"var {self.name} = {self.go.convert(value, type)}")]
 
     def rows(self, table: Type, nodes: list[ast.expr]) -> Iterator[Line]:
-        """A row is a struct, or the name of a field."""
         for node in nodes:
-            match node:
-                case ast.Constant(value=str(name)):
-                    row = quoted(names.field(name))
-                case ast.Call():
-                    slots = (f"{key} {go}" for _, key, go in self.slots(table.parts[0], node))
-                    row = f"{{{' '.join(slots).removesuffix(',')}}}"
-                case _:
-                    raise self.go.refuse(node)
-            yield from self.comments.member(node, f"{row},")
+            if not isinstance(node, ast.Call):
+                raise self.go.refuse(node, "a table's rows must be structs")
+            slots = (f"{key} {go}" for _, key, go in self.slots(table.parts[0], node))
+            yield from self.comments.member(node, f"{{{' '.join(slots).removesuffix(',')}}},")
 
     def slots(self, struct: Type, call: ast.Call) -> Iterator[tuple[ast.expr, str, str]]:
         for field, value in self.program.initializers(call, struct):

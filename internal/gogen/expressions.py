@@ -9,7 +9,7 @@ from attrs import frozen
 from internal.gogen import names
 from internal.gogen.program import NIL, Program, in_objects
 from internal.gogen.symbols import Field, Role, Symbol
-from internal.gogen.types import BOOL, INT, NOTHING, STRING, Kind, Type
+from internal.gogen.types import BOOL, INT, NOTHING, OBJECT, STRING, Kind, Type
 from internal.gogen.variables import Variables
 
 OPERATORS: dict[type[ast.AST], tuple[str, int]] = {
@@ -31,6 +31,8 @@ OPERATORS: dict[type[ast.AST], tuple[str, int]] = {
 }
 """Each one's spelling and precedence in Go."""
 COMPARISON, UNARY = 3, 6
+FORMS = {Kind.ERROR: "Error", Kind.OPTIONAL_SLICE: "Items"}
+"""How the name of a counting function ends, for a reference that in Go is no Object."""
 
 
 @frozen
@@ -63,14 +65,22 @@ class Expressions:
                 return "nil"
             case ast.Name(id=name) if name in NIL:
                 return "nil"
-        value = self.value(node, depth)
+            case ast.Name(id=name) if wanted.kind is Kind.CLASS and name not in self.variables:
+                return in_objects(f"Kind{name}", self.package)
+        value, program = self.value(node, depth), self.program
         match value.type.kind, wanted.kind:
-            case Kind.OBJECT, Kind.STRUCT:  # mypy has seen a test of its type.
-                return f"{value.go}.({self.spell(wanted)})"
+            case Kind.OBJECT | Kind.STRUCT, Kind.STRUCT:
+                return self.cast(value, wanted)
+            case Kind.STRUCT, Kind.OBJECT if program.is_shared(value.type):
+                return f"{value.go}.AsObject()"
             case Kind.VARIADIC, Kind.OPTIONAL_SLICE:  # With no arguments it would be nil.
                 return f"append({self.spell(wanted)}{{}}, {value.go}...)"
+            case Kind.FUNCTION, Kind.FUNCTION if ast.unparse(node) in self.variables:
+                return value.go
             case Kind.FUNCTION, Kind.FUNCTION if self.symbol(node).type_parameters:
                 return f"{value.go}[{self.spell(wanted.parts[0])}]"
+            case Kind.FUNCTION, Kind.FUNCTION if self.differs(value.type.parts[0], wanted.parts[0]):
+                return f"({self.spell(wanted.parts[0])}).{names.method(self.symbol(node).name)}"
             case Kind.BASIC, Kind.OBJECT if value.type.name in self.owner.type_parameters:
                 return value.go
             case Kind.BASIC | Kind.ENUM | Kind.ERROR | Kind.SLICE, _ if wanted.is_object:
@@ -78,6 +88,22 @@ class Expressions:
         if Kind.BASIC in (wanted.kind, value.type.kind) and value.type != wanted:
             raise self.refuse(node, f"Go needs {self.spell(wanted)} here")
         return value.go
+
+    def differs(self, given: Type, wanted: Type) -> bool:
+        """Whether two structs have different types in Go."""
+        are_structs = given.kind is wanted.kind is Kind.STRUCT
+        return are_structs and self.program.go_struct(given) is not self.program.go_struct(wanted)
+
+    def cast(self, value: Value, wanted: Type) -> str:
+        """Where the C has a cast. If it narrows the type, mypy has seen a test of that."""
+        is_shared = self.program.is_shared(wanted)
+        if value.type.is_object:
+            if is_shared:
+                return f"{in_objects('GenCast', self.package)}({value.go})"
+            return f"{value.go}.({self.spell(wanted)})"
+        if not self.differs(value.type, wanted):
+            return value.go
+        return f"{value.go}.Gen()" if is_shared else f"({self.spell(wanted)})({value.go})"
 
     def value(self, node: ast.expr, depth: int = 1) -> Value:
         match node:
@@ -133,9 +159,9 @@ class Expressions:
 
     def attribute(self, node: ast.Attribute, depth: int) -> Value:
         field = self.field(node)
-        holder = self.convert(
-            node.value, self.program.type_of(self.program.base(field.owner)), depth
-        )
+        value = self.value(node.value, depth)
+        struct = self.program.type_of(self.program.base(field.owner))
+        holder = self.cast(value, struct) if value.type.is_object else value.go
         return Value(f"{holder}.{field.go}{'()' if field.owner.is_runtime else ''}", field.type)
 
     def field(self, node: ast.Attribute) -> Field:
@@ -148,7 +174,8 @@ class Expressions:
 
     def binary(self, node: ast.expr, left: ast.expr, right: ast.expr, depth: int) -> Value:
         sign, precedence = operator(node) or ("", 0)
-        type = self.value(left).type if precedence == COMPARISON else INT
+        type = self.value(left).type
+        type = type if precedence == COMPARISON or type.kind is Kind.ENUM else INT
         if (
             type.is_object
             and isinstance(node, ast.Compare)
@@ -157,10 +184,12 @@ class Expressions:
             raise self.refuse(node, "Go compares objects only by identity")
         is_chain = (operator(left) or ("", 0))[1] == precedence
         first = self.operand(left, type, precedence, depth + (not is_chain))
-        second = self.operand(right, type, precedence + 1, depth + 1)
+        second = self.operand(
+            right, type if precedence == COMPARISON else INT, precedence + 1, depth + 1
+        )
         if precedence == COMPARISON:
             return Value(f"{first} {sign} {second}", BOOL)
-        return Value(f"{first} {sign} {second}" if depth == 1 else f"{first}{sign}{second}", INT)
+        return Value(f"{first} {sign} {second}" if depth == 1 else f"{first}{sign}{second}", type)
 
     def operand(self, node: ast.expr, wanted: Type, least: int, depth: int) -> str:
         """An operand, in brackets if it binds less tightly than it must."""
@@ -172,13 +201,17 @@ class Expressions:
         match node:
             case ast.Call(ast.Name(id="len"), [items]):
                 return Value(f"len({self.value(items).go})", INT)
+            case ast.Call(ast.Name(id="steal"), [ast.Name() as variable]):
+                return self.value(variable)  # In Go, a variable keeps no reference.
             case ast.Call(ast.Attribute(value=holder)) if not self.is_module(holder):
                 raise self.refuse(node, "the mirror calls no methods")
         symbol = self.symbol(node.func)
-        is_allocation = symbol.role is Role.ALLOCATION
-        symbol = self.symbol(node.args[0]) if is_allocation else symbol
+        if symbol.role is Role.OPTIONAL and (generic := self.memory_call(symbol, node, depth)):
+            return generic
         function = self.global_value(symbol)
-        if function.type.kind is Kind.STRUCT and (is_allocation or not node.args):
+        if symbol.role is Role.TYPE_TEST:  # It looks at the kind, so it needs no cast.
+            return Value(f"{function.go}({self.value(node.args[0], depth).go})", BOOL)
+        if function.type.kind is Kind.STRUCT and not node.args:
             return Value(self.program.new(symbol, self.package), function.type)
         if function.type.kind is not Kind.FUNCTION:
             raise self.refuse(node)
@@ -187,6 +220,31 @@ class Expressions:
         if names.is_method(symbol.name):
             return Value(f"{arguments[0]}.{symbol.name}({', '.join(arguments[1:])})", result)
         return Value(f"{function.go}({', '.join(arguments)})", result)
+
+    def memory_call(self, function: Symbol, call: ast.Call, depth: int) -> Value | None:
+        """A call whose Go depends on the type of its first argument, if this is one."""
+        go = self.program.qualified(function, self.package)
+        match self.program.go_name(function), call.args:
+            case "ObjectGCNew", [ast.Name(id=name)] if name in self.variables:
+                (shared,) = (s for s in self.program.structs if self.program.subclasses(s))
+                return Value(f"genGCNew({names.local(name)})", self.program.type_of(shared))
+            case "ObjectGCNew", [cls]:
+                struct = self.global_value(self.symbol(cls))
+                return Value(f"{go}[{struct.go}]()", struct.type)
+            case "Incref" | "NewRef" | "Visit" as name, [counted, *others]:
+                value = self.reference(counted, depth)
+                arguments = ", ".join([value.go, *(self.value(other).go for other in others)])
+                type = value.type if name == "NewRef" else NOTHING
+                return Value(f"{go}{FORMS.get(value.type.kind, '')}({arguments})", type)
+            case "Clear" | "SetRef", _:
+                raise self.refuse(call, "its result must be assigned to its first argument")
+        return None
+
+    def reference(self, node: ast.expr, depth: int = 1) -> Value:
+        """What is to be counted, as the type that the memory manager must see."""
+        if is_none(node) or self.program.is_shared(self.value(node).type):
+            return Value(self.convert(node, OBJECT, depth), OBJECT)
+        return self.value(node, depth)
 
     def arguments(self, call: ast.Call, parameters: Sequence[Type], depth: int) -> list[str]:
         given, wanted, spread = list(call.args), list(parameters), []

@@ -8,12 +8,24 @@ RESERVED = re.compile(
     "objects|package|range|select|string|struct|switch|type|var"
 )
 
+MEMORY_CALLS = {
+    "Py_INCREF": "Incref",
+    "Py_XINCREF": "Incref",
+    "Py_XNewRef": "NewRef",
+    "Py_XSETREF": "SetRef",
+    "PyObject_GC_New": "ObjectGCNew",
+    "PyObject_GC_Del": "ObjectGCDel",
+}
+"""Names that the rule would spell badly. In Go one function serves whether or not nil may come."""
+
 
 def exported(name: str) -> str:
     """`_PyGen_FetchStopIterationValue` as `GenFetchStopIterationValue`, `END_FOR` as `EndFor`.
 
     The C tells `_gen_throw` from `gen_throw` by an underscore, so that one becomes `GenThrowImpl`.
     """
+    if name in MEMORY_CALLS:
+        return MEMORY_CALLS[name]
     suffix = "Impl" if re.match(r"_[a-z]", name) else ""
     # `_PyEval_EvalFrame` would stutter.
     words = re.sub(r"^_?(?:Py|PY)(?:(\w+)_(?=\1\w))?", "", name).split("_")
@@ -33,6 +45,11 @@ def local(name: str) -> str:
 def field(name: str) -> str:
     """`gi_frame_state` as `FrameState`."""
     return exported(STRUCT_PREFIX.sub("", name))
+
+
+def method(name: str) -> str:
+    """The method that calls a shared function, for a table of one of the other two types."""
+    return name if is_method(name) else unexported(name)
 
 
 def is_method(name: str) -> bool:

@@ -11,7 +11,7 @@ from attrs import evolve
 
 from internal.gogen import names
 from internal.gogen.symbols import Field, Role, Symbol, definitions, is_enum
-from internal.gogen.types import BY_NAME, NOTHING, OBJECT, STRING, Kind, Type
+from internal.gogen.types import BY_NAME, NOTHING, OBJECT, Kind, Type
 from internal.mirror import (
     ROOT,
     Untranslatable,
@@ -20,6 +20,7 @@ from internal.mirror import (
     read_texts,
     runtime_paths,
 )
+from internal.mirror.ownership import MARKS
 from internal.mirror.syntax import documented
 
 NIL = ("NULL", "NO_FRAME")
@@ -57,7 +58,9 @@ class Program:
                     self.symbols[symbol.name] = evolve(symbol, is_runtime=True)
 
         taken: dict[tuple[str, str], Symbol] = {}
-        for symbol in (s for s in self.symbols.values() if s.role is not Role.ALIAS):
+        for symbol in (
+            s for s in self.symbols.values() if s.role not in (Role.ALIAS, Role.OPTIONAL)
+        ):
             other = taken.setdefault((symbol.source.package, self.go_name(symbol)), symbol)
             if other is not symbol:
                 raise symbol.source.refuse(symbol.node, f"{other.name} has the same name in Go")
@@ -72,7 +75,7 @@ class Program:
 
     def go_name(self, symbol: Symbol) -> str:
         """All is exported but the messages and lower-case names that only `objects` uses."""
-        is_message = isinstance(symbol.value, ast.Constant) and isinstance(symbol.value.value, str)
+        is_message = symbol.name.endswith("_MSG")
         is_static = symbol.name.lstrip("_")[0].islower() or is_message
         is_private = is_static and self.used_in.get(symbol.name) == {"objects"}
         if is_private and not symbol.is_runtime:
@@ -88,6 +91,25 @@ class Program:
         """The struct that holds a class. Subclasses share one, as in the C, and differ by kind."""
         bases = (self.symbols[name] for name in cls.bases if name in self.symbols)
         return next((base for base in bases if not base.is_runtime), cls)
+
+    def needs_cast(self, cls: Symbol) -> bool:
+        """As in the C, the shared struct is the first subclass's own. The others are new types."""
+        return cls in self.subclasses(self.base(cls))[1:]
+
+    def go_struct(self, type: Type) -> Symbol:
+        """The class whose Go type a struct has, under whichever name."""
+        cls = self.symbols[type.name]
+        return cls if self.needs_cast(cls) else self.base(cls)
+
+    def is_shared(self, type: Type) -> bool:
+        """Whether it is the shared struct, and so may be any of the classes."""
+        return type.kind is Kind.STRUCT and bool(self.subclasses(self.symbols[type.name]))
+
+    def is_counted(self, type: Type) -> bool:
+        """Whether a value of this type is a reference to an object."""
+        if type.kind is Kind.STRUCT:
+            return self.base(self.symbols[type.name]) in self.object_structs
+        return type.is_object or type.kind is Kind.PROTOCOL
 
     def new(self, cls: Symbol, package: str) -> str:
         """The Go that makes an instance."""
@@ -158,6 +180,12 @@ class Program:
                 return BY_NAME[name]
             case ast.Name(id=name) if name in owner.type_parameters:
                 return Type(Kind.BASIC, name)
+            case ast.Name(id=name) if name in owner.bounds:
+                return read(owner.bounds[name])[0]
+            case ast.Subscript(ast.Name(id=mark), marked) if mark in MARKS:
+                return read(marked)[0]
+            case ast.Subscript(ast.Name(id="type")):
+                return Type(Kind.CLASS)
             case ast.Name(id=name) if name in self.symbols:
                 return self.type_of(self.symbols[name])
             case ast.BinOp(left, ast.BitOr(), ast.Constant(value=None)):
@@ -198,8 +226,6 @@ class Program:
                 return self.annotation(annotation, symbol)
             case ast.Assign(value=ast.Constant(value=int() | str() as constant)):
                 return BY_NAME[constant.__class__.__name__]
-            case ast.Assign(value=ast.Tuple()):
-                return Type(Kind.SLICE, parts=(STRING,))
             case ast.Assign(value=value) if symbol.is_runtime or isinstance(value, ast.Name):
                 return OBJECT
         raise symbol.source.refuse(symbol.node, "it needs an annotation")
@@ -233,6 +259,8 @@ class Program:
                 return type.name
             case Kind.OBJECT | Kind.OR_NULL:
                 return in_objects("Object", package)
+            case Kind.CLASS:
+                return in_objects("Kind", package)
             case Kind.ENUM | Kind.PROTOCOL:
                 return self.qualified(self.symbols[type.name], package)
             case Kind.STRUCT:

@@ -7,6 +7,7 @@ from internal.gogen import names
 from internal.gogen.layout import Line, line
 from internal.gogen.program import Program
 from internal.gogen.symbols import Role, Symbol
+from internal.gogen.types import ERROR, Kind
 
 WIDTH = 80
 UNBROKEN = re.compile(r"^CPython: .*|`.*?`|PEP \d")
@@ -16,7 +17,7 @@ MARKS = ("CPython:", "ours", "C:")
 
 VERBS = """add adopt ask assign begin blame call clear close count deal drop end fail fill finalize
 finish give go look make mark move note push put raise read refuse release resume return run say
-send set suspend switch take tell throw turn warn wrap""".split()
+send set show suspend switch take tell throw turn warn wrap""".split()
 """What a docstring may tell its function to do. Go's doc comments say that it does so."""
 VERB = re.compile(rf"(^|: |, |,? and |,? or )({'|'.join(VERBS)})\b(?= |,|\.)", re.IGNORECASE)
 
@@ -54,6 +55,31 @@ class Prose:
 
     def doc(self, symbol: Symbol) -> str:
         """A docstring, as a doc comment."""
+        texts = self.summary(symbol), self.ownership(symbol) if symbol.role is Role.FUNCTION else ""
+        return "\n\n".join(filter(None, texts))
+
+    def ownership(self, function: Symbol) -> str:
+        """Which references a function steals or borrows, and whose its result is."""
+        program, owns = self.program, function.ownership
+        results = program.type_of(function).parts[-1].values
+        if owns.result is None and any(map(program.is_counted, results)):
+            raise function.source.refuse(function.node, "mark its result as New or Borrowed")
+        borrows = [
+            name
+            for name, type in program.parameters(function).items()
+            if name not in owns.steals
+            and (type == ERROR or any(map(program.is_counted, (type, *type.parts))))
+            and type.kind is not Kind.FUNCTION
+        ]
+        clauses = [
+            f"{verb} {listed(list(map(names.local, given)))}"
+            for verb, given in (("steals", owns.steals), ("borrows", borrows))
+            if given
+        ]
+        clauses += [f"returns a {owns.result} reference"] if owns.result else []
+        return f"References: it {'; it '.join(clauses)}." if clauses else ""
+
+    def summary(self, symbol: Symbol) -> str:
         if not (text := symbol.doc):
             return ""
         # The first sentence ends at a full stop that is not within backticks.
@@ -91,6 +117,10 @@ def conjugated(sentence: str) -> str:
 
 def uncapitalized(text: str) -> str:
     return text[0].lower() + text[1:] if re.match(r"[A-Z][a-z]*\b", text) else text
+
+
+def listed(words: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def with_article(noun: str) -> str:

@@ -1,18 +1,15 @@
-"""The Go that comes from the runtime's signatures: what a port supplies, and the type tests."""
-
-import ast
-from collections.abc import Iterator
+"""The Go that comes from the runtime's signatures: what a port supplies."""
 
 from internal.gogen import names
 from internal.gogen.layout import Line, block, line, separated
 from internal.gogen.program import Program
-from internal.gogen.prose import Prose, with_article
+from internal.gogen.prose import Prose
 from internal.gogen.symbols import Role, Symbol
 from internal.gogen.types import NOTHING, Kind
 
 ABOUT = """\
-This file lists all that package {package} needs from an interpreter. It is the one file here that
-a port rewrites: keep the names and signatures, and put your own types, values and bodies behind
+This file lists all that package {package} needs from an interpreter. A port rewrites it:
+keep the names and signatures, and put your own types, values and bodies behind
 them. Whatever is left out is a compile error.
 
 As written, each function passes its call to Host, so that the tests and the example can stand in
@@ -24,7 +21,14 @@ BASICS = """\
 type Object any
 
 // ObjectHead is embedded in each struct that is an object, as PyObject_HEAD is.
-type ObjectHead struct{}
+// The translated code names none of its fields, which are the memory manager's.
+type ObjectHead struct {
+	Refcnt, GCIndex int32
+	Finalized       bool
+}
+
+// Head returns an object's head.
+func (h *ObjectHead) Head() *ObjectHead { return h }
 
 // None returns Python's None.
 func None() Object { return Constant("None") }
@@ -75,31 +79,17 @@ def stand_in(program: Program, cls: Symbol) -> list[Line]:
 
 def forwarder(program: Program, function: Symbol) -> list[Line]:
     name = program.go_name(function)
-    arguments = ", ".join(
+    heading = f"func {name}{program.signature(function, function.source.package)} {{"
+    return block(heading, [forwarded_call(program, function, f"Host.{name}")])
+
+
+def forwarded_call(program: Program, function: Symbol, to: str, first: str | None = None) -> Line:
+    """Passes a function's arguments on. `first` replaces the first, or if empty leaves it out."""
+    arguments = [
         names.local(parameter) + ("..." if type.kind is Kind.VARIADIC else "")
         for parameter, type in program.parameters(function).items()
-    )
+    ]
+    if first is not None:
+        arguments[:1] = [first] if first else []
     verb = "" if program.type_of(function).parts[-1] == NOTHING else "return "
-    heading = line(f"func {name}{program.signature(function, function.source.package)} {{")
-    return block(heading, [line(f"{verb}Host.{name}({arguments})")])
-
-
-def type_test_lines(program: Program) -> list[Line]:
-    first, *others = (f"Kind{cls.name}" for cls in program.structs if program.base(cls) is not cls)
-    about = line("// Kind tells apart the types that share a struct.")
-    kinds = map(line, [f"{first} Kind = iota", *others])
-    values = [line("// The values of Kind."), *block("const (", kinds, ")")]
-    tests = (list(type_test(program, s)) for s in supplied(program, "objects", Role.TYPE_TEST))
-    return separated([[about, line("type Kind int")], values, *tests])
-
-
-def type_test(program: Program, function: Symbol) -> Iterator[Line]:
-    assert isinstance(function.node, ast.FunctionDef)
-    assert isinstance(function.node.returns, ast.Subscript)
-    name, cls = program.go_name(function), program.symbols[ast.unparse(function.node.returns.slice)]
-    yield line(f"// {name} reports whether o is {with_article(cls.name)}.")
-    if program.base(cls) is cls:
-        body = f"_, ok := o.(*{cls.name})", "return ok"
-    else:
-        body = f"v, ok := o.(*{cls.name})", f"return ok && v.Kind == Kind{cls.name}"
-    yield from block(f"func {name}(o Object) bool {{", map(line, body))
+    return line(f"{verb}{to}({', '.join(arguments)})")

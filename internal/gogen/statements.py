@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from internal.gogen import names
 from internal.gogen.comments import Comments
-from internal.gogen.expressions import OPERATORS, Expressions
-from internal.gogen.layout import BLANK, Line, indented, line
+from internal.gogen.expressions import FORMS, OPERATORS, Expressions, Value
+from internal.gogen.layout import BLANK, Line, block, indented, line
+from internal.gogen.program import in_objects
 from internal.gogen.types import BOOL, ERROR, INT, NOTHING, Type
 from internal.gogen.variables import Names, assigned, needed
 from internal.mirror.syntax import is_docstring
@@ -46,13 +47,14 @@ class Body:
                 return self.compound(node, after)
             case ast.Assign([ast.Tuple(targets)], value):
                 return self.assignment(node, targets, value)
-            case ast.Assign([target], value):
+            case ast.Assign([ast.Name(id=name)], ast.Name(id="NULL")) if name not in after:
+                return []  # It only keeps the host from holding on to a borrowed object.
+            case ast.Assign([ast.Attribute() as field], ast.Call(ast.Name(id=name), [])) if (
+                name in self.program.fields
+            ):
+                return self.inner_struct(node, field)
+            case ast.Assign([target], value) if not is_replacement(target, value):
                 return self.assignment(node, [target], value)
-            case ast.Delete([ast.Name(id=name)]):
-                # Go counts no references, but a port that does needs to know where.
-                mark = self.function.source.mark(node.lineno)
-                note = f"// {mark} releases {names.local(name)}"
-                return [line(note, origin=node.lineno)] if mark.startswith("C:") else []
         return [self.comments.marked(node, self.simple(node))]
 
     def simple(self, node: ast.stmt) -> str:
@@ -69,23 +71,51 @@ class Body:
                 sign, amount = OPERATORS[op.__class__][0], self.go.convert(value, INT)
                 place = self.go.convert(target, INT)
                 return f"{place}{sign * 2}" if amount == "1" else f"{place} {sign}= {amount}"
+            case ast.Delete([ast.Name() as variable]):
+                return self.dropped(self.go.reference(variable))
             case ast.Delete([ast.Attribute() as target]):
-                return f"{self.go.value(target).go} = nil"
+                return self.cleared(target)
+            case ast.Assign([target], ast.Call(args=[_] | [_, ast.Name(id="NULL")])):
+                return self.cleared(target)
+            case ast.Assign([target], ast.Call(args=[_, new])):
+                place, function = self.go.value(target), in_objects("SetRef", self.go.package)
+                return f"{function}(&{place.go}, {self.go.convert(new, place.type, 2)})"
             case ast.Expr(ast.Call(ast.Attribute(ast.Name() as holder, "append"), [item])):
                 items = self.go.value(holder)
                 added = self.go.convert(item, items.type.parts[0], 2)
                 return f"{items.go} = append({items.go}, {added})"
             case ast.Expr(ast.Call() as call):
                 called = self.go.value(call)
-                return f"_ = {called.go}" if called.type == ERROR else called.go
+                return self.dropped(called) if self.is_owned(call, called.type) else called.go
         raise self.go.refuse(node)
+
+    def is_owned(self, call: ast.expr, result: Type) -> bool:
+        """Whether one of a call's results is a reference that the caller must drop."""
+        if isinstance(call, ast.Call) and self.program.is_counted(result):
+            return self.go.symbol(call.func).ownership.result != "borrowed"
+        return result == ERROR
+
+    def dropped(self, value: Value) -> str:
+        function = "ErrClear" if value.type == ERROR else "Decref"
+        return f"{in_objects(function, self.go.package)}({value.go})"
+
+    def cleared(self, target: ast.expr) -> str:
+        place = self.go.value(target)
+        function = in_objects(f"Clear{FORMS.get(place.type.kind, '')}", self.go.package)
+        return f"{function}(&{place.go})"
+
+    def inner_struct(self, node: ast.Assign, field: ast.Attribute) -> list[Line]:
+        """A struct that in the C is part of an object. One from a free list still has its own."""
+        place = self.go.value(field).go
+        heading = self.comments.marked(node, f"if {place} == nil {{")
+        return block(heading, [line(f"{place} = {self.go.value(node.value).go}")])
 
     def declaration(self, name: str, type: Type, value: str) -> str:
         is_new = name not in self.variables
         self.variables.declare(name, type)
         if not is_new:
             return f"{names.local(name)} = {value}"
-        if value.endswith(f".({self.go.spell(type)})"):
+        if value.endswith(f".({self.go.spell(type)})") or "GenCast(" in value:
             return f"{names.local(name)} := {value}"
         return self.var(name) if value == "nil" else f"{self.var(name)} = {value}"
 
@@ -116,6 +146,8 @@ class Body:
         if len(given.type.values) != len(targets):
             raise self.go.refuse(node, "each result needs a variable of its own")
         for target, type in zip(targets, given.type.values, strict=True):
+            if ast.unparse(target) == "_" and self.is_owned(value, type):
+                raise self.go.refuse(node, "a reference must be kept, and dropped with `del`")
             if isinstance(target, ast.Name) and target.id != "_":
                 self.variables.declare(target.id, type)
         return given.go
@@ -155,3 +187,11 @@ class Body:
                 tests = [self.go.convert(test, BOOL)]
         first, *rest = *tests[:-1], f"{tests[-1]} {{"
         return [self.comments.marked(node, f"{keyword} {first}"), *indented(map(line, rest))]
+
+
+def is_replacement(target: ast.expr, value: ast.expr) -> bool:
+    """`x = Py_CLEAR(x)` or `x = Py_XSETREF(x, new)`, which drop what `x` held."""
+    match value:
+        case ast.Call(ast.Name(id="Py_CLEAR" | "Py_XSETREF"), [old, *_]):
+            return ast.unparse(old) == ast.unparse(target)
+    return False

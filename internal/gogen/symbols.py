@@ -8,15 +8,18 @@ from attrs import frozen
 
 from internal.gogen.types import Type
 from internal.mirror import Source
+from internal.mirror.ownership import Ownership, ownership
 from internal.mirror.syntax import defined_name, documented
+
+OPTIONAL_PATHS = ("objects/runtime/references.py", "objects/runtime/optional.py")
 
 
 class Role(Enum):
     FUNCTION = auto()
     TYPE_TEST = auto()
     """A function that returns `TypeIs`. Its Go is made from that alone."""
-    ALLOCATION = auto()
-    """A function that is given a class, and gives a new object of it."""
+    OPTIONAL = auto()
+    """A function that a port need not supply, such as `Py_INCREF`. Its Go is written by hand."""
     CLASS = auto()
     MEMBER = auto()
     """Of an enum."""
@@ -49,7 +52,18 @@ class Symbol:
 
     @property
     def type_parameters(self) -> list[str]:
-        return [parameter.name for parameter in getattr(self.node, "type_params", ())]
+        """Those that Go needs. One that has a bound is simply that type."""
+        return [p.name for p in getattr(self.node, "type_params", ()) if not p.bound]
+
+    @property
+    def bounds(self) -> dict[str, ast.expr]:
+        return {p.name: p.bound for p in getattr(self.node, "type_params", ()) if p.bound}
+
+    @property
+    def ownership(self) -> Ownership:
+        return (
+            ownership(self.node) if isinstance(self.node, ast.FunctionDef) else Ownership((), None)
+        )
 
 
 @frozen
@@ -74,10 +88,8 @@ def definitions(source: Source) -> Iterator[Symbol]:
         match node:
             case ast.FunctionDef(returns=ast.Subscript(ast.Name(id="TypeIs"))):
                 yield Symbol(name, Role.TYPE_TEST, source, node, doc)
-            case ast.FunctionDef(
-                args=ast.arguments(args=[ast.arg(annotation=ast.Subscript(ast.Name(id="type")))])
-            ):
-                yield Symbol(name, Role.ALLOCATION, source, node, doc)
+            case ast.FunctionDef() | ast.Assign() if source.path in OPTIONAL_PATHS:
+                yield Symbol(name, Role.OPTIONAL, source, node, doc)
             case ast.FunctionDef():
                 yield Symbol(name, Role.FUNCTION, source, node, doc)
             case ast.ClassDef():

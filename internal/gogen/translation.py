@@ -9,10 +9,11 @@ from functools import cache, cached_property
 from attrs import frozen
 
 from internal.gogen.declarations import file_lines
+from internal.gogen.kinds import kind_lines
 from internal.gogen.layout import Line, block, line, render, separated
 from internal.gogen.program import Program, read_program
 from internal.gogen.prose import Prose
-from internal.gogen.runtime import ABOUT, runtime_lines, type_test_lines
+from internal.gogen.runtime import ABOUT, runtime_lines
 from internal.mirror import PACKAGES, Source
 
 DEFAULT_MODULE = "genmirror"
@@ -89,7 +90,7 @@ class Translation:
         return tuple(map(self.file, self.sources))
 
     def runtime_files(self) -> Iterator[GoFile]:
-        yield self.go_file("objects/kinds.go", type_test_lines(self.program))
+        yield self.go_file("objects/kinds.go", kind_lines(self.program))
         for package in PACKAGES:
             lines = runtime_lines(self.program, self.prose, package)
             about = self.prose.paragraphs(ABOUT.format(package=package))

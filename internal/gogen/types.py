@@ -14,6 +14,8 @@ class Kind(Enum):
     ERROR = auto()
     STRUCT = auto()
     """Always held by a pointer. The parts are its type arguments."""
+    CLASS = auto()
+    """One of the classes that share a struct, as a value."""
     ENUM = auto()
     PROTOCOL = auto()
     SLICE = auto()

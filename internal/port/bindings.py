@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from internal.gogen import names
+from internal.gogen.kinds import shared_slots
 from internal.gogen.layout import Line, block, indented, line, separated
 from internal.gogen.program import Program
 from internal.gogen.symbols import Role, Symbol
@@ -25,6 +26,7 @@ class Bindings:
         self.program = program
         self.functions = [f for f in program.having(Role.FUNCTION) if not f.is_runtime]
         self.structs = [struct for struct in program.structs if program.base(struct) is struct]
+        self.go_types = [*self.structs, *filter(program.needs_cast, program.structs)]
 
     def lines(self) -> list[Line]:
         members = self.program.having(Role.MEMBER)
@@ -83,11 +85,11 @@ class Bindings:
             label = f"[]string{{{kinds}}}[o.Kind]" if kinds else f'"{self.program.go_name(struct)}"'
             rows = (line(f'at("{field}", &o.{field}),') for field in fields)
             cases[f"*{self.name(struct)}"] = block(f"return {label}, []field{{", rows)
-        body = [*switch("o := o.(type)", cases), line("return describeOther(o)")]
+        body = [*switch("o := uncast(o).(type)", cases), line("return describeOther(o)")]
         return block("func describe(o any) (class string, fields []field) {", body)
 
     def is_nil(self) -> list[Line]:
-        nils = ", ".join(f"(*{self.name(struct)})(nil)" for struct in self.structs)
+        nils = ", ".join(f"(*{self.name(struct)})(nil)" for struct in self.go_types)
         body = [*switch("o", {f"nil, {nils}": [line("return true")]}), line("return false")]
         return block("func isNil(o any) bool {", body)
 
@@ -96,25 +98,26 @@ class Bindings:
         cases = {}
         for type in self.signatures():
             *parameters, result = type.parts
-            call = f"f({self.taken(parameters)})"
+            call = f"f({self.taken(parameters)}){'.AsObject()' * self.program.is_shared(result)}"
             body = [f"return pack({call})"] if result.values else [call, "return nil"]
             cases[self.program.spell(self.unaliased(type), PACKAGE)] = list(map(line, body))
         lines = [*switch("f := f.(type)", cases), line('panic("unknown signature")')]
         return block("func invoke(f any, values []any) []any {", lines)
 
     def signatures(self) -> Iterator[Type]:
-        objects = [
-            self.program.type_of(s) for s in self.structs if s in self.program.object_structs
-        ]
+        objects = list(filter(self.program.is_counted, map(self.program.type_of, self.go_types)))
         for function in self.functions:
             type = self.program.type_of(function)
             for argument in objects:
                 yield type.given(dict.fromkeys(function.type_parameters, argument))
+        for cls, function in shared_slots(self.program):
+            type = self.program.type_of(function)
+            yield evolve(type, parts=(Type(Kind.STRUCT, cls), *type.parts[1:]))
 
     def unaliased(self, type: Type) -> Type:
         """The same type, with one name for each struct."""
         if type.kind is Kind.STRUCT:
-            return self.program.type_of(self.program.base(self.program.symbols[type.name]))
+            return self.program.type_of(self.program.go_struct(type))
         return evolve(type, parts=tuple(map(self.unaliased, type.parts)))
 
     def taken(self, types: Iterable[Type]) -> str:

@@ -15,9 +15,13 @@ from itertools import product
 from typing import Any
 
 from objects.abstract import PyIter_Send
+from objects.async_gen_asend import async_gen_wrapped_val_dealloc
+from objects.coroutine import coro_wrapper_dealloc
 from objects.creation import _Py_MakeCoro
+from objects.frame import FRAME_OWNED_BY_THREAD, Frame
 from objects.runtime import NULL, _PyThreadState_GET
 from vm import GenClose, GenSendEx
+from vm.ceval import _PyEval_FrameClearAndPop
 
 # Any: this misuses its generators on purpose.
 
@@ -83,6 +87,23 @@ def call_from_c() -> None:
     GenClose(started(plain()))
     attempt(next, asynchronous().asend(1))
     KEPT.append(_Py_MakeCoro(plain, plain.__code__))
+
+
+def end_ordinary_frame() -> None:
+    """A port's eval loop also ends the frames of ordinary calls through the mirror."""
+    frame = Frame()
+    frame.owner, frame.frame_obj, frame.stack = FRAME_OWNED_BY_THREAD, NULL, []
+    frame.f_funcobj, frame.f_executable = plain, plain.__code__
+    _PyEval_FrameClearAndPop(_PyThreadState_GET(), frame)
+
+
+def free_wrappers() -> None:
+    """The host frees these two by itself, where a port calls their deallocators."""
+    wrapper: Any = coroutine().__await__()
+    agen = asynchronous()
+    wrapped: Any = PyIter_Send(agen, None)[1]
+    coro_wrapper_dealloc(wrapper)
+    async_gen_wrapped_val_dealloc(wrapped)
 
 
 def specialize() -> None:
@@ -226,6 +247,8 @@ def clear_running() -> Any:
 def main() -> None:
     sys.unraisablehook = lambda _: None
     call_from_c()
+    end_ordinary_frame()
+    free_wrappers()
     specialize()
     fail_in_tools()
     drop_unawaited()

@@ -41,7 +41,7 @@ class Recorded:
 
     @property
     def text(self) -> str:
-        heading = f"program\t{re.sub(r'\s', ' ', self.name)}\t{self.made}\n"
+        heading = f"version\t2\nprogram\t{re.sub(r'\s', ' ', self.name)}\t{self.made}\n"
         return heading + "".join(f"\n{''.join(map(step_text, call))}" for call in self.calls)
 
 

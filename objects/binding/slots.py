@@ -11,6 +11,7 @@ from internal.host.exceptions import reraise
 from internal.host.frames import is_called_from_c
 from internal.host.lifetime import LAST_REFERENCE, REFCOUNT
 from internal.host.thread import LIMIT, REMAINING, ROOM
+from objects.generator import gen_dealloc
 from objects.runtime import NULL, Result
 from objects.runtime.thread import threads
 from objects.structs import FRAME_CLEARED
@@ -102,7 +103,7 @@ def destructor[T](type_object: PyTypeObject[T]) -> Method:
     """
     dealloc, finalize = type_object.tp_dealloc, type_object.tp_finalize
     assert dealloc is not None and finalize is not None
-    is_generator = "gi_iframe" in type_object.tp_traverse
+    is_generator = dealloc is gen_dealloc
 
     def method(self: T, /) -> None:
         tstate = threads.current.tstate

@@ -2,7 +2,8 @@
 
 This list and `vm/runtime/` are what a port must supply. Each function has the name and meaning of
 CPython's, except that an error is returned where the C leaves it pending on the thread. The few
-with a lower-case name stand for something that the C does in place.
+with a lower-case name stand for something that the C does in place. The annotations `Stolen`, `New`
+and `Borrowed` say who owns each reference, here and in the mirror.
 
 Here they are written on top of the host, so there is no need to read them in order to port.
 """
@@ -48,16 +49,34 @@ from objects.runtime.kinds import (
     PyAsyncGen_CheckExact,
     PyCoro_CheckExact,
     PyGen_CheckExact,
-    PyObject_GC_New,
     _PyAsyncGenWrappedValue_CheckExact,
 )
 from objects.runtime.lifetime import PyObject_CallFinalizerFromDealloc, PyObject_ClearWeakRefs
+from objects.runtime.optional import renormalize_exception
+from objects.runtime.references import (
+    Py_CLEAR,
+    Py_INCREF,
+    Py_NewRef,
+    Py_VISIT,
+    Py_XINCREF,
+    Py_XNewRef,
+    Py_XSETREF,
+    PyExceptionInstance_Class,
+    PyObject_GC_Del,
+    PyObject_GC_New,
+    Visitor,
+    _PyFrame_Traverse,
+    _PyThreadState_PopFrame,
+    link_frame_object,
+)
 from objects.runtime.reporting import PyErr_FormatUnraisable, _PyErr_WarnFormat, get_warnings_attr
 from objects.runtime.thread import ThreadBase, _PyEval_NoToolsForUnwind, _PyThreadState_GET
 from objects.runtime.values import (
     NO_FRAME,
     NULL,
+    Borrowed,
     Error,
+    New,
     OrNull,
     PyCodeObject,
     PyExc_BaseException,
@@ -74,14 +93,17 @@ from objects.runtime.values import (
     PyType_Type,
     PyUnicode_Type,
     Result,
+    Stolen,
     struct,
 )
 
 __all__ = [
     "NO_FRAME",
     "NULL",
+    "Borrowed",
     "Error",
     "FrameBase",
+    "New",
     "OrNull",
     "PyAsyncGen_CheckExact",
     "PyCodeObject",
@@ -102,6 +124,7 @@ __all__ = [
     "PyExc_StopIteration",
     "PyExc_TypeError",
     "PyExc_ValueError",
+    "PyExceptionInstance_Class",
     "PyException_GetTraceback",
     "PyFunctionObject",
     "PyGen_CheckExact",
@@ -110,6 +133,7 @@ __all__ = [
     "PyObject_CallFunctionObjArgs",
     "PyObject_CallMethodOneArg",
     "PyObject_ClearWeakRefs",
+    "PyObject_GC_Del",
     "PyObject_GC_New",
     "PyObject_GetOptionalAttr",
     "PyObject_TypeCheck",
@@ -121,8 +145,17 @@ __all__ = [
     "PyType_Type",
     "PyUnicode_FromFormat",
     "PyUnicode_Type",
+    "Py_CLEAR",
+    "Py_INCREF",
+    "Py_NewRef",
+    "Py_VISIT",
+    "Py_XINCREF",
+    "Py_XNewRef",
+    "Py_XSETREF",
     "Result",
+    "Stolen",
     "ThreadBase",
+    "Visitor",
     "_PyAsyncGenWrappedValue_CheckExact",
     "_PyErr_FormatFromCause",
     "_PyErr_SetObject",
@@ -132,12 +165,16 @@ __all__ = [
     "_PyFrame_GetFrameObject",
     "_PyFrame_NumSlotsForCodeObject",
     "_PyFrame_StackPeek",
+    "_PyFrame_Traverse",
     "_PyThreadState_GET",
+    "_PyThreadState_PopFrame",
     "_Py_GetBaseCodeUnit",
     "call_slot",
     "get_frame_info",
     "get_warnings_attr",
     "has_slot",
+    "link_frame_object",
+    "renormalize_exception",
     "steal",
     "struct",
     "take_ownership",

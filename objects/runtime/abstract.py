@@ -8,7 +8,7 @@ from typing import Any
 from internal.host import natives
 from internal.host.typeslots import bind, is_instance, lookup, type_name
 from objects.runtime.thread import call_out, threads
-from objects.runtime.values import NULL, Error, Result
+from objects.runtime.values import NULL, Error, New, Result, Stolen
 
 _SPECIAL_METHODS = {
     "am_await": "__await__",
@@ -43,7 +43,7 @@ def PyObject_GetOptionalAttr(o: object, name: str) -> Result:
 
 
 def has_slot(o: object, slot: str) -> bool:
-    """Whether an object's type has `am_await`, `am_aiter`, `am_anext` or `tp_iternext`."""
+    """Whether an object's type has a slot, which is named by one of the constants."""
     cls = type(o)
     if type(cls) is type and cls in OWN_SLOTS:
         return slot in OWN_SLOTS[cls]
@@ -122,13 +122,13 @@ def fill_in(format: str, args: tuple[object, ...]) -> str:
     return "".join(parts)
 
 
-def PyLong_FromLong(value: int) -> object:
+def PyLong_FromLong(value: int) -> New[object]:
     """An int."""
     return value
 
 
-def PyTuple_Pack(*items: object) -> object:
-    """A tuple."""
+def PyTuple_Pack(*items: Stolen[object]) -> New[object]:
+    """A tuple, filled as the C fills one with PyTuple_SET_ITEM."""
     return items
 
 

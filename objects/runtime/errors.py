@@ -13,7 +13,7 @@ from internal.host.exceptions import (
     stop_iteration_value,
 )
 from objects.runtime.thread import call_out
-from objects.runtime.values import NULL
+from objects.runtime.values import NULL, Borrowed, New, Stolen
 
 # Any: the C casts an object that it has checked, and so does the mirror.
 type Checked = Any
@@ -38,8 +38,13 @@ def _new_error(kind: Checked, *args: str) -> BaseException:
     return err
 
 
-def _PyErr_FormatFromCause(kind: object, message: str, cause: BaseException) -> BaseException:
-    """A new error, whose `__cause__` and `__context__` are both `cause`."""
+def _PyErr_FormatFromCause(
+    kind: object, message: str, cause: Stolen[BaseException]
+) -> BaseException:
+    """A new error, whose `__cause__` and `__context__` are both `cause`.
+
+    As with `raise ... from`, its `__suppress_context__` is set.
+    """
     err = _new_error(kind, message)
     err.__cause__ = err.__context__ = cause
     return err
@@ -53,7 +58,7 @@ def _PyErr_SetObject(exc: BaseException, handled: BaseException) -> None:
     chain(exc, handled)
 
 
-def PyErr_Restore(exc: object, tb: object) -> BaseException:
+def PyErr_Restore(exc: Stolen[object], tb: Stolen[object]) -> BaseException:
     """The error that raises an exception object. If `tb` is a traceback, it replaces its own.
 
     This is no new `raise`. Neither this nor the eval loop that gets the error sets its context.
@@ -64,8 +69,11 @@ def PyErr_Restore(exc: object, tb: object) -> BaseException:
     return err  # type: ignore[no-any-return]
 
 
-def PyErr_GetRaisedException(err: BaseException) -> object:
-    """The exception object that an error raises, which is the same one each time."""
+def PyErr_GetRaisedException(err: BaseException) -> Borrowed[object]:
+    """The exception object that an error raises, which is the same one each time.
+
+    Unlike the C's, this only looks: the caller still holds the error.
+    """
     return err
 
 
@@ -74,7 +82,9 @@ def PyErr_GivenExceptionMatches(given: object, exc: object) -> bool:
     return exception_matches(given, exc)
 
 
-def PyErr_NormalizeException(typ: object, val: object, tb: object) -> tuple[object, object]:
+def PyErr_NormalizeException(
+    typ: object, val: Stolen[object], tb: Stolen[object]
+) -> tuple[New[object], New[object]]:
     """The exception that a class and a value stand for, and its traceback.
 
     `val` is an instance already, or NULL, None, a tuple of arguments or a single one. If the class
@@ -86,13 +96,13 @@ def PyErr_NormalizeException(typ: object, val: object, tb: object) -> tuple[obje
     return err, get_traceback(err) or tb
 
 
-def PyException_GetTraceback(exc: object) -> object:
+def PyException_GetTraceback(exc: object) -> New[object]:
     """An exception's traceback, or NULL."""
     err: Checked = exc
     return get_traceback(err) or NULL
 
 
-def PyStopIteration_New(value: object) -> object:
+def PyStopIteration_New(value: object) -> New[object]:
     """`StopIteration(value)`."""
     try:
         return StopIteration(value)
@@ -100,7 +110,7 @@ def PyStopIteration_New(value: object) -> object:
         return interruption
 
 
-def PyStopIteration_Value(exc: object) -> object:
+def PyStopIteration_Value(exc: object) -> Borrowed[object]:
     """The `value` field of a StopIteration, or None. A subclass cannot override it."""
     err: Checked = exc
     return stop_iteration_value(err)

@@ -6,7 +6,7 @@ from internal.host import frames
 from internal.host.frames import HostFrame, Layout
 from internal.host.reporting import visible_frame
 from internal.host.routing import slot_count
-from objects.runtime.values import NULL, PyCodeObject, struct
+from objects.runtime.values import NULL, Borrowed, New, PyCodeObject, struct
 
 if TYPE_CHECKING:
     from objects.frame import Frame
@@ -34,7 +34,7 @@ class FrameBase(HostFrame):
         return program.code_unit(index)
 
 
-def _PyFrame_StackPeek(frame: Frame) -> object:
+def _PyFrame_StackPeek(frame: Frame) -> Borrowed[object]:
     """The value on top of a frame's stack.
 
     In a frame that is suspended in a `yield from` or an `await`, that must be the delegate.
@@ -55,11 +55,11 @@ def _PyFrame_NumSlotsForCodeObject(code: PyCodeObject) -> int:
     return slot_count(code)  # type: ignore[arg-type]  # it is one of the host's
 
 
-def _PyFrame_GetFrameObject(frame: Frame) -> object:
+def _PyFrame_GetFrameObject(frame: Frame) -> Borrowed[object]:
     """`frame.frame_obj`, which this makes and sets if it is NULL.
 
-    For `f_generator` and `clear()`, a frame object needs its own way to its generator, since a
-    suspended frame has none. That link should be weak.
+    A running frame knows its generator. For any other, the mirror then passes the generator to
+    `link_frame_object`.
     """
     return frame_object(frame)
 
@@ -75,7 +75,8 @@ def frame_object(frame: Frame) -> object:
 def take_ownership(frame: Frame) -> bool:
     """Move a finished frame's contents to `frame.frame_obj`, if anything else holds that.
 
-    It gives True if it has moved them. A port that cannot tell may always do so.
+    It gives True if it has moved them. A port that cannot tell may always do so. The function, the
+    variables and the stack move with their references. The code gets a new one.
     """
     if frame.link:
         frames.unlink(frame)
@@ -99,7 +100,7 @@ def _PyFrame_ClearLocals(frame: Frame) -> None:
     frame.fast = ()
 
 
-def get_frame_info(depth: int) -> object:
+def get_frame_info(depth: int) -> New[object]:
     """`(file, line, function)` for a frame of the thread's stack, or NULL if it is not so deep.
 
     At depth 0 is the caller of the function whose coroutine is being made. This is called only

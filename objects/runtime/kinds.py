@@ -1,27 +1,17 @@
-"""Making an object of the mirror's, and asking its type. The translator writes these in Go."""
+"""Asking the type of an object of the mirror's. The translator writes these in Go."""
 
-from typing import TYPE_CHECKING, Any, TypeIs
-
-from internal.host.memory import Subscript, uninterrupted
+from typing import TYPE_CHECKING, TypeIs, cast
 
 if TYPE_CHECKING:
     from objects.structs import AsyncGenerator, AsyncGenWrappedValue, Coroutine, Generator
 
 # The mirror imports this module, so `objects/binding/` passes its classes to `set_classes`.
-_generator = _iterable_coroutine = _coroutine = _async_generator = _wrapped_value = object
-
-_NEW: Subscript[type, Any] = uninterrupted(object.__new__)
+_generator = _iterable_coroutine = _coroutine = _async_generator = _wrapped_value = cast(type, None)
 
 
 def set_classes(*classes: type) -> None:
     global _generator, _iterable_coroutine, _coroutine, _async_generator, _wrapped_value
     _generator, _iterable_coroutine, _coroutine, _async_generator, _wrapped_value = classes
-
-
-def PyObject_GC_New[T](cls: type[T]) -> T:
-    """An object whose fields are still to be set. A program that calls the class is refused."""
-    made: T = _NEW[cls]
-    return made
 
 
 def PyGen_CheckExact(o: object) -> TypeIs[Generator]:

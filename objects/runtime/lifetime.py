@@ -18,6 +18,9 @@ def PyObject_ClearWeakRefs(o: object) -> None:
 def PyObject_CallFinalizerFromDealloc(o: object) -> bool:
     """Call the `tp_finalize` of an object's type, and say whether that left it alive.
 
+    A finalizer runs once in an object's life: if the collector or an earlier call has run it, this
+    gives False at once. While it runs, the object has a reference again.
+
     Only a type's `tp_dealloc` calls this, so a port that never calls that can do without it.
     """
     return resurrects(FINALIZERS[type(o)], o)

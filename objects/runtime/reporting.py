@@ -5,10 +5,10 @@ from _warnings import warn
 from internal.host.reporting import warnings_attribute, write_unraisable
 from objects.runtime.abstract import fill_in
 from objects.runtime.thread import call_out
-from objects.runtime.values import NULL, Error, Result
+from objects.runtime.values import NULL, Error, Result, Stolen
 
 
-def PyErr_FormatUnraisable(err: BaseException, format: str, o: object) -> None:
+def PyErr_FormatUnraisable(err: Stolen[BaseException], format: str, o: object) -> None:
     """Give an error to `sys.unraisablehook`, with a message as `PyUnicode_FromFormat` makes it."""
     message, _ = call_out(fill_in, format, (o,))
     call_out(write_unraisable, err, message)

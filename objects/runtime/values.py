@@ -10,10 +10,17 @@ from internal.host.null import NULL as NULL
 if TYPE_CHECKING:
     from objects.frame import Frame
 
+type Stolen[T] = T
+"""Marks a parameter whose reference the function takes over. Every other one is borrowed."""
+type New[T] = T
+"""Marks a result whose reference the caller must pass on or drop."""
+type Borrowed[T] = T
+"""Marks a result whose reference stays with something else."""
+
 type Error = BaseException | None
 """An exception on its way out, or None."""
 
-type Result = tuple[object, Error]
+type Result = tuple[New[object], Error]
 """A value, or None and an error. Where it says so, a function may give NULL and no error."""
 
 type OrNull = object

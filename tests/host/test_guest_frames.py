@@ -124,7 +124,12 @@ def test_the_collector_follows_each_field_that_traverse_names(type_object):
     samples = made["g"], coroutine, agen, coroutine.__await__(), agen.asend([]), agen.athrow([])
     (sample,) = [o for o in (*samples, wrapped) if type(o).__name__ == type_object.tp_name]
     edges = set(map(id, gc.get_referents(sample)))
-    assert type_object.tp_traverse
-    assert {id(getattr(sample, field)) for field in type_object.tp_traverse} <= edges
+    for inner in filter(
+        None, (getattr(sample, name, None) for name in ("gi_iframe", "gi_exc_state"))
+    ):
+        edges |= set(map(id, gc.get_referents(inner, *gc.get_referents(inner))))
+    visited = []
+    type_object.tp_traverse(sample, lambda o: visited.append(id(o)))
+    assert visited and set(visited) <= edges
     del made, coroutine, agen, samples, sample
     gc.collect(1)

@@ -10,6 +10,7 @@ import objects.runtime
 import vm.runtime
 from internal.host.hiding import hide_code
 from internal.mirror import load_mirror
+from internal.port import rare_paths
 from tests.mirror.differential.harness import observe
 from tests.mirror.differential.kinds import KINDS, advance, awaitables, define, operations
 from tests.mirror.differential.language import SECTIONS, programs
@@ -44,6 +45,7 @@ def outcomes(monkeypatch):
             note = f"note('{function.path}:{found.line}', bool({found.expression}))"
             lines[found.line] = lines[found.line].partition("#")[0] + note
         source = "\n" * (function.start - 1) + "\n".join(lines.values())
+        source = source.replace("steal(", "(")  # An invariant may look at what was handed on.
         constants = compile(source, module.__file__, "exec").co_consts
         codes = [constant for constant in constants if type(constant) is CodeType]
         (code,) = [code for code in codes if code.co_name == function.name]
@@ -65,6 +67,7 @@ def test_every_invariant_is_reached_and_holds(outcomes):
                 for use in uses:
                     steps = ["a = None; g = f()", *[advance(kind)] * advances, use]
                     observe(define(kind, body), steps, mirrored=True)
+    rare_paths.end_ordinary_frame()
     objects.PyIter_Send(iter("a"), None)
 
     mirror = load_mirror().functions

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from internal.host.exceptions import add_traceback
 from internal.host.thread import LIMIT, handle_pending
-from objects.runtime import Error, PyErr_SetString, Result
+from objects.runtime import Error, New, PyErr_SetString, Result, Stolen
 
 if TYPE_CHECKING:
     from objects.frame import Frame, ThreadState
@@ -24,7 +24,7 @@ class _Interpreter:
 interpreter = _Interpreter()
 
 
-def _PyEval_EvalFrame(tstate: ThreadState, frame: Frame, throwflag: Error) -> Result:
+def _PyEval_EvalFrame(tstate: ThreadState, frame: Frame, throwflag: Stolen[Error]) -> Result:
     """Run a frame until it yields, returns or fails, and give the value or the error.
 
     What was sent is on top of the stack, even in a frame that has not started. With `throwflag`,
@@ -37,12 +37,12 @@ def _PyEval_EvalFrame(tstate: ThreadState, frame: Frame, throwflag: Error) -> Re
     return interpreter.run(tstate, frame, throwflag)
 
 
-def _PyFrame_StackPush(frame: Frame, value: object) -> None:
+def _PyFrame_StackPush(frame: Frame, value: Stolen[object]) -> None:
     """Push a value on a frame's stack."""
     frame.stack.append(value)
 
 
-def _PyFrame_StackPop(frame: Frame) -> object:
+def _PyFrame_StackPop(frame: Frame) -> New[object]:
     """Take the value on top of a frame's stack."""
     # Not `pop()`: the host looks for signals, and switches threads, after a call to C.
     value = frame.stack[-1]
@@ -75,7 +75,9 @@ def PyTraceBack_Here(frame: Frame, err: BaseException) -> None:
     add_traceback(err, frame.frame_obj, 2 * frame.instr_ptr, instruction.line)
 
 
-def do_monitor_exc(frame: Frame, instr: int, event: int, err: BaseException) -> BaseException:
+def do_monitor_exc(
+    frame: Frame, instr: int, event: int, err: Stolen[BaseException]
+) -> BaseException:
     """Tell the tools that watch this event (PEP 669). Gives `err`, or the error of one that fails.
 
     A port with no such tools gives `err`.

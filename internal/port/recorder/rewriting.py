@@ -160,10 +160,10 @@ class Rewriter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.expr:
         callee, place = self.callee(node), self.place(node)
         node.args = [self.visit(argument) for argument in node.args]
-        if callee is None or callee.role is Role.TYPE_TEST:
-            return node
-        if callee.role in (Role.CLASS, Role.ALLOCATION):
+        if callee and (callee.role is Role.CLASS or callee.name == "PyObject_GC_New"):
             return hook("made", node)
+        if callee is None or callee.role in (Role.TYPE_TEST, Role.OPTIONAL):
+            return node
         held = hook("holding", ast.Name(HELD), self.variables)
         if not callee.is_runtime:
             call = hook("at", ast.Name(CALL), place)

@@ -11,6 +11,17 @@ from internal.xref.checking.account import Fate, Item
 BRANCH = re.compile(r"^\s*(if|elif|while)\b", re.MULTILINE)
 COMMENT = re.compile(r"(^|\s)# .*")
 
+TAKES = r"\bPy_X?(INCREF|NewRef)\("
+DROPS = r"(?m)^\s*(del |_PyFrame_StackPop\()|\bPy_(CLEAR|XSETREF)\("
+COUNTING = {
+    **dict.fromkeys(("Py_INCREF", "Py_XINCREF", "Py_NewRef", "Py_XNewRef", "_Py_XNewRef"), TAKES),
+    **dict.fromkeys(("PyStackRef_FromPyObjectNew", "PyStackRef_AsPyObjectNew"), TAKES),
+    **dict.fromkeys(("Py_DECREF", "Py_XDECREF", "Py_CLEAR", "Py_SETREF", "Py_XSETREF"), DROPS),
+    **dict.fromkeys(("PyStackRef_CLOSE", "PyStackRef_XCLOSE", "PyStackRef_CLEAR"), DROPS),
+    **dict.fromkeys(("DECREF_INPUTS", "PyErr_Clear", "_PyErr_ClearExcState"), DROPS),
+}
+"""The C's ways to take or drop a reference, each with a pattern for the mirror's."""
+
 
 def check_agreement(table: Table, statements: Sequence[Item]) -> Iterator[Problem]:
     """A branch is mirrored by a branch, and the names that the two sides share are on both."""
@@ -40,19 +51,19 @@ def check_agreement(table: Table, statements: Sequence[Item]) -> Iterator[Proble
 
 
 def shared_names(table: Table) -> dict[str, str]:
-    """The C's functions, tables, constants and exceptions, each with a pattern for its mirror.
+    """The C's functions, tables, constants, exceptions and counting, with a pattern for each.
 
     Types and labels are left out: Python has classes and `return` where the C names those.
     """
     exceptions = (n for f in table.index.files.values() for n in f.mentions if "PyExc_" in n)
-    shared = {name: name.removeprefix("PyExc_") for name in exceptions}
+    shared = COUNTING | {name: name.removeprefix("PyExc_") for name in exceptions}
     for entry in (entry for entry in table.entries if entry.mirrors):
         symbol, cited = entry.symbol, entry.mirrors[0]
         if symbol.kind is Kind.TYPE:
             values = (anchor.name for anchor in cited.anchors if anchor.name)
             shared |= {name: rf"\b{name}\b" for name in values if name.isupper()}
         elif symbol.kind is not Kind.OP and not symbol.name.endswith("_Type"):
-            shared[symbol.name] = rf"\b{cited.name}\b"
+            shared[symbol.name] = rf"\b(OP_)?{cited.name}\b"
     return shared
 
 

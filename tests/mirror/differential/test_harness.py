@@ -28,7 +28,7 @@ FAULTS = {
     ),
     "a type": (generator, "PyErr_SetNone", lambda _: EOFError(), ["g.send(None)"]),
     "a message": (eval_gen, "NON_INIT_CORO_MSG", "wrong", ["c().send(1)"]),
-    "a context": (eval_gen, "_PyErr_ChainStackItem", lambda *_: None, ["g.throw(KeyError)"]),
+    "a context": (eval_gen, "_PyErr_ChainStackItem", lambda _, exc: exc, ["g.throw(KeyError)"]),
     "a warning": (generator, "_PyErr_WarnUnawaitedCoroutine", lambda *_: None, ["c()"]),
 }
 

@@ -107,6 +107,7 @@ func (objectsHost) FrameStackPeek(frame *objects.Frame) objects.Object {
 
 func (vmHost) FrameStackPush(frame *objects.Frame, value objects.Object) { frameOf(frame).push(value) }
 func (vmHost) FrameStackPop(frame *objects.Frame) objects.Object         { return frameOf(frame).pop() }
+func (vmHost) StackLevel(frame *objects.Frame) int                       { return len(frameOf(frame).stack) }
 func (vmHost) DoMonitorExc(_ *objects.Frame, _, _ int, err error) error  { return err }
 
 var depth, recursionLimit = 0, 1000

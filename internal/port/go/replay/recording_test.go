@@ -10,6 +10,7 @@ import (
 // A recording is a text file. Each line is a verb and some words, separated by
 // tabs, and may end with a line of the C.
 //
+//	version  2                   the format of the lines below; without this, it is 1
 //	program  NAME CALLS          the calls below, of CALLS in all, are this program's
 //	call     FUNCTION ARGUMENTS  the interpreter calls the translated code
 //	given    OBJECT FIELD VALUE  what a field holds when the code next gets control
@@ -41,12 +42,17 @@ func readRecording(path string) ([]*program, error) {
 	}
 	var programs []*program
 	var current *program
+	version := "1"
 	for i, line := range strings.Split(string(text), "\n") {
 		line, cLine, _ := strings.Cut(strings.TrimSuffix(line, "\r"), "\t// ")
 		words := strings.Split(line, "\t")
 		s := step{words[0], words[1:], cLine, fmt.Sprintf("%s:%d", path, i+1)}
 		switch {
 		case line == "":
+		case s.verb == "version" && len(s.words) == 1:
+			if version = s.words[0]; version != "2" {
+				return nil, fmt.Errorf("%s: a later genmirror made this recording", s.origin)
+			}
 		case s.verb == "program" && len(s.words) == 2:
 			current = &program{name: s.words[0]}
 			current.made, _ = strconv.Atoi(s.words[1])
@@ -56,11 +62,25 @@ func readRecording(path string) ([]*program, error) {
 		case current != nil && len(current.calls) > 0:
 			last := &current.calls[len(current.calls)-1]
 			*last = append(*last, s)
+			if version == "1" {
+				*last = append(*last, impliedByVersion1(s)...)
+			}
 		default:
 			return nil, fmt.Errorf("%s: this is not a recording", s.origin)
 		}
 	}
 	return programs, nil
+}
+
+// impliedByVersion1 returns the steps that version 1 left out after this one.
+// Its code took every frame for a generator's, and did not ask for the owner.
+func impliedByVersion1(s step) []step {
+	isField := (s.verb == "given" || s.verb == "sets") && len(s.words) == 3
+	if !isField || s.words[1] != "Generator" {
+		return nil
+	}
+	s.verb, s.words = "given", []string{s.words[0], "Owner", "FrameOwnedByGenerator"}
+	return []step{s}
 }
 
 // String describes a step that the code takes.

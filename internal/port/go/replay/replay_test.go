@@ -9,12 +9,17 @@ package replay
 import (
 	"path/filepath"
 	"testing"
+
+	"genmirror/objects"
 )
 
 // maxFailures is how many failures of one program are shown.
 const maxFailures = 3
 
 func TestReplay(t *testing.T) {
+	if objects.ChecksInvariants {
+		t.Skip("the invariants read fields and call the runtime, and recordings have none of that")
+	}
 	paths, _ := filepath.Glob("testdata/*.txt")
 	made, distinct := 0, 0
 	for _, path := range paths {

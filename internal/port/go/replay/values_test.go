@@ -51,18 +51,38 @@ type field struct {
 }
 
 func at[T any](name string, place *T) field {
-	get := func() any { return *place }
+	get := func() any {
+		if gen, ok := any(place).(**objects.GenObject); ok && *gen != nil {
+			return (*gen).AsObject()
+		}
+		return *place
+	}
 	set := func(v any) (ok bool) {
-		*place, ok = v.(T)
+		*place, ok = cast[T](v)
 		return ok
 	}
 	return field{name, get, set}
 }
 
+// uncast makes a GenObject of a coroutine or an async generator.
+func uncast(v any) any {
+	if gen := objects.GenCast(v); gen != nil {
+		return gen
+	}
+	return v
+}
+
+func cast[T any](v any) (value T, ok bool) {
+	if value, ok = v.(T); !ok {
+		value, ok = uncast(v).(T)
+	}
+	return value, ok
+}
+
 // as returns one of the values as a T, or the zero T if it is nil or missing.
 func as[T any](values []any, i int) (value T) {
 	if i < len(values) {
-		value, _ = values[i].(T)
+		value, _ = cast[T](values[i])
 	}
 	return value
 }

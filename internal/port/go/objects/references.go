@@ -1,0 +1,182 @@
+// This file has all that the translated code does to manage memory. As written,
+// nothing is counted, and Go's collector frees the objects. A port that counts
+// references either sets Memory, or puts its own bodies in the first part.
+//
+// None, True and False are immortal, as in CPython. They are returned and pushed
+// with no Incref, so Decref must never free them.
+
+package objects
+
+// A Visitor is shown each reference that an object holds, and never nil.
+type Visitor = func(Object)
+
+// A MemoryManager counts references. Each method is the body of the function
+// below that names it, and is never given nil.
+type MemoryManager interface {
+	Incref(o Object)
+	Decref(o Object)
+	New(like Object) Object
+	Free(o Object)
+	ClassOf(exc Object) Object
+	TraverseFrame(frame *Frame, visit Visitor)
+	PopFrame(tstate *ThreadState, frame *Frame)
+	LinkFrameObject(frameObj Object, gen *GenObject)
+}
+
+// Memory is nil in a port that counts nothing.
+var Memory MemoryManager
+
+// Incref takes a reference to o, unless o is nil.
+func Incref(o Object) {
+	if Memory != nil && o != nil {
+		Memory.Incref(o)
+	}
+}
+
+// Decref drops a reference to o, unless o is nil. Dropping the last one must
+// call the Dealloc of its type.
+func Decref(o Object) {
+	if Memory != nil && o != nil {
+		Memory.Decref(o)
+	}
+}
+
+// ErrClear drops an error, which is one reference to its exception, unless it
+// is nil.
+func ErrClear(err error) {
+	if Memory != nil && err != nil {
+		Memory.Decref(ErrGetRaisedException(err))
+	}
+}
+
+// ObjectGCNew returns a new reference to an object whose fields are still to be
+// set. Memory.New is given a nil pointer of the type that is wanted. A GenObject
+// from a free list may keep its ExcState, which is then used again.
+func ObjectGCNew[T any, P interface {
+	*T
+	Object
+}]() P {
+	if Memory != nil {
+		return Memory.New(P(nil)).(P)
+	}
+	return new(T)
+}
+
+// ObjectGCDel frees an object that has dropped all that it held. A GenObject
+// still has its Iframe, which is to be freed with it.
+func ObjectGCDel(o Object) {
+	if Memory != nil {
+		Memory.Free(o)
+	}
+}
+
+// ExceptionInstanceClass returns a borrowed reference to an exception's class.
+// The translated code only counts it, so it may be nil.
+func ExceptionInstanceClass(exc Object) Object {
+	if Memory != nil {
+		return Memory.ClassOf(exc)
+	}
+	return nil
+}
+
+// FrameTraverse visits a frame's frame object, function and code, and then its
+// variables and its stack.
+func FrameTraverse(frame *Frame, visit Visitor) {
+	if Memory != nil {
+		Memory.TraverseFrame(frame, visit)
+	}
+}
+
+// ThreadStatePopFrame frees an ordinary call's frame, which has been cleared.
+func ThreadStatePopFrame(tstate *ThreadState, frame *Frame) {
+	if Memory != nil {
+		Memory.PopFrame(tstate, frame)
+	}
+}
+
+// LinkFrameObject tells what FrameGetFrameObject has just returned which
+// generator it belongs to, for f_generator and clear(). It borrows both, and the
+// link must not keep the generator alive.
+func LinkFrameObject(frameObj Object, gen *GenObject) {
+	if Memory != nil {
+		Memory.LinkFrameObject(frameObj, gen)
+	}
+}
+
+// The rest is written in terms of the functions above.
+
+// A reference is a field's type: an Object, or a pointer to one kind of object.
+type reference interface {
+	comparable
+	Object
+}
+
+// NewRef takes a reference to o, and returns it. o may be a nil Object.
+func NewRef[T Object](o T) T {
+	Incref(o)
+	return o
+}
+
+// NewRefItems takes a reference to each item of a slice that stands for a tuple.
+func NewRefItems(items []Object) []Object {
+	for _, item := range items {
+		Incref(item)
+	}
+	return items
+}
+
+// SetRef steals o, stores it, and only then drops what was there, since dropping
+// can run code that reads the place.
+func SetRef[T reference](place *T, o T) {
+	var null T
+	old := *place
+	*place = o
+	if old != null {
+		Decref(old)
+	}
+}
+
+// Clear sets a field to nil, and then drops what it held.
+func Clear[T reference](place *T) {
+	var null T
+	SetRef(place, null)
+}
+
+// ClearError is Clear for an error.
+func ClearError(place *error) {
+	old := *place
+	*place = nil
+	ErrClear(old)
+}
+
+// ClearItems is Clear for a slice that stands for a tuple, which drops its last
+// item first.
+func ClearItems(place *[]Object) {
+	old := *place
+	*place = nil
+	for i := len(old) - 1; i >= 0; i-- {
+		Decref(old[i])
+	}
+}
+
+// Visit shows a Visitor one reference, unless it is nil.
+func Visit[T reference](o T, visit Visitor) {
+	var null T
+	if o != null {
+		visit(o)
+	}
+}
+
+// VisitError is Visit for an error.
+func VisitError(err error, visit Visitor) {
+	if err != nil {
+		visit(ErrGetRaisedException(err))
+	}
+}
+
+// VisitItems is Visit for a slice that stands for a tuple.
+func VisitItems(items []Object, visit Visitor) {
+	for _, item := range items {
+		visit(item)
+	}
+}
