@@ -78,8 +78,8 @@ class Body:
             case ast.Assign([target], ast.Call(args=[_] | [_, ast.Name(id="NULL")])):
                 return self.cleared(target)
             case ast.Assign([target], ast.Call(args=[_, new])):
-                place, function = self.go.value(target), in_objects("SetRef", self.go.package)
-                return f"{function}(&{place.go}, {self.go.convert(new, place.type, 2)})"
+                old, function = self.go.value(target), in_objects("SetRef", self.go.package)
+                return f"{function}(&{old.go}, {self.go.convert(new, old.type, 2)})"
             case ast.Expr(ast.Call(ast.Attribute(ast.Name() as holder, "append"), [item])):
                 items = self.go.value(holder)
                 added = self.go.convert(item, items.type.parts[0], 2)

@@ -37,7 +37,7 @@ Py_XINCREF = Py_INCREF
 Py_XNewRef = Py_NewRef
 
 
-def Py_CLEAR(o: Stolen[object]) -> None:
+def Py_CLEAR(o: Stolen[object]) -> Any:  # Any: None, which mypy will not let a caller assign
     """Drop a field's reference and leave it empty. Write `x.field = Py_CLEAR(x.field)`."""
 
 
