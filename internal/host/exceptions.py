@@ -23,6 +23,7 @@ pop_handled: Callable[[BaseException | None], None] = borrow(1, "POP_EXCEPT", "L
 reraise: Callable[[BaseException], NoReturn] = borrow(1, "RERAISE")
 """Raise an exception as it is. A `raise` statement would overwrite its `__context__`."""
 
+_NORMALIZE_LIMIT = 32  # as in Python/errors.c
 _TRACEBACK = vars(BaseException)["__traceback__"]
 _TRACEBACK_OF = uninterrupted(_TRACEBACK.__get__)
 _VALUE_OF = uninterrupted(vars(StopIteration)["value"].__get__)
@@ -45,13 +46,23 @@ def stop_iteration_value(error: BaseException) -> object:
     return _VALUE_OF[error]
 
 
-def normalize(typ: type[BaseException], val: Any) -> BaseException:
-    """The exception that `throw(typ, val)` stands for."""
-    if is_instance(val, BaseException) and issubclass(type(val), typ):
-        return val  # type: ignore[no-any-return]  # just checked
-    made = _create(typ, val)
-    # The C's `PyErr_Restore` takes an instance of another class for a value still to normalize.
-    return made if type(made) is typ else _create(typ, made)
+def normalize(typ: type[BaseException], val: Any, tb: object) -> tuple[BaseException, object]:
+    """The exception and traceback that `throw(typ, val, tb)` stands for, or else the failure."""
+    for _ in range(_NORMALIZE_LIMIT):
+        try:
+            if is_instance(val, BaseException) and issubclass(type(val), typ):
+                return val, tb
+            made = _create(typ, val)
+        except BaseException as failure:
+            typ, val, tb = type(failure), failure, get_traceback(failure) or tb
+            continue
+        # The C's `PyErr_Restore` takes an instance of another class for a value still to normalize.
+        # If that second call fails, the traceback is dropped.
+        try:
+            return made if type(made) is typ else _create(typ, made), tb
+        except BaseException as failure:
+            return failure, NULL
+    return RecursionError("maximum recursion depth exceeded while normalizing an exception"), tb
 
 
 def _create(typ: type[BaseException], val: Any) -> BaseException:
@@ -65,13 +76,13 @@ def _create(typ: type[BaseException], val: Any) -> BaseException:
     return made
 
 
-def chain(raised: BaseException, handled: BaseException) -> None:
-    """Set a context as `raise` does while `handled` is being handled, breaking any cycle."""
+def chain(raised: BaseException, handled: BaseException) -> BaseException:
+    """What `raise` raises while `handled` is being handled. Its context is set, with no cycle."""
     outer = push_handled(handled)
     try:
         raise raised
-    except BaseException:
-        pass
+    except BaseException as caught:
+        return caught
     finally:
         pop_handled(outer)
 

@@ -60,7 +60,7 @@ def call_without_warning(function: Any, typ: Any, val: object, *rest: object) ->
     if not is_native_throw or (rest and rest[0] is not None and type(rest[0]) is not TracebackType):
         return function(typ, val, *rest)
     if is_instance(typ, type) and exception_matches(typ, BaseException):
-        error = _raised_by(typ, val)
+        error = normalize(typ, val, None)[0]
     elif is_instance(typ, BaseException) and val is None:
         error = typ
     else:
@@ -68,13 +68,6 @@ def call_without_warning(function: Any, typ: Any, val: object, *rest: object) ->
     if rest and type(rest[0]) is TracebackType:
         set_traceback(error, rest[0])
     return function(error)
-
-
-def _raised_by(typ: type[BaseException], val: object) -> BaseException:
-    try:
-        return normalize(typ, val)
-    except BaseException as failure:
-        return failure
 
 
 hide_module(__name__)

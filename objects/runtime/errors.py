@@ -55,7 +55,8 @@ def _PyErr_SetObject(exc: BaseException, handled: BaseException) -> None:
 
     Nothing is set if they are the same, and a chain that would become a cycle is cut.
     """
-    chain(exc, handled)
+    if type(type(exc)) is type:  # otherwise `renormalize_exception` has done it
+        chain(exc, handled)
 
 
 def PyErr_Restore(exc: Stolen[object], tb: Stolen[object]) -> BaseException:
@@ -90,10 +91,8 @@ def PyErr_NormalizeException(
     `val` is an instance already, or NULL, None, a tuple of arguments or a single one. If the class
     cannot be called, this gives that failure instead, with its own traceback if it has one.
     """
-    made, err = call_out(normalize, typ, val)
-    if err is None:
-        return made, tb
-    return err, get_traceback(err) or tb
+    made, interruption = call_out(normalize, typ, val, tb)
+    return made if interruption is None else (interruption, tb)  # type: ignore[return-value]
 
 
 def PyException_GetTraceback(exc: object) -> New[object]:
