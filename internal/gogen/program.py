@@ -54,7 +54,7 @@ class Program:
         for source in (source for source in sources if source not in self.mirror):
             for symbol in definitions(source):
                 is_used = symbol.name in self.used_in or symbol.role is Role.ALIAS
-                if is_used and symbol.name not in (*NIL, *self.symbols):
+                if is_used and symbol.name not in (*NIL, "struct", *self.symbols):
                     self.symbols[symbol.name] = evolve(symbol, is_runtime=True)
 
         taken: dict[tuple[str, str], Symbol] = {}
