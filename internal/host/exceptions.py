@@ -1,4 +1,7 @@
-"""The host's exception state, and the fields of an exception, beneath any override."""
+"""The exception that the host is handling, and an exception's fields as C reads them.
+
+A subclass can override `__traceback__` or `value`. The C ignores that, and so do these functions.
+"""
 
 from collections.abc import Callable
 from sys import exception
@@ -11,8 +14,8 @@ from internal.host.memory import uninterrupted
 from internal.host.null import NULL
 from internal.host.typeslots import is_instance, type_name
 
-# PyErr_SetHandledException would do for the next two, but it cannot read the slot that it writes,
-# and the host's own generators each have one.
+# PyErr_SetHandledException cannot be used for the next two. Each of the host's own generators has a
+# slot for the exception, and no API reads just the current slot, so it could not be put back.
 push_handled: Callable[[BaseException | None], BaseException | None] = borrow(
     1, "PUSH_EXC_INFO", "POP_TOP"
 )
@@ -99,7 +102,7 @@ def match_group(exc: object, kinds: object) -> tuple[BaseException | None, BaseE
     finally:
         pop_handled(outer)
     if match is not None and not issubclass(type(exc), BaseExceptionGroup):
-        set_traceback(match, None)  # it names the borrowed frame
+        set_traceback(match, None)  # its one entry is the frame of `_match_group`
     return rest, match
 
 

@@ -37,7 +37,7 @@ def find_without_importing(name: str) -> ModuleSpec | None:
 
 
 def withdraw_our_own() -> dict[str, ModuleType]:
-    """Take genmirror's modules out of `sys.modules`. They go on working."""
+    """Take genmirror's modules out of `sys.modules`. They go on working, and no import finds them."""
     names = [name for name in sys.modules if name.partition(".")[0] in PACKAGES]
     ours = [name for name in names if is_our_own(getattr(sys.modules[name], "__spec__", None))]
     return {name: sys.modules.pop(name) for name in ours}
@@ -54,10 +54,10 @@ def make_way(directory: str) -> None:
         if spec and spec.origin not in (None, getattr(sys.modules.get(package), "__file__", None)):
             for name in [name for name in sys.modules if name.partition(".")[0] == package]:
                 del sys.modules[name]
-    sys.meta_path.insert(0, _Lender(ours))
+    sys.meta_path.insert(0, _RunningCopyFinder(ours))
 
 
-class _Lender:
+class _RunningCopyFinder:
     """Gives a program that does import genmirror the running copy, not a second one."""
 
     def __init__(self, modules: dict[str, ModuleType]) -> None:

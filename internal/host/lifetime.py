@@ -1,4 +1,8 @@
-"""What the C does around a finalizer, which `__del__` alone does differently."""
+"""The steps of a C deallocator, for a class that has only `__del__`.
+
+The C clears weak references before the finalizer runs, and checks whether the finalizer has kept
+the object alive. For a class, the host does both only after `__del__` has returned.
+"""
 
 from _weakref import ReferenceType, getweakrefcount, getweakrefs
 from collections.abc import Callable

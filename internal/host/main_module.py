@@ -1,4 +1,7 @@
-"""What `python` does to `__main__` through private functions. Its tracebacks show them."""
+"""Setting up `__main__` as `python` does.
+
+This calls the same private functions of the standard library, since they appear in tracebacks.
+"""
 
 import builtins
 import linecache
@@ -25,7 +28,7 @@ def run_module_as_main(name: str, alter_argv: bool) -> None:
 
 def remember_source(code: CodeType, source: str | bytes) -> None:
     """Let tracebacks quote code that has no file, as they do for `python -c`."""
-    linecache._register_code(code, source, code.co_filename)  # type: ignore[attr-defined]  # likewise
+    linecache._register_code(code, source, code.co_filename)  # type: ignore[attr-defined]  # not in typeshed
 
 
 hide_module(__name__)

@@ -1,6 +1,6 @@
-"""Finding the guest's frame, and reporting an error that has nobody to be raised to.
+"""Finding the guest's frame, and reporting an error that cannot be raised, as in a finalizer.
 
-The host's C function for that wants an exception already set, which no Python caller can arrange.
+`PyErr_WriteUnraisable` needs an exception that is already set, which no Python caller can arrange.
 """
 
 import sys

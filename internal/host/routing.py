@@ -209,8 +209,8 @@ def _tail(code: CodeType, variables: int) -> tuple[bytes, bytes]:
 @cache
 @hide
 def prepare_host() -> None:
-    """Done when code is first routed, because an import alone must change nothing."""
-    # The real module would import `vm`, which by now may be the program's.
+    """Patch the host. This waits until code is first routed, so that an import changes nothing."""
+    # Importing the real module would import `vm`, and by now that may be the program's own module.
     vars(sys.modules.setdefault(HOOK_MODULE, ModuleType(HOOK_MODULE)))["hook"] = hook
     hook.prepare()
     # At exit the host empties the modules in `sys.modules`, with generators still to finalize.

@@ -1,4 +1,4 @@
-"""`--stats`: counts the frames that the VM ran, and catches any in scope that the host ran."""
+"""`--stats`: counts the VM's frames, and names any generator that the host ran by mistake."""
 
 import atexit
 import sys
