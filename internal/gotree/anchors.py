@@ -48,7 +48,7 @@ class Anchor:
     def fix(self) -> str | None:
         """The numbers that it should have, if the C has moved."""
         moved = NUMBER.sub(lambda number: str(int(number[0]) + self.moved_by), self.written)
-        return moved if self.moved_by else None
+        return moved if self.moved_by and min(self.c_lines) > 0 else None
 
     def moved(self, by: int) -> Anchor:
         return evolve(self, c_lines=tuple(line + by for line in self.c_lines), moved_by=by)
@@ -96,6 +96,9 @@ class Pattern:
     def fit(self, by: int) -> int:
         return len(self.at(by) & anchorable(self.c, self.symbol))
 
+    def inside(self, by: int) -> int:
+        return sum(holds(self.c, self.symbol, line) for line in self.at(by))
+
     def fits_fully(self, by: int) -> bool:
         return self.fit(by) == len(self.lines)
 
@@ -118,7 +121,9 @@ def moved_together(citation: Citation, pattern: Pattern) -> int:
     moves = (n - cited for n in (hint.lines if hint else [symbol.line, *mirror_patterns(symbol)]))
     by = max(moves, key=lambda by: (pattern.fit(by), pattern.is_mirrors(by)))
     if not holds(citation.c, symbol, cited):
-        return by if pattern.fit(by) >= pattern.fit(0) else 0
+        # Outside the perimeter the index has no statements, so only `inside` can decide.
+        moved, unmoved = ((pattern.fit(n), pattern.inside(n)) for n in (by, 0))
+        return by if moved >= unmoved and any(moved) else 0
     # The citation may be right as it stands, so only a perfect fit shows otherwise.
     if pattern.fits_fully(0):
         return by if cited + by == symbol.line and pattern.is_mirrors(by) else 0

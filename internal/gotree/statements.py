@@ -36,7 +36,7 @@ class WrongAnchor:
     @property
     def message(self) -> str:
         if not self.anchor.fix:
-            return f"the anchor C:{self.c_line} is {self.fault}"
+            return f"the anchor C:{self.c_line - self.anchor.moved_by} is {self.fault}"
         moved = f"the anchor C:{self.anchor.written} has moved to C:{self.anchor.fix}"
         return f"{moved}, which is {self.fault}" if self.fault else moved
 

@@ -66,6 +66,18 @@ def test_anchors_that_were_left_behind_by_their_citation_are_found(translated, f
     assert fixed(findings({"a.go": shifted(text, -3, [ANCHORS])})) == {"a.go": text}
 
 
+def test_anchors_to_c_that_is_not_mirrored(findings):
+    text = "package p\n// CPython: Python/frame.c:48 take_ownership\nfunc f() {\nf() // C:55\n}\n"
+    for stale in shifted(text, -3), text.replace(":48", ":148"):
+        assert fixed(findings({"a.go": stale})) == {"a.go": text}
+
+
+def test_a_mistyped_anchor_is_never_given_a_line_below_1(findings):
+    found = findings({"a.go": shifted(BY_HAND, 40).replace("C:399", "C:39")})
+    assert fixed(found) == {"a.go": BY_HAND.replace("C:359", "C:39")}
+    assert found.anchors[-1].message == "the anchor C:39 is outside gen_close_iter (335-360)"
+
+
 def test_a_helper_may_cite_any_line_of_its_function(findings):
     helper = "package p\n// genobject.c:{} gen_close\nfunc f() {{\nf() // C:{}\n}}\n"
     lines = range(388, 453)
