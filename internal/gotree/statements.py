@@ -86,5 +86,5 @@ def gaps(port: Port, table: Table) -> Iterator[Gap]:
 
 
 def needing_anchors(symbol: Symbol, index: Index) -> list[Statement]:
-    """Not reference counts, casts, asserts or the like, which Go has no line for."""
+    """Not casts, asserts or the like, which Go has no line for."""
     return [s for s in index.files[symbol.file].statements_of(symbol) if s.role.needs_anchor]

@@ -73,8 +73,8 @@ def test_what_is_left_to_port_is_no_failure(tree, audit):
     status, output, _ = audit("gopy")
     left = section(output, "Left to port")
     assert status == 0 and "gen_close" not in left
-    assert left["gen_close_iter"] == "Objects/genobject.c:335-360 12 statements"
-    assert left["coro_wrapper_dealloc"].endswith("memory management")
+    assert left["gen_close_iter"] == "Objects/genobject.c:335-360 14 statements"
+    assert left["PyGen_New"].endswith("C API only")
     assert {"gen_send_ex2", "SEND", "_PyEval_GetANext"} <= left.keys()
 
 
@@ -133,19 +133,19 @@ def test_statements_with_no_anchor_are_listed_and_are_no_failure(tree, audit):
     tree("a_test.go", b"package p\n// genobject.c gen_close_iter\nfunc t() {\nf() // C:351\n}\n")
     status, output, _ = audit("gopy")
     assert status == 0 and section(output, "No anchor") == {
-        "gen_close_iter": "gopy/a.go:3 Objects/genobject.c:351-352, 354-355"
+        "gen_close_iter": "gopy/a.go:3 Objects/genobject.c:351-355, 358"
     }
     (gap,) = json.loads(audit("--format", "json", "gopy")[1])["unanchored"]
-    assert (gap["c_symbol"], gap["c_lines"]) == ("gen_close_iter", [351, 352, 354, 355])
+    assert (gap["c_symbol"], gap["c_lines"]) == ("gen_close_iter", [351, 352, 353, 354, 355, 358])
 
 
 def test_a_statement_that_the_mirror_leaves_out_too_is_only_counted(tree, audit):
-    tree("a.go", ANCHORED.replace(b"// C:338", b"// C:351-359"))
+    tree("a.go", b"package p\n// genobject.c coro_wrapper_traverse\nfunc f() {\nf() // C:1316\n}\n")
     output = audit("gopy")[1]
     assert output.startswith("The Go and the mirror both leave out 1 statement;")
     (gap,) = json.loads(audit("--format", "json", "gopy")[1])["unanchored"]
-    reason = load_table().excuses.reason("Objects/genobject.c", 338)
-    assert (gap["c_lines"], gap["excused"]) == ([], [{"c_line": 338, "reason": reason}])
+    reason = load_table().excuses.reason("Objects/genobject.c", 1317)
+    assert (gap["c_lines"], gap["excused"]) == ([], [{"c_line": 1317, "reason": reason}])
 
 
 def test_an_anchor_outside_what_is_cited_is_wrong(tree, audit):

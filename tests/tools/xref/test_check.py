@@ -13,6 +13,7 @@ UNANCHORED = "Objects/genobject.c:{}: this statement of door_open is neither anc
 STATEMENTS = '[statements."Objects/genobject.c"]\n'
 EXTRA = "[extra]\n"
 WITH_ASSERT = toy.edited(toy.C, "/* if (this) were code, it would return */", "assert(door);")
+WITH_CAST = toy.edited(toy.C, "/* if (this) were code, it would return */", "Key *k = (Key *)door;")
 WITH_DECREF = toy.edited(toy.C, "/* if (this) were code, it would return */", "Py_DECREF(key);")
 
 
@@ -27,12 +28,12 @@ def test_the_mirror_passes(xref):
 
 
 def test_the_toy_passes_with_its_whole_account():
-    assert problems(c=WITH_DECREF) == []
-    assert account.summarize(toy.table(c=WITH_DECREF)).splitlines() == [
+    assert problems(c=WITH_CAST) == []
+    assert account.summarize(toy.table(c=WITH_CAST)).splitlines() == [
         "- Definitions: 3 mirrored (function 1; struct or enum 1; type, table or constant 1), "
         "1 excused, and 0 left to the host.",
         "- Their 9 C statements, fields and rows: 7 anchored, 0 asserts restated as invariants, "
-        "2 in a named class (reference count 1; empty slot 1), 0 excused with a reason, "
+        "2 in a named class (cast 1; empty slot 1), 0 excused with a reason, "
         "and 0 unaccounted for.",
         "- The mirror's: 6 anchored, 0 marked as ours, and 0 unmarked.",
     ]
@@ -101,6 +102,15 @@ def test_a_statement_needs_an_anchor_or_an_excuse():
     assert problems(mirror, STATEMENTS + '11 = "a call does it"') == []
 
 
+def test_a_dropped_reference_needs_a_statement_that_drops_it():
+    def with_first(statement):
+        return toy.edited(toy.MIRROR, "    if door", f"    {statement}  # C:8\n    if door")
+
+    assert problems(c=WITH_DECREF) == [UNANCHORED.format(8)]
+    assert problems(with_first("del key"), c=WITH_DECREF) == []
+    assert "C line 8 names Py_DECREF" in problems(with_first("use(key)"), c=WITH_DECREF)[0]
+
+
 def test_a_field_needs_an_anchor():
     (problem,) = problems(toy.edited(toy.MIRROR, "bool  # C:34", "bool  # ours"))
     assert problem.endswith(":34: this member of Door is neither anchored nor excused")
@@ -118,9 +128,9 @@ def test_an_assert_needs_an_invariant_or_an_excuse():
     ("added", "c", "listed"),
     [
         ("locked = door.locked  # C:9", toy.C, "door_open = [9, 9]"),
-        ("del key  # C:8", WITH_DECREF, "door_open = [8]"),
+        ("k = door  # C:8", WITH_CAST, "door_open = [8]"),
     ],
-    ids=["a shared line", "a dropped reference"],
+    ids=["a shared line", "a cast"],
 )
 def test_a_statement_that_the_c_does_not_need_is_counted(added, c, listed):
     mirror = toy.edited(toy.MIRROR, "    if door", f"    {added}\n    if door")
