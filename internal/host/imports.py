@@ -37,7 +37,7 @@ def find_without_importing(name: str) -> ModuleSpec | None:
 
 
 def withdraw_our_own() -> dict[str, ModuleType]:
-    """Take genmirror's modules out of `sys.modules`. They go on working, and no import finds them."""
+    """Take genmirror's modules out of `sys.modules`. They go on working."""
     names = [name for name in sys.modules if name.partition(".")[0] in PACKAGES]
     ours = [name for name in names if is_our_own(getattr(sys.modules[name], "__spec__", None))]
     return {name: sys.modules.pop(name) for name in ours}
