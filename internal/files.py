@@ -1,4 +1,4 @@
-"""The one way that the tools write a whole file."""
+"""The one way that the tools write a whole file, and the folder for their cache."""
 
 import errno
 import os
@@ -9,6 +9,11 @@ from pathlib import Path
 from internal.errors import UsageError
 
 ANY_WRITE_PERMISSION = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+
+
+def user_cache() -> Path:
+    """Where the tools keep what they have fetched or built."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "genmirror")
 
 
 def replace_file(path: Path, content: bytes) -> None:

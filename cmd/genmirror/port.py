@@ -8,7 +8,7 @@ from genmirror.main import new_parser
 from internal.errors import UsageError
 from internal.gogen.program import read_program
 from internal.gogen.translation import DEFAULT_MODULE, Translation
-from internal.port.module import check_module_path, recording_files, source_files
+from internal.port.module import check_module_path, program_files, recording_files, source_files
 from internal.port.output import write_module
 from internal.port.recordings import Recorded, record_covering_set, record_script
 from internal.scenarios.catalog import all_scenarios
@@ -100,7 +100,7 @@ def main(argv: list[str]) -> int:
 
     scripts = [record(script, args.mirror) for script in dict.fromkeys(args.record)]
     scenarios = record_covering_set({s.name: s.program for s in all_scenarios()})
-    files |= recording_files(scenarios, scripts)
+    files |= recording_files(scenarios, scripts) | program_files(all_scenarios())
     kept = write_module(args.output, files, args.force)
     written = count(len(files) - len(kept), "file")
     print(f"Wrote {written} to {args.output}. Test them there with: go test ./...", flush=True)

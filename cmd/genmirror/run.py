@@ -17,6 +17,7 @@ EXAMPLES = """\
 examples:
   genmirror run program.py --its-own-flag
   genmirror run --stats -c 'print(sum(n for n in range(10)))'
+  genmirror run --go program.py
   genmirror run --mirror asyncio server.py
   genmirror run --mirror more_itertools -m pytest tests"""
 
@@ -68,17 +69,26 @@ def _named_by(words: list[str], packages: tuple[str, ...] = ()) -> Target:
     return Target("stdin" if name == "-" else "script", name, tuple(args), packages)
 
 
-def main(argv: list[str]) -> BaseException:
+def main(argv: list[str]) -> int | BaseException:
     if argv and (argv[0] in ("-m", "-c") or not argv[0].startswith("-")):
         # No option is ours, and a parser would add a fifth to start-up.
         return launch(_named_by(argv))
     parser = new_parser("run", DESCRIPTION, EXAMPLES)
-    parser.usage = f"%(prog)s [--stats] {PROGRAM_USAGE}"
-    parser.add_argument(
+    parser.usage = f"%(prog)s [--stats | --go | --go-checked] {PROGRAM_USAGE}"
+    how = parser.add_mutually_exclusive_group()
+    how.add_argument(
         "--stats",
         action="store_true",
         help="at exit, print how many frames the VM ran, and any in scope that the host ran",
     )
+    how.add_argument("--go", action="store_true", help="run it on the Go interpreter; needs Go")
+    how.add_argument(
+        "--go-checked", action="store_true", help="as --go, and check every reference count"
+    )
     add_program_arguments(parser)
     arguments = parse_program(parser, argv)
+    if arguments.go or arguments.go_checked:
+        from internal.port.run import run_on_go
+
+        return run_on_go(target_of(arguments), arguments.go_checked)
     return launch(target_of(arguments), arguments.stats)

@@ -8,6 +8,7 @@ from pathlib import Path
 from internal import pin
 from internal.cpython.index import FILES, GENOBJECT, load_index
 from internal.errors import UsageError
+from internal.files import user_cache
 from internal.streams import complain
 
 ENVIRONMENT_VARIABLE = "GENMIRROR_CPYTHON"
@@ -47,8 +48,7 @@ def read_cache() -> CText:
 
 
 def cache_directory() -> Path:
-    base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(base, "genmirror", f"cpython-{pin.VERSION}")
+    return user_cache() / f"cpython-{pin.VERSION}"
 
 
 def read_pinned(checkout: Path) -> CText:

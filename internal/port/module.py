@@ -8,11 +8,14 @@ from pathlib import Path
 from internal.errors import UsageError
 from internal.gogen.translation import DEFAULT_MODULE, Translation
 from internal.port.bindings import Bindings
+from internal.port.interpreter import programs_json, tables
 from internal.port.output import USERS_RECORDING
 from internal.port.recordings import Recorded
+from internal.scenarios.catalog import Scenario
 
 HAND_WRITTEN = Path(__file__).with_name("go")
 """Laid out as the module is. These files import it by its default path."""
+INTERPRETERS_SCENARIOS = Path(__file__).with_name("interpreter_covering.txt")
 GO_VERSION = "1.26"
 
 ELEMENT = r"[\w~][\w.~-]*(?<!\.)"
@@ -30,6 +33,7 @@ def source_files(translation: Translation) -> Iterator[tuple[str, str]]:
     bindings = translation.go_file("replay/bindings_test.go", Bindings(translation.program).lines())
     for file in (*translation.files, *translation.runtime_files(), bindings):
         yield file.path, file.text
+    yield "interpreter/cpython.go", tables()
     for path in sorted(HAND_WRITTEN.rglob("*.go")):
         text = path.read_text(encoding="utf-8")
         text = text.replace(f'"{DEFAULT_MODULE}/', f'"{translation.module}/')
@@ -45,3 +49,10 @@ def recording_files(scenarios: Iterable[Recorded], scripts: Iterable[Recorded]) 
         suffix = f"-{uses[stem]}" if uses[stem] > 1 else ""
         files[f"{USERS_RECORDING}{stem}{suffix}.txt"] = script.text
     return files
+
+
+def program_files(scenarios: Iterable[Scenario]) -> dict[str, str]:
+    """The compiled programs of the interpreter's own tests."""
+    names = INTERPRETERS_SCENARIOS.read_text(encoding="utf-8").split()
+    programs = ((s.name, s.program, s.expected) for s in scenarios if s.name in names)
+    return {"interpreter/testdata/programs.json": programs_json(programs)}

@@ -1,0 +1,214 @@
+// Classes that a program defines, their instances, and `super`.
+
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"genmirror/objects"
+)
+
+// Instance is an object of a class, or a module. Functions and exceptions embed one.
+type Instance struct {
+	objects.ObjectHead
+	typ  *Type
+	dict *Dict // nil until it has an attribute
+}
+
+var freeInstances freeList[Instance]
+
+var (
+	propertyType     = newType("property", objectType)
+	staticmethodType = newType("staticmethod", objectType)
+	classmethodType  = newType("classmethod", objectType)
+	superType        = newType("super", objectType)
+
+	nameInit = newName("__init__")
+	nameDel  = newName("__del__")
+)
+
+// specialNames are the names with double underscores that a class may define. Any
+// other might change behaviour in a way that this interpreter would miss.
+var specialNames = strings.Fields(`__init__ __del__ __repr__ __str__ __bool__ __call__ __getattr__
+	__len__ __getitem__ __setitem__ __delitem__ __contains__ __iter__ __next__
+	__await__ __aiter__ __anext__ __enter__ __exit__ __aenter__ __aexit__
+	__module__ __doc__ __firstlineno__ __static_attributes__ __annotate_func__`)
+
+func newInstance(t *Type) *Instance {
+	o := freeInstances.get()
+	*o = Instance{typ: t}
+	t.Refcnt++
+	track(o, &o.ObjectHead)
+	return o
+}
+
+func (o *Instance) class() *Type        { return o.typ }
+func (o *Instance) instance() *Instance { return o }
+
+func (o *Instance) traverse(visit func(Object)) {
+	if o.dict != nil {
+		visit(o.dict)
+	}
+	visit(o.typ)
+}
+
+// attribute returns a borrowed reference, or nil.
+func (o *Instance) attribute(n *name) Object {
+	if o.dict == nil {
+		return nil
+	}
+	return o.dict.getString(n.text)
+}
+
+// setAttribute deletes the attribute if the value is nil, and reports whether it could.
+func (o *Instance) setAttribute(n *name, value Object) bool {
+	if o.typ == objectType {
+		refuse("attributes on a plain object()")
+	} else if o.typ == moduleType {
+		checkReplaceable(n)
+	}
+	if o.dict == nil {
+		o.dict = newDict()
+	}
+	if value == nil {
+		return o.dict.remove(n.Str)
+	}
+	o.dict.set(n.Str, value)
+	return true
+}
+
+func (t *Type) setAttribute(n *name, value Object) error {
+	if !t.isClass {
+		return raise(typeError, "cannot set '%s' attribute of immutable type '%s'", n.text, t.name)
+	}
+	if strings.HasPrefix(n.text, "__") && strings.HasSuffix(n.text, "__") && !slices.Contains(specialNames, n.text) {
+		refuse("%s in a class", n.text)
+	}
+	old := t.attributes[n.text]
+	if value != nil {
+		t.attributes[n.text] = newRef(value)
+	} else if old != nil {
+		delete(t.attributes, n.text)
+	} else {
+		return noAttribute(t, n)
+	}
+	classesVersion++
+	decref(old)
+	return nil
+}
+
+// buildClass is `__build_class__(body, name, base)`.
+func buildClass(a arguments) (Object, error) {
+	base := objectType
+	if len(a.list) > 3 || a.keywords != nil {
+		refuse("several base classes, or a metaclass")
+	} else if len(a.list) == 3 {
+		base = argument[*Type](a, 2)
+	}
+	if base != objectType && !base.isClass && !base.isSubtype(baseException) {
+		refuse("subclasses of %s", base.name)
+	}
+	namespace := newDict()
+	defer decref(namespace)
+	result, err := runBody(argument[*Function](a, 0), namespace)
+	if decref(result); err != nil {
+		return nil, err
+	}
+
+	t := alloc(&Type{
+		name:              argument[*Str](a, 1).text,
+		base:              newRef(base).(*Type),
+		attributes:        map[string]Object{"__doc__": None, "__dict__": lacking("__dict__")},
+		isClass:           true,
+		isWeaklyReferable: true,
+		construct:         base.construct,
+		finalize:          callDel,
+	})
+	incref(t) // It holds itself.
+	for key, value := range namespace.all {
+		switch key := key.(*Str); key.text {
+		case "__qualname__":
+			t.qualname = value.(*Str).text
+		case "__classcell__":
+			setRef(&value.(*Cell).contents, newRef(t))
+		case "__classdictcell__":
+			setRef(&value.(*Cell).contents, lacking("annotations"))
+		default:
+			t.setAttribute(&name{Str: key}, value)
+		}
+	}
+	return t, nil
+}
+
+func callDel(o Object) {
+	if del := typeOf(o).lookup(nameDel); del != nil {
+		result, err := callSpecial(del, o)
+		if decref(result); err != nil {
+			reportUnraisable(err, "Exception ignored while calling deallocator %R", del)
+		}
+	}
+}
+
+// initialize calls `__init__` on a new object, which it steals and returns.
+func initialize(o Object, a arguments) (Object, error) {
+	init := typeOf(o).lookup(nameInit)
+	if !isMethodDescriptor(init) {
+		refuse("an __init__ that is not a function")
+	}
+	result, err := callWithSelf(init, o, a.list, a.keywords)
+	if err == nil && result != None {
+		err = raise(typeError, "__init__() should return None, not '%s'", typeOf(result).name)
+		decref(result)
+	}
+	if err != nil {
+		decref(o)
+		return nil, err
+	}
+	return o, nil
+}
+
+// newSuper is `super()`, which finds its arguments in the frame that calls it.
+func newSuper(a arguments) (Object, error) {
+	if len(a.list) == 0 {
+		f := currentFrame()
+		a.list = []Object{f.variable(f.variableIndex("__class__")), f.variable(0)}
+	}
+	class := argument[*Type](a, 0)
+	if self := a.optional(1); self == nil || !isInstance(self, class) {
+		refuse("super() outside a method of an instance")
+	}
+	return newRecord(superType, newRef(a.list[1]), newRef(class)), nil
+}
+
+func init() {
+	objectType.constructor(0, unlimited, func(a arguments) (Object, error) {
+		return initialize(newInstance(a.self.(*Type)), a)
+	}, anyKeyword)
+	objectType.method("__init__", 0, 0, func(arguments) (Object, error) { return None, nil })
+	objectType.method("__str__", 0, 0, func(a arguments) (Object, error) { return newText(repr(a.self)) })
+	reprs(objectType, func(o Object) string { return fmt.Sprintf("<%s object at %p>", typeOf(o).fullName(), o) })
+	getter(objectType, "__class__", func(o Object) Object { return typeOf(o) })
+
+	for _, t := range []*Type{propertyType, staticmethodType, classmethodType} {
+		t.constructor(1, 1, func(a arguments) (Object, error) { return newRecord(t, newRef(a.list[0])), nil })
+	}
+
+	superType.constructor(0, 2, newSuper)
+	superType.method("__getattr__", 1, 1, func(a arguments) (Object, error) {
+		fields, n := a.self.(*Record).fields, &name{Str: argument[*Str](a, 0)}
+		found := fields[1].(*Type).base.lookup(n)
+		if found == nil {
+			return nil, noAttribute(a.self, n)
+		}
+		return bind(found, fields[0])
+	})
+	// Everything is looked up in the base class, and not in `super` or `object`.
+	superType.base = nil
+	for name := range superType.attributes {
+		if name != "__getattr__" {
+			delete(superType.attributes, name)
+		}
+	}
+}

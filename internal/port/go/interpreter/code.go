@@ -1,0 +1,133 @@
+// Code objects: their instructions, their exception tables and their lines.
+
+package main
+
+import (
+	"slices"
+
+	"genmirror/objects"
+)
+
+// Code is a compiled function, class body or module.
+type Code struct {
+	objects.ObjectHead
+	argCount, positionalOnly, keywordOnly int
+	stackSize, flags, firstLine           int
+	filename, name, qualname              *Str
+	consts, nameStrings, variables        *Tuple
+	variableKinds, lineTable              byteString
+
+	// instructions has an entry for each code unit, so that positions are CPython's.
+	instructions []instruction
+	handlers     []handler
+	names        []name
+	// firstResume is where the body starts, after the setting up of cells and generators.
+	firstResume int
+	freeFrames  freeList[frame]
+}
+
+type instruction struct {
+	op   opcode
+	size uint8 // in code units, with its inline cache
+	arg  int32
+}
+
+// A handler is a row of the exception table.
+type handler struct {
+	start, end, target, level int
+	wantsLasti                bool
+}
+
+const (
+	coOptimized   = 0x1
+	coVarargs     = 0x4
+	coVarkeywords = 0x8
+
+	kindCell = 0x40
+	kindFree = 0x80
+)
+
+var codeType = newType("code", objectType)
+
+func (*Code) class() *Type { return codeType }
+
+// GetFlags makes a Code an objects.CodeObject.
+func (c *Code) GetFlags() int { return c.flags }
+
+func (c *Code) traverse(visit func(Object)) {
+	visitAll([]Object{c.consts, c.nameStrings, c.variables, c.filename, c.name, c.qualname}, visit)
+}
+
+func init() {
+	getter(codeType, "co_name", func(c *Code) Object { return c.name })
+	getter(codeType, "co_qualname", func(c *Code) Object { return c.qualname })
+	getter(codeType, "co_filename", func(c *Code) Object { return c.filename })
+	getter(codeType, "co_firstlineno", func(c *Code) Object { return c.firstLine })
+	getter(codeType, "co_flags", func(c *Code) Object { return c.flags })
+}
+
+func (c *Code) decode(bytecode, exceptionTable byteString) {
+	c.instructions = make([]instruction, len(bytecode)/2)
+	var extension int32
+	for at := 0; at < len(c.instructions); at += int(c.instructions[at].size) {
+		op, arg := opcode(bytecode[2*at]), extension<<8|int32(bytecode[2*at+1])
+		c.instructions[at] = instruction{op, 1 + opcodes[op].caches, arg}
+		if extension = 0; op == opExtendedArg {
+			extension = arg
+		}
+	}
+	c.firstResume = slices.IndexFunc(c.instructions, func(in instruction) bool { return in.op == opResume })
+	for _, text := range c.nameStrings.items {
+		c.names = append(c.names, name{Str: text.(*Str)})
+	}
+
+	// Each number has six bits to a byte, the highest first.
+	next := func() (n int) {
+		for more := true; more; exceptionTable = exceptionTable[1:] {
+			n, more = n<<6|int(exceptionTable[0]&63), exceptionTable[0]&64 != 0
+		}
+		return n
+	}
+	for exceptionTable != "" {
+		start, size, target, levelAndLasti := next(), next(), next(), next()
+		c.handlers = append(c.handlers, handler{start, start + size, target, levelAndLasti >> 1, levelAndLasti&1 != 0})
+	}
+}
+
+func (c *Code) variableName(index int) string { return c.variables.items[index].(*Str).text }
+
+// line returns the line of a code unit, or -1 if it has none. CPython's
+// InternalDocs/code_objects.md describes the table.
+func (c *Code) line(unit int) int {
+	const oneLine, noColumns, long, noLocation = 10, 13, 14, 15
+	line := c.firstLine
+	for i, first := range []byte(c.lineTable) {
+		if first&0x80 == 0 {
+			continue
+		}
+		form := int(first >> 3 & 15)
+		if form == noColumns || form == long {
+			line += signedVarint(c.lineTable[i+1:])
+		} else if oneLine <= form && form < noColumns {
+			line += form - oneLine
+		}
+		if unit -= int(first&7) + 1; unit < 0 && form != noLocation {
+			return line
+		} else if unit < 0 {
+			break
+		}
+	}
+	return -1
+}
+
+// signedVarint has six bits to a byte, the lowest first, and the sign in bit 0.
+func signedVarint(data byteString) int {
+	n := 0
+	for i := 0; i == 0 || data[i-1]&64 != 0; i++ {
+		n |= int(data[i]&63) << (6 * i)
+	}
+	if n&1 != 0 {
+		return -(n >> 1)
+	}
+	return n >> 1
+}

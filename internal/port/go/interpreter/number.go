@@ -1,0 +1,200 @@
+// None, bools, ints and floats.
+
+package main
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"genmirror/objects"
+)
+
+// These are what objects.None and its like return.
+const (
+	None  = objects.Constant("None")
+	True  = objects.Constant("True")
+	False = objects.Constant("False")
+)
+
+const bigIntegers = "integers beyond 64 bits"
+
+var (
+	intType   = newType("int", objectType)
+	boolType  = newType("bool", intType)
+	floatType = newType("float", objectType)
+)
+
+func newBool(b bool) Object {
+	if b {
+		return True
+	}
+	return False
+}
+
+func noneAsNil(o Object) Object {
+	if o == None {
+		return nil
+	}
+	return o
+}
+
+func newRefOrNone(o Object) Object {
+	if o == nil {
+		return None
+	}
+	return newRef(o)
+}
+
+func asInt(o Object) (int, bool) {
+	if o == True {
+		return 1, true
+	}
+	n, ok := o.(int)
+	return n, ok || o == False
+}
+
+func asFloat(o Object) (float64, bool) {
+	if n, ok := asInt(o); ok {
+		if n != int(float64(n)) {
+			refuse("floats mixed with an int that no float equals")
+		}
+		return float64(n), true
+	}
+	x, ok := o.(float64)
+	return x, ok
+}
+
+func isNumber(o Object) bool { return typeOf(o) == floatType || isInstance(o, intType) }
+
+// intOperation returns false for what it leaves to numberOperation.
+func intOperation(op operator, a, b int) (int, bool) {
+	switch op {
+	case add, inplace + add:
+		return a + b, (a+b > a) == (b > 0)
+	case subtract, inplace + subtract:
+		return a - b, (a-b < a) == (b > 0)
+	case multiply, inplace + multiply:
+		high, low := bits.Mul(uint(max(a, -a)), uint(max(b, -b)))
+		return a * b, high == 0 && low <= math.MaxInt
+	case remainder, inplace + remainder:
+		if b == 0 {
+			return 0, false
+		}
+		r := a % b
+		if r != 0 && r^b < 0 {
+			r += b
+		}
+		return r, true
+	case floorDivide, inplace + floorDivide:
+		if b == 0 || a == math.MinInt {
+			return 0, false
+		}
+		q := a / b
+		if a^b < 0 && q*b != a {
+			q--
+		}
+		return q, true
+	}
+	return 0, false
+}
+
+func numberOperation(op operator, left, right Object) (Object, error) {
+	a, leftIsInt := asInt(left)
+	b, rightIsInt := asInt(right)
+	if (op == trueDivide || op == floorDivide || op == remainder) && (rightIsInt && b == 0 || right == 0.0) {
+		return nil, raise(zeroDivisionError, "division by zero")
+	}
+	if leftIsInt && rightIsInt && op != trueDivide {
+		return otherIntOperation(op, a, b, typeOf(left) == boolType && typeOf(right) == boolType), nil
+	}
+	x, _ := asFloat(left)
+	y, _ := asFloat(right)
+	switch op {
+	case add:
+		return x + y, nil
+	case subtract:
+		return x - y, nil
+	case multiply:
+		return x * y, nil
+	case trueDivide:
+		return x / y, nil
+	}
+	refuse("`%s` of floats", operators[op].symbol)
+	return nil, nil
+}
+
+func otherIntOperation(op operator, a, b int, areBools bool) Object {
+	n, ok := intOperation(op, a, b)
+	switch {
+	case op == and || op == or || op == xor:
+		if n = map[operator]int{and: a & b, or: a | b, xor: a ^ b}[op]; areBools {
+			return newBool(n != 0)
+		}
+		return n
+	case op == matrixMultiply || b < 0 && (op == power || op == leftShift || op == rightShift):
+		refuse("this use of `%s`", operators[op].symbol)
+	case op == rightShift:
+		return a >> b
+	case op == leftShift:
+		n, ok = a<<b, a<<b>>b == a
+	case op == power:
+		for n, ok = 1, b < 1<<16; b > 0 && ok; b-- {
+			n, ok = intOperation(multiply, n, a)
+		}
+	}
+	if !ok {
+		refuse(bigIntegers)
+	}
+	return n
+}
+
+func formatFloat(x float64) string {
+	if math.IsInf(x, 0) || math.IsNaN(x) {
+		return strings.TrimPrefix(strings.ToLower(strconv.FormatFloat(x, 'g', -1, 64)), "+")
+	}
+	if size := math.Abs(x); x != 0 && (size < 1e-4 || size >= 1e16) {
+		return strconv.FormatFloat(x, 'e', -1, 64)
+	}
+	text := strconv.FormatFloat(x, 'f', -1, 64)
+	if !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return text
+}
+
+func newInt(a arguments) (Object, error) {
+	if n, ok := asInt(a.list[0]); ok {
+		return n, nil
+	}
+	if x, ok := a.list[0].(float64); ok && math.Abs(x) < math.MaxInt {
+		return int(x), nil
+	}
+	text := argument[*Str](a, 0).text
+	n, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil && (strings.ContainsAny(text, "0123456789") || !isASCII(text) || len(text) > 100) {
+		refuse("int(%s)", quote(text))
+	} else if err != nil {
+		return nil, raise(valueError, "invalid literal for int() with base 10: %s", quote(text))
+	}
+	return n, nil
+}
+
+func init() {
+	reprs(intType, strconv.Itoa)
+	reprs(floatType, formatFloat)
+	reprs(boolType, func(b objects.Constant) string { return string(b) })
+	intType.constructor(1, 1, newInt)
+	boolType.constructor(1, 1, func(a arguments) (Object, error) {
+		truth, err := isTrue(a.list[0])
+		return unlessError(newBool(truth), err)
+	})
+	floatType.constructor(1, 1, func(a arguments) (Object, error) {
+		x, ok := asFloat(a.list[0])
+		if !ok {
+			a.refuse(a.list[0])
+		}
+		return x, nil
+	})
+}

@@ -1,0 +1,191 @@
+// Counting references, and freeing an object when its count reaches zero.
+
+package main
+
+import "genmirror/objects"
+
+// Object is any Python object. None, bools, ints and floats are plain Go values,
+// which are not counted, and so are the interpreter's own functions.
+type Object = objects.Object
+
+// counted is an object that has a count: one of ours, or of the translated code's.
+type counted interface {
+	Head() *objects.ObjectHead
+}
+
+// value is a counted object that this package defines.
+type value interface {
+	counted
+	class() *Type
+	// traverse visits each reference that the object holds, in the order in which
+	// CPython drops them. It may visit nil.
+	traverse(visit func(Object))
+}
+
+const (
+	// immortal is a count that never falls to zero.
+	immortal = 1 << 30
+	// freed is the count of a freed object, which a stray incref cannot bring back.
+	freed = -1 << 30
+)
+
+// static is the head of an object that outlasts every program.
+var static = objects.ObjectHead{Refcnt: immortal, GCIndex: -1}
+
+func incref(o Object) {
+	if _, isInt := o.(int); !isInt {
+		increfOther(o)
+	}
+}
+
+func increfOther(o Object) {
+	if c, ok := o.(counted); ok {
+		c.Head().Refcnt++
+	}
+}
+
+func newRef(o Object) Object {
+	incref(o)
+	return o
+}
+
+// decref drops a reference. Like incref, it allows nil.
+func decref(o Object) {
+	if _, isInt := o.(int); !isInt {
+		decrefOther(o)
+	}
+}
+
+func decrefOther(o Object) {
+	if c, ok := o.(counted); ok {
+		head := c.Head()
+		if head.Refcnt--; head.Refcnt <= 0 {
+			dealloc(o, head)
+		}
+	}
+}
+
+func increfAll(items []Object) {
+	for _, item := range items {
+		incref(item)
+	}
+}
+
+// decrefAll drops the last item first, as a tuple, a list or a stack does.
+func decrefAll(items []Object) {
+	visitAll(items, decref)
+}
+
+func visitAll(items []Object, visit func(Object)) {
+	for i := len(items) - 1; i >= 0; i-- {
+		visit(items[i])
+	}
+}
+
+// setRef steals a reference for a field. The old value is dropped last, since its
+// finalizer may look at the field.
+func setRef(field *Object, o Object) {
+	old := *field
+	*field = o
+	decref(old)
+}
+
+// track gives a new object its first reference, and shows it to the collector.
+func track(o Object, head *objects.ObjectHead) {
+	head.Refcnt, head.GCIndex = 1, int32(len(tracked))
+	tracked = append(tracked, o)
+	if checking {
+		noteMade(o)
+	}
+}
+
+// alloc tracks an object that has just been made, and returns it.
+func alloc[T counted](o T) T {
+	track(o, o.Head())
+	return o
+}
+
+func dealloc(o Object, head *objects.ObjectHead) {
+	if head.Refcnt < 0 {
+		failCount(o)
+	}
+	v, ok := o.(value)
+	if !ok {
+		typeOf(o).dealloc(o)
+		return
+	}
+	if v.class().isClass && finalizeFromDealloc(o, head) {
+		return
+	}
+	clearWeakrefs(o)
+	untrack(head)
+	v.traverse(decref)
+	free(o, head)
+}
+
+// finalizeFromDealloc finalizes an object whose count is zero, and reports whether
+// that gave it a new reference.
+func finalizeFromDealloc(o Object, head *objects.ObjectHead) bool {
+	if head.Finalized {
+		return false
+	}
+	head.Refcnt++
+	finalize(o, head)
+	head.Refcnt--
+	return head.Refcnt > 0
+}
+
+// finalize runs an object's finalizer, but only once in its life (PEP 442).
+func finalize(o Object, head *objects.ObjectHead) {
+	if finalizer := typeOf(o).finalize; finalizer != nil && !head.Finalized {
+		head.Finalized = true
+		finalizer(o)
+	}
+}
+
+// free is the end of an object that holds nothing more.
+func free(o Object, head *objects.ObjectHead) {
+	if head.Refcnt > 0 {
+		return // It is garbage in a cycle, and the collector frees it when the rest has let go.
+	}
+	untrack(head)
+	head.Refcnt = freed
+	if checking {
+		noteFreed(o)
+		return // It is never reused, so that any later use is noticed.
+	}
+	switch o := o.(type) {
+	case *Tuple:
+		freeTuples.put(o)
+	case *Dict:
+		freeDicts.put(o)
+	case *Instance:
+		freeInstances.put(o)
+	case *Exception:
+		freeExceptions.put(o)
+	case *Traceback:
+		freeTracebacks.put(o)
+	default:
+		recycleGenerator(o)
+	}
+}
+
+// A freeList keeps freed objects for reuse, which is quicker than Go's allocator.
+type freeList[T any] struct{ items []*T }
+
+// get returns an object that may still hold its old contents.
+func (l *freeList[T]) get() *T {
+	last := len(l.items) - 1
+	if last < 0 {
+		return new(T)
+	}
+	o := l.items[last]
+	l.items = l.items[:last]
+	return o
+}
+
+func (l *freeList[T]) put(o *T) {
+	if len(l.items) < 100 {
+		l.items = append(l.items, o)
+	}
+}
