@@ -9,6 +9,8 @@ from pathlib import Path
 from internal.errors import UsageError
 
 ANY_WRITE_PERMISSION = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+DRAFTS = ".genmirror-*.tmp"
+"""The names of files that are still being written."""
 
 
 def user_cache() -> Path:
@@ -43,7 +45,7 @@ def replace_file(path: Path, content: bytes) -> None:
 
 def swap_in(target: Path, content: bytes) -> None:
     """Rename a finished copy over the file, so that a reader or a crash never finds half of it."""
-    draft = target.with_name(f".genmirror-{os.urandom(6).hex()}.tmp")
+    draft = target.with_name(DRAFTS.replace("*", os.urandom(6).hex()))
     try:
         with draft.open("xb") as file:
             if target.exists():

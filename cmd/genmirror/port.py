@@ -9,7 +9,7 @@ from internal.errors import UsageError
 from internal.gogen.program import read_program
 from internal.gogen.translation import DEFAULT_MODULE, Translation
 from internal.port.module import check_module_path, program_files, recording_files, source_files
-from internal.port.output import write_module
+from internal.port.output import INTERPRETER, Written, write_module
 from internal.port.recordings import Recorded, record_covering_set, record_script
 from internal.scenarios.catalog import all_scenarios
 from internal.streams import complain
@@ -101,9 +101,16 @@ def main(argv: list[str]) -> int:
     scripts = [record(script, args.mirror) for script in dict.fromkeys(args.record)]
     scenarios = record_covering_set({s.name: s.program for s in all_scenarios()})
     files |= recording_files(scenarios, scripts) | program_files(all_scenarios())
-    kept = write_module(args.output, files, args.force)
-    written = count(len(files) - len(kept), "file")
-    print(f"Wrote {written} to {args.output}. Test them there with: go test ./...", flush=True)
-    for path in kept:
-        complain(f"kept {args.output / path}, which you have changed; --force overwrites it")
-    return 1 if kept else 0
+    return report(write_module(args.output, files, args.force), args.output)
+
+
+def report(written: Written, root: Path) -> int:
+    files = count(written.count, "file")
+    print(f"Wrote {files} to {root}. Test them there with: go test ./...", flush=True)
+    for path in written.kept:
+        complain(f"kept {root / path}, which you have changed; --force overwrites it")
+    for path, name in written.set_aside.items():
+        complain(f"{root / path} is no longer part of the module; your changes are in {name}")
+    if written.lacks_interpreter:
+        complain(f"left out {INTERPRETER}, which needs the runtime.go files as they are written")
+    return 1 if written.kept or written.set_aside else 0

@@ -11,7 +11,7 @@ from internal.cpython.lines import parse_lines
 from internal.errors import UsageError
 
 EXCUSES_PATH = "internal/mirror/data/excuses.toml"
-GROUNDS = {"memory-management": "memory management", "c-api-only": "C API only", "empty": "empty"}
+GROUNDS = {"c-api-only": "C API only", "empty": "empty"}
 SECTIONS = (*GROUNDS, "statements", "extra")
 
 

@@ -67,7 +67,9 @@ def record_programs(sources: Mapping[str, str]) -> list[Recorded]:
         )
         if not result.exists():
             last_words = process.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise UsageError(f"cannot record the scenarios: {last_words}")
+            raise UsageError(
+                f"cannot record the scenarios: {last_words or 'nothing could be saved'}"
+            )
         return read_result(result)
 
 

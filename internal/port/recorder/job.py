@@ -11,10 +11,12 @@ import marshal
 import os
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import vm
 from internal.errors import UsageError
+from internal.files import replace_file
 from internal.gogen.program import read_program
 from internal.port.recorder.calls import Recording
 from internal.port.recorder.rewriting import instrument
@@ -30,6 +32,15 @@ def take(recording: Recording, name: str) -> Outcome:
     return outcome
 
 
+def leave(destination: Path, result: list[Outcome] | str) -> None:
+    """Write the whole result or, if the disk has no room for it, a message that says so."""
+    try:
+        replace_file(destination, marshal.dumps(result))
+    except UsageError as error:
+        with suppress(UsageError):
+            replace_file(destination, marshal.dumps(f"cannot save the recording: {error}"))
+
+
 def record_programs(destination: Path) -> None:
     """Record each of `{name: source}`, which is read from standard input."""
     recording, outcomes = instrument(read_program()), []
@@ -42,13 +53,13 @@ def record_programs(destination: Path) -> None:
         sys.set_asyncgen_hooks(None, None)
         sys.set_coroutine_origin_tracking_depth(0)
         outcomes.append(take(recording, name))
-    destination.write_bytes(marshal.dumps(outcomes))
+    leave(destination, outcomes)
 
 
 def record_script(destination: Path, script: str, *packages: str) -> None:
     def save() -> None:
         if os.getpid() == process:  # and not a fork that the program has made
-            destination.write_bytes(marshal.dumps([take(recording, Path(script).name)]))
+            leave(destination, [take(recording, Path(script).name)])
 
     process = os.getpid()
     atexit.register(save)
@@ -57,7 +68,7 @@ def record_script(destination: Path, script: str, *packages: str) -> None:
         ending = launch(Target("script", script, (), packages))
     except UsageError as error:  # The program has not started.
         atexit.unregister(save)
-        destination.write_bytes(marshal.dumps(str(error)))
+        leave(destination, str(error))
         return
     raise ending
 

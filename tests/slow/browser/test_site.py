@@ -163,11 +163,9 @@ def test_hovering_in_any_column_lights_the_others(site, open_page):
 
 def test_a_c_line_has_a_counterpart_or_says_why_not(site, open_page):
     page = open_page(site)
-    expect(line(page, "genobject.c:358")).to_have_attribute(
-        "title", "Not in the mirror: reference count"
-    )
+    expect(line(page, "genobject.c:389")).to_have_attribute("title", "Not in the mirror: cast")
     line(page, "genobject.c:418").hover()
-    expect(page.locator(".lit")).to_contain_text(["c_line_418", "# invariant", "// invariant"])
+    expect(page.locator(".lit")).to_contain_text(["c_line_418", "# invariant", "invariant("])
     expect(line(page, "gen_close").locator(".python a", has_text="gh-100762")).to_have_attribute(
         "href", "https://github.com/python/cpython/issues/100762"
     )

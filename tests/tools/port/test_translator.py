@@ -19,7 +19,16 @@ type Error = BaseException | None
 type Result = tuple[object, Error]
 def fetch(o: object) -> Result: ...
 def check(o: object) -> Error: ...
+def take(o: Stolen[object]) -> New[object]: ...
+def peek(o: object) -> Borrowed[object]: ...
 def PyBox_CheckExact(o: object) -> TypeIs[Box]: ...
+"""
+REFERENCES = """\
+def Py_INCREF(o: object) -> None: ...
+def Py_NewRef[T](o: T) -> New[T]: ...
+def Py_CLEAR(o: Stolen[object]) -> Any: ...
+def Py_XSETREF[T](old: Stolen[object], new: Stolen[T]) -> New[T]: ...
+def PyObject_GC_New[T](cls: type[T]) -> New[T]: ...
 """
 BOX = """\
 class Box:
@@ -35,6 +44,7 @@ def translate(source):
         "objects/box.py": BOX,
         "objects/toy.py": dedent(source).lstrip("\n"),
         "objects/runtime/all.py": RUNTIME,
+        "objects/runtime/references.py": REFERENCES,
     }
     return Translation(Program(texts)).file("objects/toy.py")
 
@@ -55,20 +65,28 @@ def body(source):
         ("return True, None", "return True(), nil"),
         ("box.content = None", "box.Content = None()"),
         ("box.hook = None", "box.Hook = nil"),
-        ("del box.content", "box.Content = nil"),
-        ("del o  # C:7", "// C:7 releases o"),
+        ("del box.content", "Clear(&box.Content)"),
+        ("del box.items", "ClearItems(&box.Items)"),
+        ("box.hook = Py_CLEAR(box.hook)", "Clear(&box.Hook)"),
+        ("box.hook = Py_XSETREF(box.hook, Py_NewRef(o))", "SetRef(&box.Hook, NewRef(o))"),
+        ("Py_INCREF(steal(o))", "Incref(o)"),
+        ("new = PyObject_GC_New(Box)", "new := ObjectGCNew[Box]()"),
+        ("take(o)", "Decref(Take(o))"),
+        ("peek(o)", "Peek(o)"),
+        ("o = NULL\nbreak", "break"),
+        ("del o  # C:7", "Decref(o) // C:7"),
         ("box.items = args", "box.Items = append([]Object{}, args...)"),
         ("box.size += 1", "box.Size++"),
         ("box.size = (o.size + 1) * 2", "box.Size = (o.(*Box).Size + 1) * 2"),
         ("box.size = 1 | 2 & 3 + 4", "box.Size = 1 | 2&(3+4)"),
         ("box.size = 1 - (2 - 3)", "box.Size = 1 - (2 - 3)"),
-        ("check(o)", "_ = Check(o)"),
+        ("check(o)", "ErrClear(Check(o))"),
         ("other: Box = o", "other := o.(*Box)"),
         ("err: Error = None", "var err error"),
         ('map = f"{box.size}% of \\"x\\""', 'map_ := fmt.Sprintf("%d%% of \\"x\\"", box.Size)'),
         (
             "# invariant: box.hook is None  # C:3\nbreak",
-            "// invariant: box.Hook == nil // C:3\nbreak",
+            "invariant(unchecked || box.Hook == nil) // C:3\nbreak",
         ),
     ],
 )
@@ -128,6 +146,10 @@ def test_a_variable_set_in_a_test_outlives_it_only_if_it_must():
         "x = 'a' + 'b'",
         "x = y = 1",
         "x = fetch(o)",
+        "_, err = fetch(o)",
+        "value, _ = fetch(o)",
+        "box.hook = Py_CLEAR(o)",
+        "# invariant: type(o) is Box  # C:1\nreturn o, None",
         "x = f'{o}'",
         "x = 0 < box.size < 2",
         "if o: return o, None",
@@ -155,6 +177,7 @@ def test_what_is_outside_the_subset_is_refused_with_its_place(statement):
         "def f(x: dict[str, int]) -> None: return",
         "def f(*, x: int) -> None: return",
         "def f(): return",
+        "def f() -> object: return None",
         "class Box: size: int",
         "class Other: size: int = 3",
         "TABLE = {}",
@@ -184,6 +207,12 @@ def test_two_names_cannot_become_one():
 def test_a_docstring_becomes_a_doc_comment(docstring, comment):
     file = translate(f'def f(box_size: int) -> None:\n    """{docstring}"""')
     assert file.lines[2] == f"// {comment}"
+
+
+def test_a_doc_comment_says_who_owns_each_reference():
+    source = "def f(a: Stolen[object], b: object, c: Error, n: int) -> Result: return a, None"
+    comment = "// References: it steals a; it borrows b and c; it returns a new reference."
+    assert translate(source).lines[2] == comment
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,27 @@ EXTRA = "[extra]\n"
 WITH_ASSERT = toy.edited(toy.C, "/* if (this) were code, it would return */", "assert(door);")
 WITH_CAST = toy.edited(toy.C, "/* if (this) were code, it would return */", "Key *k = (Key *)door;")
 WITH_DECREF = toy.edited(toy.C, "/* if (this) were code, it would return */", "Py_DECREF(key);")
+WITH_DEL = toy.edited(toy.MIRROR, "    if door", "    del key  # C:8\n    if door")
 
 
 def problems(mirror=toy.MIRROR, excuses="", c=toy.C):
     return list(map(str, rules.check(toy.table(mirror, toy.EXCUSES + excuses, c))))
+
+
+@pytest.mark.parametrize(
+    ("c", "right", "wrong"),
+    [
+        ("Py_DECREF(key)", "del key", "Py_INCREF(key)"),
+        ("Py_XINCREF(key)", "Py_XINCREF(key)", "del key"),
+        ("door->key = Py_NewRef(key)", "door.key = Py_NewRef(key)", "door.key = key"),
+        ("Py_CLEAR(door->key)", "door.key = Py_CLEAR(door.key)", "door.key = None"),
+    ],
+)
+def test_each_reference_that_the_c_takes_or_drops_needs_its_statement(c, right, wrong):
+    c = toy.edited(WITH_DECREF, "Py_DECREF(key)", c)
+    assert problems(toy.edited(WITH_DEL, "del key", right), c=c) == []
+    assert "C line 8 names Py_" in problems(toy.edited(WITH_DEL, "del key", wrong), c=c)[0]
+    assert problems(c=c) == [UNANCHORED.format(8)]
 
 
 def test_the_mirror_passes(xref):

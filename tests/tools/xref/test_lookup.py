@@ -97,7 +97,7 @@ def test_json_has_the_whole_perimeter(everything):
 
 
 def test_each_entry_has_a_real_definition_or_an_accepted_reason(everything):
-    grounds = ("memory management: ", "C API only: ", "empty: ", "stays the host's: ")
+    grounds = ("C API only: ", "empty: ", "stays the host's: ")
     for entry in everything.values():
         if entry["python"] is None:
             assert entry["reason"].startswith(grounds)

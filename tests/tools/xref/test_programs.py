@@ -13,10 +13,12 @@ from tests.tools.trace.support import named, record_in_isolation
 pytestmark = pytest.mark.usefixtures("quiet_collector")
 
 TABLE = load_table()
-# A list of fields has no lines to trace. The program's output shows that the collector follows it.
+# The host's collector does not call these. A program's output shows that it finds the same.
 TRAVERSE = {name for name in TABLE.index.files["Objects/genobject.c"].symbols if "traverse" in name}
 # A wrapped value lives only between two steps of the interpreter, where no program can look.
-WITHOUT_PROGRAM = {"async_gen_wrapped_val_traverse"}
+WITHOUT_PROGRAM = {"async_gen_wrapped_val_traverse", "async_gen_wrapped_val_dealloc"}
+# The host frees a wrapper, and runs an ordinary call, by itself.
+WITHOUT_PROGRAM |= {"coro_wrapper_dealloc", "clear_thread_frame"}
 
 
 def reached(events):

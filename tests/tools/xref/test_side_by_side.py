@@ -131,8 +131,8 @@ def test_a_terminal_gets_colour(xref, monkeypatch):
 
 
 def test_a_function_with_no_mirror_shows_its_reason_and_its_c(xref, checkout):
-    _, output, _ = xref("coro_wrapper_dealloc", "--cpython", checkout)
-    assert "none  memory management: " in output and "c_line_1282" in output
+    _, output, _ = xref("PyGen_GetCode", "--cpython", checkout)
+    assert "none  C API only: " in output and "c_line_58" in output
 
 
 def test_many_matches_are_listed(xref):

@@ -74,7 +74,7 @@ class Door:
 door_methods = []
 '''
 
-EXCUSES = '[memory-management]\ndoor_dealloc = "the host frees it"\n'
+EXCUSES = '[c-api-only]\ndoor_dealloc = "the host frees it"\n'
 
 
 def table(mirror=MIRROR, excuses=EXCUSES, c=C):

@@ -1,6 +1,6 @@
 """Records every scenario and CPython's eight suites, and replays all their calls in Go.
 
-    python -m tests.tools.port.replay_everything [CPYTHON]
+    python -m tests.slow.go.replay_everything [CPYTHON]
 
 CPYTHON is as for `make conformance`.
 """

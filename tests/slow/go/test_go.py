@@ -3,8 +3,8 @@
 import re
 
 from internal.gogen.translation import load_translation
+from tests.slow.go.seeded_faults import missed_faults
 from tests.support.commands import GENMIRROR, outcome
-from tests.tools.port.seeded_faults import missed_faults
 
 DOCUMENTED = """\
 package documented

@@ -1,8 +1,9 @@
 """Seeds faults in the translated Go, one at a time, and lists those that the replay misses.
 
-    python -m tests.tools.port.seeded_faults
+    python -m tests.slow.go.seeded_faults
 
-All are compiled in at once, each behind a switch, so the Go is built only once.
+Recordings say nothing of memory or of invariants, so those statements are left alone.
+All faults are compiled in at once, each behind a switch, so the Go is built only once.
 """
 
 import re
@@ -20,6 +21,10 @@ from tree_sitter import Language, Parser
 from internal.gogen.translation import load_translation
 
 SUPPORT = Path(__file__).with_name("faults")
+UNRECORDED = re.compile(
+    rb"(objects\.)?(invariant|Incref|Decref\((?!Frame)|ErrClear|Visit|ObjectGCDel|FrameTraverse"
+    rb"|LinkFrameObject|ThreadStatePopFrame)|func \w+Traverse"
+)
 
 
 @frozen
@@ -30,9 +35,10 @@ class Fault:
 
 
 def walk(node):
-    yield node
-    for child in node.named_children:
-        yield from walk(child)
+    if not UNRECORDED.match(node.text):
+        yield node
+        for child in node.named_children:
+            yield from walk(child)
 
 
 class Seeder:

@@ -24,10 +24,17 @@ def test_it_prints_what_cpython_prints(go, written):
 
 def test_every_three_steps_do_as_on_cpython_and_leave_no_goroutine(go, module):
     shutil.copy(HERE / "sequences_test.go", module / "example")
-    ran = go(module / "example", "go", "test", "-run", "TestSequences")
+    ran = go(module / "example", "go", "test", "-tags=pydebug", "-run", "TestSequences")
     printed, _, _ = ran.stdout.partition("PASS\n")
     assert printed == on_cpython("sequences")
     assert ran.returncode == 0
+
+
+@pytest.mark.parametrize("tags", ["", "pydebug"])
+def test_casts_traversals_ordinary_frames_and_invariants(go, module, tags):
+    shutil.copy(HERE / "objects_test.go", module / "example")
+    ran = go(module, "go", "test", f"-tags={tags}", "./example")
+    assert ran.returncode == 0, ran.stdout
 
 
 def test_it_has_no_data_race(go, written, monkeypatch):
