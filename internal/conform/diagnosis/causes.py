@@ -1,10 +1,13 @@
-"""Grouping failures by cause. Each of these takes its failures from those that follow it:
+"""Grouping failures by their likely cause: the one thing to fix that would mend them all.
+
+Each of these takes its failures from those that follow it:
 
 1. a need that the implementation does not meet;
 2. an error that the C never raises, such as a SyntaxError;
 3. an entry point that is missing or stubbed;
 4. any other error that failures end in, and that no one line of the C accounts for;
-5. a C function, with the lines in it that stand out.
+5. a C function, with the lines in it that stand out;
+6. the compiler, if the scenario is about syntax.
 """
 
 import re
@@ -20,8 +23,10 @@ from internal.conform.diagnosis.probing import Unmet
 from internal.conform.diagnosis.stubs import Stub, find_stubs
 from internal.conform.diagnosis.suspects import Suspect, common_suspect, find_suspects
 from internal.conform.running.results import Result, Status
+from internal.recorder.passages import CLine
 
 NEVER_FROM_THE_C = re.compile(r"\b(Syntax|Indentation|Name|Import|ModuleNotFound)Error\b")
+ABOUT_SYNTAX = ("grammar", "syntax_errors", "managers", "comprehensions")
 
 
 @frozen
@@ -33,12 +38,21 @@ class Cause:
     still_blocked: int = 0
     """How many of its failures have another unmet need as well."""
     stub: Stub | None = None
+    is_compiler: bool = False
 
     @property
     def place(self) -> Place | None:
         """The function, with all its suspect lines."""
         found = (suspect.place for suspect in self.suspects)
         return next(iter(places((p.file, p.symbol, n) for p in found for n in p.lines)), None)
+
+    def passed_earlier(self, failure: Failure) -> tuple[CLine, ...]:
+        """Those of its lines that a failure passed only before the step that differs."""
+        if not (place := self.place):
+            return ()
+        own = (line for line in failure.so_far if line[:2] == (place.file, place.symbol))
+        blamed = (line for line in own if self.stub or line[2] in place.lines)
+        return tuple(line for line in blamed if line not in failure.at_step)
 
     @property
     def error(self) -> str | None:
@@ -53,12 +67,12 @@ class Cause:
 
     @property
     def is_known(self) -> bool:
-        return bool(self.unmet or self.suspects or self.error)
+        return bool(self.unmet or self.suspects or self.is_compiler or self.error)
 
     @property
     def is_about_the_c(self) -> bool:
         """Otherwise the C lines of its failures would only mislead."""
-        return not (self.unmet or NEVER_FROM_THE_C.search(self.error or ""))
+        return not (self.unmet or self.is_compiler or NEVER_FROM_THE_C.search(self.error or ""))
 
     @property
     def title(self) -> str:
@@ -66,6 +80,8 @@ class Cause:
             return f"no {self.unmet.need.name}"
         if self.suspects:
             return self.suspects[0].place.symbol
+        if self.is_compiler:
+            return "the compiler"
         return self.error or "no line stands out"
 
 
@@ -156,5 +172,7 @@ def find_causes(
     causes += blame_stubs(left(), stubs, passed)
     causes += blame_errors(left(), passed)
     causes += blame_functions(left(), passed)
+    if compiled := [f for f in left() if f.result.scenario.topic in ABOUT_SYNTAX]:
+        causes.append(Cause(compiled, is_compiler=True))
     causes.sort(key=lambda cause: -len(cause.failures))
     return [*causes, Cause(rest)] if (rest := left()) else causes

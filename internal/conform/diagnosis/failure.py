@@ -34,6 +34,8 @@ class Failure:
     implementation: Implementation
     result: Result
     coverage: Coverage
+    blamed_earlier: tuple[CLine, ...] = ()
+    """The lines of its likely cause that it passed only before the step that differs."""
 
     @property
     def name(self) -> str:
@@ -55,11 +57,13 @@ class Failure:
     @property
     def extent(self) -> str:
         """Of `places`, in words."""
+        if self.blamed_earlier:
+            return "of the likely cause, passed earlier, and at that step"
         return "at that step" if self.result.is_located else "in the whole scenario"
 
     @property
     def places(self) -> tuple[Place, ...]:
-        return places(self.at_step)
+        return places((*self.blamed_earlier, *self.at_step))
 
     @property
     def wrong_line(self) -> str | None:

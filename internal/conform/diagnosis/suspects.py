@@ -17,7 +17,7 @@ from internal.conform.diagnosis.failure import Failure
 from internal.conform.diagnosis.places import Place, places
 from internal.recorder.passages import CLine
 
-# tests/tools/conform/seeded_faults.py measures these on faults that they were not chosen for.
+# tests/slow/conform/seeded_faults.py measures these on faults that they were not chosen for.
 EARLIER = 0.5
 """The weight of a failure that passed a line only before the step that differs."""
 SMOOTHING = 1.0

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from internal.conform.diagnosis.causes import Cause, find_causes
 from internal.conform.diagnosis.coverage import SuiteCoverage
@@ -66,10 +66,9 @@ def assess(
     check: Check | None = None,
     go: GoSource | None = None,
 ) -> Run:
-    failures = {
-        result.scenario.name: Failure(implementation, result, coverage[result.scenario.name])
-        for result in results
-        if result.status is not Status.PASS
-    }
-    causes = find_causes(results, list(failures.values()), coverage, unmet)
+    failing = (result for result in results if result.status is not Status.PASS)
+    found = [Failure(implementation, r, coverage[r.scenario.name]) for r in failing]
+    causes = find_causes(results, found, coverage, unmet)
+    earlier = {f.name: cause.passed_earlier(f) for cause in causes for f in cause.failures}
+    failures = {f.name: evolve(f, blamed_earlier=earlier[f.name]) for f in found}
     return Run(implementation, results, failures, causes, check, go)

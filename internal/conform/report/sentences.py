@@ -24,7 +24,7 @@ def problem(cause: Cause) -> str:
     if place := cause.place:
         caveat = " (a weak lead)" if all(suspect.is_weak for suspect in cause.suspects) else ""
         return f"{cause.title}, at {place.short_citation}{caveat}"
-    return cause.title if cause.unmet else f"whatever raises {cause.title}"
+    return cause.title if cause.unmet or cause.is_compiler else f"whatever raises {cause.title}"
 
 
 def payoff(cause: Cause) -> str:
@@ -43,6 +43,8 @@ def symptom(cause: Cause) -> str | None:
     if cause.stub:
         outcome = cause.stub.outcome.replace("-> ", "gives ", 1)
         return f"Whatever it is asked, `{cause.stub.entry.name}` {outcome}"
+    if cause.is_compiler:
+        return "What fails is about syntax, and no line of the C stands out"
     if cause.error and len(cause.failures) > 1:
         ending = cause.error if cause.suspects else "this error, and no line of the C stands out"
         return f"They all end in {ending}"

@@ -36,7 +36,8 @@ SUMMARY_ROWS = 10
 WIDEST_TITLE = 48
 
 
-def failure_text(failure: Failure, go: GoSource | None, with_lines: bool = True) -> Iterator[Text]:
+def failure_text(run: Run, name: str, cause: Cause) -> Iterator[Text]:
+    failure = run.failures[name]
     status = failure.result.status
     yield Text.assemble(
         (status.upper(), "red"), " ", (failure.name, "bold"), ": ", failure.headline
@@ -46,16 +47,16 @@ def failure_text(failure: Failure, go: GoSource | None, with_lines: bool = True)
     if stderr := failure.stderr():
         yield Text("  standard error:")
         yield from indented(map(Text, stderr), 4)
-    if with_lines:
+    if cause.is_about_the_c:
         yield Text(f"  C lines {failure.extent}:")
-        yield from indented(places_table(failure.places, go), 4)
+        yield from indented(places_table(failure.places, run.go), 4)
     yield Text(f"  reproduce: {visible(failure.reproduce)}")
 
 
 def explained_failure_text(run: Run, name: str) -> Iterator[Text]:
     """A failure that is shown away from its cause."""
     cause = run.cause_of(name)
-    yield from failure_text(run.failures[name], run.go, cause.is_about_the_c)
+    yield from failure_text(run, name, cause)
     if cause.is_known:
         yield Text(f"  likely cause: {sentences.problem(cause)}")
 
@@ -132,7 +133,7 @@ class Causes:
         shown = failures if self.in_full else failures[:1]
         for failure in shown:
             if self.in_full or is_first:
-                yield from failure_text(failure, self.run.go, cause.is_about_the_c)
+                yield from failure_text(self.run, failure.name, cause)
             else:
                 yield from crux_text(failure)
         if rest := [failure.name for failure in failures[len(shown) :]]:

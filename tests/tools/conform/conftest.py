@@ -1,4 +1,4 @@
-import os
+import json
 import subprocess
 from functools import partial
 
@@ -6,12 +6,13 @@ import pytest
 
 from genmirror.main import main
 from internal.conform.diagnosis.coverage import find_coverage
-from internal.scenarios.catalog import all_scenarios
+from internal.conform.selection import select
 
 
 @pytest.fixture(scope="session")
 def coverage():
-    return find_coverage(all_scenarios(), os.process_cpu_count())
+    """That of the scenarios that most tests use. `conform` adds any others."""
+    return dict(find_coverage(select(["gen-*-suspended-*"], ["protocol"], []), 1))
 
 
 @pytest.fixture
@@ -34,8 +35,14 @@ def command(capsys, monkeypatch):
 
 @pytest.fixture
 def conform(command, monkeypatch, coverage):
-    """Tracing the scenarios is the same every time, so it is done once."""
-    monkeypatch.setattr("genmirror.conform.find_coverage", lambda scenarios, jobs: coverage)
+    """Tracing a scenario gives the same every time, so each is traced once."""
+
+    def find_once(scenarios, jobs):
+        if missing := [scenario for scenario in scenarios if scenario.name not in coverage]:
+            coverage.update(find_coverage(missing, jobs))
+        return coverage
+
+    monkeypatch.setattr("genmirror.conform.find_coverage", find_once)
     return partial(command, "conform")
 
 
@@ -49,3 +56,13 @@ def without_the_c(monkeypatch, tmp_path):
 def without_probes(monkeypatch):
     """For a port that is CPython underneath, and so meets every need. Each probe is a process."""
     monkeypatch.setattr("genmirror.conform.find_unmet", lambda *arguments: [])
+
+
+@pytest.fixture
+def causes(conform):
+    def run(against, *names):
+        filters = [word for name in names for word in ("--name", name)]
+        ran = conform("--against", against, *filters, "--format", "json")
+        return json.loads(ran.stdout)["implementations"][0]["causes"]
+
+    return run

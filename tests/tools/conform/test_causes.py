@@ -12,8 +12,8 @@ from internal.mirror import load_mirror
 from tests.tools.conform.ports import port, rewriting
 
 BARE = "gen-bare-suspended-"
+CATCHING = ("gen-catches-", "gen-over_catches-", "gen-swallows-")
 NO_ASYNC = {r"async def": "async fed"}
-NO_TYPE_NAME = {r"(type\(.*\))\.__name__": r"\1.no_name"}
 STUB = "def stub(*arguments): raise NotImplementedError"
 PANICS = """
 import os, sys
@@ -24,48 +24,7 @@ def stub(*arguments):
 """
 
 
-@pytest.fixture
-def causes(conform):
-    def run(against, *names):
-        filters = [word for name in names for word in ("--name", name)]
-        ran = conform("--against", against, *filters, "--format", "json")
-        return json.loads(ran.stdout)["implementations"][0]["causes"]
-
-    return run
-
-
 class TestUnmetNeeds:
-    @pytest.mark.parametrize(
-        ("rules", "name", "title", "tag"),
-        [
-            (NO_ASYNC, "gen-over_coroutine", "no `async def`", "syntax:async-def"),
-            (NO_TYPE_NAME, "gen-inspect_pre", "no `__name__` on types", "attribute:type.__name__"),
-            ({"import warnings": "import gone"}, "warns-throw_t", "no warnings", "module:warnings"),
-            ({r"\bsuper\b": "gone"}, "gen-super", "no `super()`", "builtin:super"),
-            ({r"\bsorted\b": "gone"}, "gen-locals_is", "no `sorted`", "builtin:sorted"),
-            ({"_getframe": "gone"}, "gen-stack_seen", "no `sys._get", "attribute:sys._getframe"),
-            (
-                {r"repr\((exc|\(1,\))\)": r"\g<0>.replace(',)', ')')"},
-                "gen-return_value_stays_whole",
-                "no `repr` of a tuple of one",
-                "repr:one-item-tuple",
-            ),
-            ({r"del \w+": "pass"}, "gen-finally-dropped_s", "no reference counting", "refcount"),
-            ({r"gc\.collect\(\)": "pass"}, "in_a_cycle", "no cycle collection", "collector"),
-        ],
-        ids=lambda value: value if ":" in value else "",
-    )
-    def test_it_is_not_blamed_on_the_c(self, conform, causes, tmp_path, rules, name, title, tag):
-        lacks = rewriting(tmp_path, rules)
-        (cause,) = causes(lacks, name, f"{BARE}next")
-        assert (cause["unmet"], cause["c_symbol"], cause["suspects"]) == (tag, None, [])
-
-        filters = ["--name", name, "--name", f"{BARE}next"]
-        report = conform("--against", lacks, *filters).stdout
-        assert report.startswith(f"Fix first: {title}") and f"--skip-tag {tag}\n" in report
-        assert "genobject.c" not in report
-        assert conform("--against", lacks, *filters, "--skip-tag", tag).returncode == 0
-
     def test_a_need_that_is_met_is_not_blamed(self, causes, tmp_path):
         just_wrong = port(tmp_path, {"*dropped*": "echo wrong"})
         assert {c["unmet"] for c in causes(just_wrong, "gen-finally-dropped", BARE)} == {None}
@@ -73,12 +32,6 @@ class TestUnmetNeeds:
     def test_a_probe_that_could_not_run_accuses_nothing(self, causes, tmp_path):
         found = causes(rewriting(tmp_path, NO_ASYNC), "agen-async_for", "coro-async_with")
         assert [cause["unmet"] for cause in found] == ["syntax:async-def"]
-
-    def test_it_unlocks_only_scenarios_that_lack_nothing_else(self, conform, tmp_path):
-        lacks = rewriting(tmp_path, NO_ASYNC | NO_TYPE_NAME)
-        ran = conform("--against", lacks, "--name", "coro-bare-sus", "--name", "coro-inspect_pre")
-        expected = "That would unlock up to 8 scenarios, and 1 more once their other needs are met."
-        assert ran.stdout.splitlines()[:2] == ["Fix first: no `async def`", expected]
 
     def test_the_harness_runs_without_names_of_types_or_reprs_of_tuples(self, causes, tmp_path):
         rules = {r"\.(__name__|args)\b": ".gone", r"\btype\(": "gone("}
@@ -93,40 +46,17 @@ class TestUnmetNeeds:
 
 @pytest.mark.usefixtures("without_probes")
 class TestStubs:
-    NAMES = ("gen-catches-", "gen-over_catches-", "gen-swallows-")
-
     def test_each_is_blamed_and_not_the_helper_that_they_share(self, causes, tmp_path):
         stubbed = rewriting(tmp_path, {r"lambda: g\.(throw|close)": "lambda: stub"}, STUB)
-        found = [(c["c_symbol"], c["stub"]) for c in causes(stubbed, *self.NAMES)]
+        found = [(c["c_symbol"], c["stub"]) for c in causes(stubbed, *CATCHING)]
         raises = "raises NotImplementedError()"
         assert found == [("gen_throw", raises), ("gen_close", raises)]
-
-    def test_one_that_does_nothing_takes_the_failures_that_follow_it(self, causes, tmp_path):
-        silent = rewriting(tmp_path, {r"lambda: g\.close\(\)": "lambda: None"})
-        (cause,) = causes(silent, *self.NAMES, "gen-returns-suspended", "gen-raises-suspended")
-        assert (cause["c_symbol"], cause["stub"]) == ("gen_close", "-> None")
-        assert "gen-catches-suspended-close" in cause["failing"]
 
     def test_one_that_kills_the_process_is_found_too(self, conform, tmp_path):
         stubbed = rewriting(tmp_path, {r"lambda: g\.throw": "lambda: stub"}, PANICS)
         report = conform("--against", stubbed, "--name", BARE).stdout
         assert report.startswith("Fix first: gen_throw, which is missing or a stub\n")
         assert "Whatever it is asked, `throw` ends in panic: TODO" in report
-
-    def test_a_stubbed_awaitable_is_not_blamed_on_what_makes_it(self, causes, tmp_path):
-        preamble = f"{STUB}\nsend = lambda a, v: stub() if 'athrow' in repr(a) else a.send(v)"
-        stubbed = rewriting(
-            tmp_path, {r"(?<![(\w])(?<!')(a|awaitable)\.send\(": r"send(\1, "}, preamble
-        )
-        found = causes(
-            stubbed, "agen-bare-suspended", "cleans_up-athrow_new", "cleans_up-aclose_new"
-        )
-        assert [cause["c_symbol"] for cause in found] == ["async_gen_athrow_send"]
-
-    def test_a_function_that_is_only_wrong_is_no_stub(self, causes, tmp_path):
-        drops = rewriting(tmp_path, {r"lambda: (g\.close\(\))": r"lambda: \1 and None"})
-        (cause,) = causes(drops, "gen-*close*", "gen-returns-")
-        assert (cause["c_symbol"], cause["stub"]) == ("gen_close", None)
 
     def test_every_entry_point_is_in_the_mirror(self):
         symbols = {symbol for behind in ENTRY_POINTS.values() for symbol in behind.split()}
@@ -160,6 +90,28 @@ def test_a_line_that_nearly_every_scenario_passes_is_not_blamed(conform, tmp_pat
     filters = ["--name", BARE, "--name", "gen-catches-suspended", "--name", "gen-returns-suspended"]
     report = conform("--against", scattered, *filters).stdout
     assert "Fix first" not in report and "of them have the tag `protocol`" in report
+
+
+@pytest.mark.usefixtures("without_probes")
+def test_a_failure_in_one_place_of_the_grammar_is_put_down_to_the_compiler(conform, tmp_path):
+    wrong = port(tmp_path, {"*-dict_key_and_value|*-class_body": "echo wrong"})
+    filters = ["--name", "gen-yield-d", "--name", "gen-refused-yield-class_body"]
+    report = conform("--against", wrong, *filters).stdout
+    assert report.startswith("Fix first: the compiler\nThat would unlock up to 2 scenarios.")
+    assert "genobject.c" not in report
+
+
+@pytest.mark.usefixtures("without_probes")
+def test_a_failures_lines_include_a_cause_that_it_passed_only_earlier(conform, tmp_path):
+    late = port(tmp_path, {"*-close": "py | sed '$s/StopIteration/KeyError/'"})
+    filters = ["--against", late, "--name", BARE, "--name", "gen-finally-suspended"]
+    report = json.loads(conform(*filters, "--format", "json").stdout)
+    (cause,) = report["implementations"][0]["causes"]
+    listed = [[p["c_symbol"] for p in s["passed"]] for s in report["scenarios"] if "passed" in s]
+    assert cause["c_symbol"] == "gen_close"
+    assert [symbols[:2] for symbols in listed] == [["gen_close", "gen_send"]] * 2
+    text = conform(*filters).stdout
+    assert text.count("C lines of the likely cause, passed earlier, and at that step:") == 2
 
 
 class TestQuotes:

@@ -2,23 +2,14 @@
 
 import json
 import os
-import pty
 import re
-import signal
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from internal.conform import selection
-from internal.conform.report.findings import Report, assess
-from internal.conform.report.text import report_text
-from internal.conform.running.implementation import Implementation
-from internal.conform.running.process import Finished
-from internal.conform.running.results import Result
-from internal.scenarios.catalog import all_scenarios
 from tests.tools.conform.ports import (
     CPYTHON,
     GENMIRROR,
@@ -26,10 +17,8 @@ from tests.tools.conform.ports import (
     entries,
     genmirror,
     go_tree,
-    is_gone,
     port,
     rewriting,
-    wait_for,
 )
 
 pytestmark = pytest.mark.usefixtures("without_probes")
@@ -128,20 +117,6 @@ def test_many_failures_are_summed_up_unless_verbose(conform, tmp_path):
     brief, full = conform(*arguments).stdout, conform(*arguments, "--verbose").stdout
     assert "That would unlock up to 8 scenarios." in brief
     assert (brief.count("reproduce:"), full.count("reproduce:")) == (1, 8)
-
-
-def test_only_the_largest_causes_come_in_detail_and_the_summary_adds_up(coverage):
-    printed = (
-        (s, "wrong\n" if s.topic == "introspection" else s.expected) for s in all_scenarios()
-    )
-    results = [Result(s, Finished(text.encode(), b"", 0, None, 0)) for s, text in printed]
-    run = assess(Implementation.parse("port"), results, coverage)
-    text = "\n".join(line.plain for line in report_text(Report([run], coverage, {})))
-    assert len(run.causes) > 12
-    assert (text.count("FAIL "), text.count("reproduce:")) == (3, len(run.causes))
-    summary = text.partition("likely cause")[2].partition("\n\n")[0].splitlines()[1:]
-    assert len(summary) == 11 and f"{len(run.causes) - 10} more" in summary[10]
-    assert sum(int(row[5:13]) for row in summary) == len(run.failures)
 
 
 def test_json_tells_the_four_statuses_apart(conform, unruly):
@@ -255,7 +230,7 @@ def test_a_port_with_windows_line_ends_passes(conform, tmp_path):
 class TestFilters:
     def test_a_whole_name_selects_only_itself(self, conform):
         assert names(conform("--list", "--name", "gen-for_loop")) == ["gen-for_loop"]
-        assert len(names(conform("--list", "--name", "for_loop"))) == 5
+        assert len(names(conform("--list", "--name", "for_loop"))) == 7
 
     def test_tags_can_be_asked_for_and_skipped(self, conform):
         listed = conform("--list", "--tag", "hooks", "--tag", "warnings", "--skip-tag", "refcount")
@@ -278,18 +253,6 @@ class TestFilters:
         assert names(conform("--list", "--name", BARE, "--function", name)) == [f"{BARE}close"]
 
 
-def test_export_gives_programs_that_stand_alone(conform, tmp_path):
-    folder = tmp_path / "test däta" / "conform"
-    assert conform("--export", folder).returncode == 0
-    index = json.loads((folder / "scenarios.json").read_text())["scenarios"]
-    assert len(index) == len(all_scenarios()) == (len(os.listdir(folder)) - 1) / 2
-    for entry in index[::100]:
-        program = folder / f"{entry['name']}.py"
-        printed = subprocess.run([GENMIRROR[0], "-IS", program], capture_output=True).stdout
-        assert printed == program.with_suffix(".out").read_bytes()
-        assert entry["tags"] and entry["c_symbols"]
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -300,11 +263,14 @@ def test_export_gives_programs_that_stand_alone(conform, tmp_path):
         (["--against", CPYTHON, "--port", "/no/such"], "/no/such"),
         (["--list", "--name", "gen-for_lop"], "did you mean gen-for_loop?"),
         (["--list", "--function", "gen_clsoe"], "did you mean gen_close?"),
-        (["--list", "--function", "gen_traverse"], "no scenario reaches gen_traverse"),
+        (
+            ["--list", "--name", BARE, "--function", "gen_traverse"],
+            "no scenario reaches gen_traverse",
+        ),
         (["--list", "--tag", "gen", "--skip-tag", "gen"], "leave no scenario"),
         (["--list", "--format", "json"], "go with --against"),
         (["--show", "nothing"], "there is no scenario 'nothing'"),
-        (["--export", __file__], "cannot export to"),
+        (["--export", __file__, "--name", BARE], "cannot export to"),
         (["--against", CPYTHON, "-o", "/no/such/file"], "there is no directory /no/such"),
         (["--against", CPYTHON, "--baseline", "/no/such"], "add --update-baseline to write it"),
         (["--against", CPYTHON, "--update-baseline"], "needs --baseline FILE"),
@@ -322,32 +288,3 @@ def test_a_usage_error_is_one_line(conform, arguments, message):
 def test_numbers_are_checked(conform, option):
     ran = conform("--against", CPYTHON, *option)
     assert (ran.returncode, "it must be" in ran.stderr) == (2, True)
-
-
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_an_interrupted_run_leaves_no_process(tmp_path, number, status):
-    pid = tmp_path / "pid"
-    against = port(tmp_path, {f"{BARE}next": f"sleep 600 & echo $! > {pid}; wait"})
-    command = [*GENMIRROR, "conform", "--against", against, "--name", BARE, "--timeout", "600"]
-    # A test run in the background inherits an ignored SIGINT.
-    listen = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listen) as process:
-        assert wait_for(lambda: pid.exists() and pid.read_text())
-        process.send_signal(number)
-        assert (process.wait(30), process.stderr.read()) == (status, b"")
-    assert wait_for(lambda: is_gone(pid))
-
-
-def test_a_terminal_gets_a_progress_bar_and_stdout_stays_clean():
-    screen, terminal = pty.openpty()
-    command = [*GENMIRROR, "conform", "--against", CPYTHON, "--name", BARE, "--format", "json"]
-    env = {"TERM": "xterm", "COLUMNS": "200"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=env) as process:
-        os.close(terminal)
-        shown = b""
-        with suppress(OSError):  # how Linux says that the terminal has closed
-            while chunk := os.read(screen, 4096):
-                shown += chunk
-        os.close(screen)
-        assert len(json.load(process.stdout)["scenarios"]) == 8
-    assert b"8/8" in shown

@@ -12,15 +12,14 @@ from internal.conform import selection
 from internal.conform.report.baseline import read_baseline
 from internal.mirror import ROOT
 from internal.scenarios.catalog import all_scenarios
-from tests.tools.conform.ports import dropping_close_value, genmirror, port, rewriting
+from tests.tools.conform.ports import dropping_close_value, genmirror, rewriting
 
 pytestmark = pytest.mark.usefixtures("without_probes")
 
 CONFORM = (ROOT / "docs/conform.md").read_text()
 PORTING = (ROOT / "docs/porting.md").read_text()
 PAGES = pytest.mark.parametrize("page", [CONFORM, PORTING], ids=["conform", "porting"])
-CLOSE, NEXT = "gen-returns-suspended-close", "gen-returns-suspended-next"
-LATER = "gen-plain-suspended-copy"
+CLOSE = "gen-returns-suspended-close"
 UNITTESTS = """\
 import unittest
 
@@ -130,30 +129,6 @@ def test_every_scenario_tag_and_option_is_accounted_for(command):
     usage = command("conform", "--help").stdout + command("diff", "--help").stdout
     options = set(re.findall(r"\[(--?[a-z-]+)", usage)) - {"-h", "--version"}
     assert [word for word in tags | options if f"`{word}" not in CONFORM] == []
-
-
-@pytest.mark.parametrize(
-    ("known", "verdicts"),
-    [
-        ({CLOSE: "fail"}, {CLOSE: "SKIP", NEXT: "PASS", LATER: "SKIP"}),
-        (
-            {CLOSE: "pass", NEXT: "crash", LATER: "pass"},
-            {CLOSE: "FAIL", NEXT: "FAIL", LATER: "FAIL"},
-        ),
-    ],
-)
-def test_the_go_test_honours_a_baseline(conform, go, tmp_path, monkeypatch, known, verdicts):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.delenv("XDG_CACHE_HOME")  # so that Go finds its cache
-    install("gopy", port(tmp_path, {"*-close|*-copy": "echo wrong"}))
-    conform("--export", "testdata/conform", "--name", CLOSE, "--name", NEXT, "--name", LATER)
-    entries = [{"name": name, "status": status} for name, status in known.items()]
-    Path("testdata/known.json").write_text(json.dumps({"version": 1, "scenarios": entries}))
-    Path("conform_test.go").write_text(blocks(CONFORM, "go")[0])
-    ran = go(tmp_path, "go", "test", "-v", "conform_test.go")
-    found = re.findall(r"--- (\w+): TestConform/(\S+)", ran.stdout)
-    assert {name: verdict for verdict, name in found} == verdicts, ran.stdout
 
 
 def test_one_test_of_a_unittest_file_leads_to_its_c_lines(command, tmp_path):

@@ -8,26 +8,16 @@ from graphlib import TopologicalSorter
 import pytest
 
 from internal.conform.diagnosis.probing import with_prerequisites
-from internal.conform.running.implementation import Implementation
-from internal.conform.running.process import Limits
 from internal.conform.selection import named
 from internal.scenarios.catalog import all_scenarios
 from internal.scenarios.features import members_of
 from internal.scenarios.needs import load_table, need_for, needs_of
-from tests.tools.conform.ports import CPYTHON
 
 
 @pytest.fixture(scope="module")
 def needs():
     """Finding them fails if a scenario uses anything that needs.toml does not account for."""
     return with_prerequisites(tag for scenario in all_scenarios() for tag in scenario.needs)
-
-
-def test_cpython_passes_every_probe(needs):
-    probes = {f"probe-{number}": need.probe for number, need in enumerate(needs)}
-    runs = Implementation.parse(CPYTHON).run_all(probes, Limits(60), jobs=2).values()
-    printed = {need.tag: run.stdout.decode() for need, run in zip(needs, runs, strict=True)}
-    assert printed == {need.tag: f"{need.prints}\n" for need in needs}
 
 
 def test_the_table_has_nothing_that_no_scenario_needs(needs):

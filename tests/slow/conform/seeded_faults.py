@@ -24,7 +24,7 @@ from internal.conform.running.results import Result
 from internal.cpython.index import GENOBJECT
 from internal.mirror import ROOT
 from internal.scenarios.catalog import all_scenarios
-from tests.tools.conform import faults
+from tests.slow.conform import faults
 
 SAMPLE = 120
 SEED = 1
