@@ -60,6 +60,9 @@ examples:
   genmirror conform --export testdata/conform"""
 
 DOCUMENTS = {"json": report_json, "junit": report_junit, "html": report_page}
+TIMEOUT = 10
+FIRST_RUN_TIMEOUT = 120
+"""A command may have to build itself first."""
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -87,7 +90,7 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("running").add_argument
     cores = os.process_cpu_count() or 1
     add("-j", "--jobs", type=positive, default=cores, metavar="N", help="default: one per core")
-    add("--timeout", type=seconds, default=10, metavar="SECONDS", help="for each (default: 10)")
+    add("--timeout", type=seconds, metavar="SECONDS", help=f"for each (default: {TIMEOUT})")
 
     add = parser.add_argument_group("reporting").add_argument
     add("--format", choices=["text", *DOCUMENTS], help="default: text")
@@ -184,8 +187,8 @@ def compare(args: argparse.Namespace, port: Port | None) -> int:
     c_text = ctext.find_c_text(args.cpython)
     if args.output:
         check_writable(args.output)
-    limits = Limits(args.timeout)
-    implementations = [start_up(command, limits) for command in commands]
+    limits, first_run = Limits(args.timeout or TIMEOUT), Limits(args.timeout or FIRST_RUN_TIMEOUT)
+    implementations = [start_up(command, first_run) for command in commands]
     scenarios, coverage = choose(args, port)
 
     runs: list[Run] = []

@@ -208,6 +208,13 @@ def test_several_implementations(conform, tmp_path):
     assert conform(*arguments).stdout.endswith("1 scenario: 0 pass, 1 fail, 0 crash, 0 timeout\n")
 
 
+def test_a_slow_first_run_is_waited_for_unless_there_is_a_timeout(conform, tmp_path, monkeypatch):
+    monkeypatch.setattr("genmirror.conform.TIMEOUT", 0.01)
+    options = ["--against", port(tmp_path, {"probe": "sleep 0.2; py"}), "--name", f"{BARE}next"]
+    assert "1 scenario:" in conform(*options).stdout
+    assert "cannot run a script" in conform(*options, "--timeout", 0.01).stderr
+
+
 def test_a_relative_command_runs_from_the_working_directory(conform, tmp_path, monkeypatch):
     port(tmp_path, {})
     monkeypatch.chdir(tmp_path)
