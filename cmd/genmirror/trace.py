@@ -57,7 +57,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
         type=event_count,
         default=DEFAULT_LIMIT,
         metavar="N",
-        help=f"stop recording after N events, and let the program run on; 0 for no limit "
+        help=f"stop recording after N steps, and let the program run on; 0 for no limit "
         f"(default: {DEFAULT_LIMIT})",
     )
     add("--cpython", type=Path, metavar="DIR", help=f"for html: {ctext.OPTION_HELP}")
@@ -69,7 +69,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 def event_count(text: str) -> int:
     if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of events")
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of steps")
     return int(text)
 
 

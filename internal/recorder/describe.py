@@ -93,6 +93,9 @@ def describe_container(value: object, label: Labeller, nesting: int) -> str | No
         return f"{{{members}}}" if type(value) is set else f"frozenset({{{members}}})"
     if type(value) is CellType:
         return f"<cell {describe_items([cell_value(value)], label, nesting)}>"
+    if issubclass(type(value), SyntaxError) and len(_arguments(value)) == 2:
+        # The second argument is a tuple of positions, which only a traceback makes readable.
+        return f"{type_name(value)}({describe_items([_arguments(value)[0]], label, nesting)}, ...)"
     if issubclass(type(value), BaseException):
         arguments = [*_arguments(value)[: MOST_ITEMS + 1]]
         return f"{type_name(value)}({describe_items(arguments, label, nesting)})"

@@ -30,6 +30,8 @@ type EventName = Literal[
     "state",
     "finalize",
     "free",
+    "task",
+    "cancel",
     "output",
     "opcode",
     "c_line",
@@ -65,7 +67,8 @@ class Snapshot(TypedDict):
 type Row = tuple[str, str, str | None, int | None, int | None]
 """A row of the call stack: its kind, its text, a file, a line, and an object's number.
 
-The kinds are "operation", "frame" (of an object that is followed) and "ordinary" (any other frame).
+The kinds are "operation", "frame" (of an object that is followed), "ordinary" (any other frame) and
+"gap", which stands for ordinary frames that were left out.
 """
 
 
@@ -74,6 +77,8 @@ class View(TypedDict, total=False):
 
     calls: list[tuple[str, int]]
     """Where the innermost mirrored functions stand in our source, outermost first."""
+    outer_calls: int
+    """How many more mirrored functions are in progress around those."""
     rows_kept: int
     """How many rows of this thread's call stack, from the outermost, are as at its last event."""
     rows: list[Row]
@@ -102,6 +107,11 @@ class Details(TypedDict, total=False):
     delegate: int | None
     before: str
     after: str
+    hook: str
+    task: str
+    caller: str
+    by: str
+    after_task: str
     stream: str
     text: str
     opname: str

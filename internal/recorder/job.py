@@ -39,7 +39,10 @@ def load_job(folder: Path) -> Job:
 
 
 def run_job(folder_name: str) -> BaseException:
-    """Write the program's events, and the exception that ends it, even past the limit."""
+    """Write the program's events, and the exception that ends it, even past the limit.
+
+    The exception's file has two lines: how many events came before it, and its description.
+    """
     folder, process = Path(folder_name), getpid()
     job = load_job(folder)
     events, exception = [
@@ -49,5 +52,6 @@ def run_job(folder_name: str) -> BaseException:
     session = Session(Writer(events), job.level, job.limit, job.only, views=True)
     ending = trace_program(job.target, session)
     if getpid() == process:  # A process that the program forked comes back here too.
-        exception.write(session.subjects.describe(ending))
+        session.reporter.flush()
+        exception.write(f"{session.reporter.recorded + 1}\n{session.subjects.describe(ending)}")
     return ending

@@ -22,6 +22,8 @@ class Reporter:
         self.places = Places()
         self.at_limit: Callable[[], None] | None = None
         self._views = Views(subjects, self.places) if views else None
+        self.recorded = 0
+        """How many events there have been since the `start` event."""
         self._events = count(1)
         self._threads: list[Thread] = []
         self._local = _local()
@@ -121,7 +123,7 @@ class Reporter:
         return event
 
     def _deliver(self, event: Event) -> None:
-        number = next(self._events)
+        number = self.recorded = next(self._events)
         if not self.limit or number <= self.limit:
             self.sink(event)
         elif number == self.limit + 1:

@@ -60,6 +60,7 @@ class Session:
         setattr(PyGenObject, STATE_FIELD, property(STATE_SLOT.__get__, guard(self._set_state)))
         vars(calls)["Frame"] = TracedFrame
         self.subjects.when_unreachable = guard(tracer.unreachable)
+        tracer.tasks.on_cancel = guard(tracer.tasks.cancelled)
         watch(guard(tracer.instruction))
         self._tap("stdout", sys.stdout)
         self._tap("stderr", sys.stderr)
@@ -74,6 +75,7 @@ class Session:
         setattr(PyGenObject, STATE_FIELD, STATE_SLOT)
         vars(calls)["Frame"] = Frame
         watch(None)
+        self._tracer.tasks.stop_watching()
         for stream in self._tapped:
             vars(stream).pop("write", None)
         self.reporter.flush()

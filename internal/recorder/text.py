@@ -12,10 +12,10 @@ RESET, DIM, BOLD, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN = [
 COLOURS = {
     **dict.fromkeys(("send", "throw", "close", "finalize", "result", "awaited"), BOLD + BLUE),
     **dict.fromkeys(("yield", "await"), BOLD + GREEN),
-    **dict.fromkeys(("create", "awaitable", "delegate", "resume", "free"), CYAN),
+    **dict.fromkeys(("create", "awaitable", "delegate", "resume", "free", "task"), CYAN),
     **dict.fromkeys(("opcode", "c_line"), DIM),
     "return": BOLD + MAGENTA,
-    "raise": BOLD + RED,
+    **dict.fromkeys(("raise", "cancel"), BOLD + RED),
     "state": YELLOW,
 }
 # A file or function may be named anything, and must neither break a line nor steer a terminal.
@@ -42,7 +42,7 @@ def format_event(event: Event, colour: bool = False) -> str:
 
 
 def limit_notice(limit: int) -> str:
-    return f"Recording stopped at the limit of {limit:,} events; --limit changes it."
+    return f"Recording stopped at the limit of {limit:,} steps; --limit changes it."
 
 
 def keyword(event: Event) -> str:
@@ -54,6 +54,17 @@ def keyword(event: Event) -> str:
 
 def label(event: Event) -> str:
     return f"{event['name']}#{event['object']}"
+
+
+def task_label(event: Event) -> str:
+    """Such as `Task-1 (main#1)`. A task's coroutine has no label unless it is on the mirror."""
+    return event["task"] if event["object"] is None else f"{event['task']} ({label(event)})"
+
+
+def canceller(event: Event) -> str:
+    if "after_task" in event:
+        return f"a callback for the end of {event['after_task']}"
+    return event.get("by", "code outside any task")
 
 
 def details(event: Event) -> str:
@@ -79,6 +90,13 @@ def details(event: Event) -> str:
             return f"{who}.{event['method']}() {verb} {outcome}{by}"
         case "state":
             return f"{who} {event['before']} -> {event['after']}"
+        case "finalize" if "hook" in event:
+            return f"{who} (by the hook {event['hook']})"
+        case "task":
+            return f"{task_label(event)} starts"
+        case "cancel":
+            caller = f", in {event['caller']}" if "caller" in event else ""
+            return f"{task_label(event)} by {canceller(event)}{caller}"
         case "output":
             return repr(event["text"]) + ("" if event["stream"] == "stdout" else " (stderr)")
         case "opcode":

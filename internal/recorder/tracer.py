@@ -21,6 +21,7 @@ from internal.recorder.locks import lock, unlock
 from internal.recorder.outcomes import Outcomes
 from internal.recorder.reporter import Reporter
 from internal.recorder.state import Call, Operation, Subject, Thread, TracedFrame
+from internal.recorder.tasks import Tasks
 from objects import NULL, FrameState, PyGenObject
 from objects.frame import Frame
 from objects.frameobject import frame_clear_impl
@@ -31,7 +32,13 @@ from objects.macros import (
     PyExceptionClass_Check,
 )
 from objects.runtime import Error
-from objects.structs import FRAME_CLEARED, FRAME_CREATED, FRAME_EXECUTING
+from objects.structs import (
+    FRAME_CLEARED,
+    FRAME_COMPLETED,
+    FRAME_CREATED,
+    FRAME_EXECUTING,
+    AsyncGenerator,
+)
 from vm import GenSendEx
 from vm.bytecodes import FOR_ITER_GEN, INTERPRETER_EXIT, RESUME, RETURN_GENERATOR, SEND, SEND_GEN
 from vm.ceval import _PyEval_EvalFrameDefault
@@ -43,7 +50,7 @@ STATE_NAMES = {state: state.name for state in FrameState}
 class Tracer:
     def __init__(self, reporter: Reporter, level: Level) -> None:
         self.reporter, self.subjects, self.level = reporter, reporter.subjects, level
-        self.outcomes = Outcomes(reporter)
+        self.outcomes, self.tasks = Outcomes(reporter), Tasks(reporter)
         self._on_entry: dict[object, Callable[..., None]] = {
             **dict.fromkeys(landmarks.SENDS, self._send),
             **dict.fromkeys(landmarks.FINDS_A_DELEGATE, self._find_delegate),
@@ -135,6 +142,7 @@ class Tracer:
         if after is FRAME_CREATED and call is not None and call.subject is not None:
             self.subjects.attach(call.subject, gen)
             reporter.emit("create", call.subject, kind=type_name(gen))
+            self.tasks.watch()  # Its task may be cancelled before it starts.
             return
         if call is not None and call.site.function in (SEND, SEND_GEN, FOR_ITER_GEN):
             value = self.subjects.describe(gen.gi_iframe.stack[-1])
@@ -177,7 +185,9 @@ class Tracer:
 
     def _finalize(self, call: Call, gen: PyGenObject) -> None:
         if call.subject is not None:  # Otherwise it was never finished being made.
-            self._begin("finalize", call, gen)
+            hook = finalizer_hook(gen)
+            details = Details() if hook is None else Details(hook=self.subjects.describe(hook))
+            self._begin("finalize", call, gen, **details)
 
     def _make_awaitable(self, call: Call, *_: object) -> None:
         method = landmarks.MAKES_AN_AWAITABLE[call.site.function]
@@ -258,6 +268,8 @@ class Tracer:
     def _begin(
         self, method: EventName, call: Call | None, gen: PyGenObject, /, **details: Unpack[Details]
     ) -> None:
+        if gen.gi_frame_state is FRAME_CREATED and method in ("send", "throw"):
+            self.tasks.first_resumed(gen)
         subject, place = self.subjects.of(gen), self.reporter.place()
         operation = Operation(method, gen, subject, call, place, id(current_frame()))
         try:
@@ -295,6 +307,13 @@ class Tracer:
                 offset=2 * instruction.index,
                 stack=[self.subjects.describe(value) for value in frame.stack],
             )
+
+
+def finalizer_hook(gen: PyGenObject) -> object:
+    """The hook that `_PyGen_Finalize` is about to call in place of closing the object, or None."""
+    if type(gen) is not AsyncGenerator or gen.ag_closed or gen.gi_frame_state >= FRAME_COMPLETED:
+        return None
+    return gen.ag_origin_or_finalizer
 
 
 def end(operation: Operation, thread: Thread) -> None:

@@ -29,6 +29,7 @@ class Views:
     def view(self, event: Event, subject: Subject | None, thread: Thread) -> View:
         calls = [(call.site.path, call.site.line) for call in thread.calls[-MOST_CALLS:]]
         view: View = {"calls": calls, "frames": self._changed_frames(event, subject, thread)}
+        view["outer_calls"] = len(thread.calls) - len(calls)
         view["rows_kept"], view["rows"] = self._stack(thread)
         if event["event"] == "create" and subject is not None and subject.frame is not None:
             self._add_code(view, subject.frame)
@@ -43,8 +44,11 @@ class Views:
     def _callers(self, thread: Thread) -> list[Row]:
         """The ordinary frames that have been entered since the innermost operation began."""
         base = thread.operation.base if thread.operation else 0
-        callers = self.places.callers(base, MOST_CALLERS)
-        return [("ordinary", name, file, line, None) for name, file, line in callers[::-1]]
+        callers = self.places.callers(base, MOST_CALLERS + 1)[::-1]
+        rows: list[Row] = [("ordinary", name, file, line, None) for name, file, line in callers]
+        if len(rows) > MOST_CALLERS:
+            rows[0] = "gap", f"Calls before these {MOST_CALLERS} are not shown.", None, None, None
+        return rows
 
     def _stack(self, thread: Thread) -> tuple[int, list[Row]]:
         """Nothing can have changed beneath the innermost operation that the viewer knows of."""

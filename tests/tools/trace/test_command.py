@@ -116,7 +116,7 @@ def test_finalization_at_exit_is_traced(tmp_path):
 def test_the_limit_gives_a_notice(tmp_path):
     process, events = trace(tmp_path, SMALL, "--limit", "4")
     assert (process.stdout, len(events), events[-1]["event"]) == ("3\n", 6, "limit")
-    assert "limit of 4 events; --limit" in process.stderr
+    assert "limit of 4 steps; --limit" in process.stderr
 
 
 def test_only_says_when_nothing_had_that_name(tmp_path):
@@ -174,7 +174,7 @@ def test_a_handlers_timeout_error_is_not_taken_for_a_failed_write(tmp_path):
         ("-o old --format html --cpython . program.py", "not a CPython checkout"),
         ("-o program.py program.py", "would overwrite the program"),
         ("-o missing/trace program.py", "cannot write missing/trace"),
-        ("--limit many program.py", "'many' is not a number of events"),
+        ("--limit many program.py", "'many' is not a number of steps"),
     ],
 )
 def test_bad_input_is_refused_and_nothing_is_lost(tmp_path, arguments, message):
