@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from importlib.util import decode_source
+from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
@@ -43,6 +44,8 @@ class Capture:
     """Negative if a signal ended the program."""
     exception: str | None
     """The description of the exception that ended it, which may be SystemExit."""
+    traceback: str
+    """What was printed about that exception, unless recording had stopped by then."""
     unsaved: dict[str, str]
     """Source that is in no file, by the name that its code has."""
 
@@ -68,11 +71,15 @@ def capture(job: Job) -> Capture:
         else:
             returncode = run_child(folder, None)
         events = parse_events((folder / EVENTS).read_text(encoding="utf-8"))
-        exception = (folder / EXCEPTION).read_text(encoding="utf-8") or None
+        step, _, exception = (folder / EXCEPTION).read_text(encoding="utf-8").partition("\n")
     if not events:
         raise UsageError(f"tracing ended before the program began, with status {returncode}")
     unsaved = {} if source is None else {target.filename(): as_text(source)}
-    return Capture(title(target), main_file(target), events, returncode, exception, unsaved)
+    printed = takewhile(lambda e: e.get("stream") == "stderr", events[int(step) :] if step else [])
+    traceback = "".join(event["text"] for event in printed)
+    return Capture(
+        title(target), main_file(target), events, returncode, exception or None, traceback, unsaved
+    )
 
 
 def run_child(folder: Path, stdin: IO[bytes] | None) -> int:

@@ -7,9 +7,17 @@ Whatever a sentence says will happen is read from the rest of the trace, and nev
 from collections.abc import Sequence
 
 from internal.cpython.index import BYTECODES
-from internal.mirror import MirrorFunction, load_mirror
+from internal.mirror import Cited, MirrorFunction, load_mirror
 from internal.recorder.events import Event
-from internal.recorder.text import instruction, label, limit_notice, operation_text, runs
+from internal.recorder.text import (
+    canceller,
+    instruction,
+    label,
+    limit_notice,
+    operation_text,
+    runs,
+    task_label,
+)
 from internal.trace.viewer.machinery import statements_at
 from internal.trace.viewer.replay import Operation, Replay
 
@@ -62,7 +70,14 @@ def plain_step(event: Event, calls: Sequence[MirrorFunction]) -> Words:
         case "start":
             return "The program is about to start.", "Press Forward, or the → key, to follow it."
         case "limit":
-            return limit_notice(event["limit"]), "The program went on, untraced."
+            note = "The program went on, untraced. The panes show the last step that was recorded."
+            return limit_notice(event["limit"]), note
+        case "task":
+            note = "From here on, the event loop resumes it whenever it can go on."
+            return f"{task_label(event)} starts.", note
+        case "cancel":
+            note = f"cancel() is called in {event['caller']}." if "caller" in event else ""
+            return f"{task_label(event)} is cancelled by {canceller(event)}.", note
         case "create":
             note = "None of its body has run. Its frame waits, off the stack, for the first send."
             return f"The call makes {who}, a new {event['kind'].replace('_', ' ')}.", note
@@ -88,11 +103,16 @@ def plain_step(event: Event, calls: Sequence[MirrorFunction]) -> Words:
             return f"The program prints{stream}: {text[:MOST_PRINTED]}{cut}", ""
         case "opcode":
             mirrors = load_mirror().of(BYTECODES, event["opname"])
-            return f"{who} runs {instruction(event)}", mirrors[0].summary if mirrors else ""
+            return f"{who} runs {instruction(event)}", summary(mirrors[0]) if mirrors else ""
         case "c_line":
             place = f"{event['c_file'].rpartition('/')[2]}:{runs(event['c_lines'])}"
-            return f"{event['c_symbol']} reaches {place}", calls[-1].summary if calls else ""
+            return f"{event['c_symbol']} reaches {place}", summary(calls[-1]) if calls else ""
     return f"{who}: {event['event']}", ""
+
+
+def summary(function: Cited) -> str:
+    """The first line of its docstring, without the backticks that mark code there."""
+    return function.summary.replace("`", "")
 
 
 def written(operation: Operation) -> str:
@@ -181,7 +201,9 @@ def finalize(operation: Operation, is_dropped: bool) -> Words:
     who, close = operation.life.label, operation.passed_on
     if operation.state in FINISHED:
         return f"{who} is finalized.", "It has finished, so there is nothing to close."
-    if close is not None and close.resume is not None:
+    if hook := operation.start.get("hook"):
+        note = f"Its cleanup may have to await, so it is handed to the finalizer hook, {hook}."
+    elif close is not None and close.resume is not None:
         note = "It is closed now, which runs its frame so that it can clean up."
     elif close is not None and close.result is not None:
         note = "It is closed now, and none of its code runs."
@@ -189,8 +211,6 @@ def finalize(operation: Operation, is_dropped: bool) -> Words:
         note = "It is closed now."
     elif operation.is_cut_short:
         note = ""
-    elif operation.life.is_async_generator:
-        note = "Its cleanup may have to await, so it is handed to the finalizer hook."
     else:
         note = "A coroutine that never began is not closed. It gives the 'never awaited' warning."
     return f"{who} is {'dropped' if is_dropped else 'finalized while'} unfinished.", note

@@ -21,6 +21,11 @@ from internal.trace.viewer.narration import narrate
 from internal.trace.viewer.replay import Entry, Life, Replay
 
 LEVELS = {"opcode": Level.opcodes, "c_line": Level.lines}
+# These are how an iteration or a close normally ends, so the timeline does not mark them.
+ORDINARY_ENDINGS = ("StopIteration", "StopAsyncIteration", "GeneratorExit")
+
+type Calls = tuple[tuple[int, ...], bool]
+"""The innermost mirrored functions in progress, and whether there are more around them."""
 
 
 class Table[T: Hashable]:
@@ -38,7 +43,7 @@ class PageData:
         self.capture, self.c_text = capture, c_text
         self.replay = Replay(capture.events)
         self.texts, self.files, self.frames = Table[str](), Table[str](), Table[str]()
-        self.sites, self.calls = Table[Statement](), Table[tuple[int, ...]]()
+        self.sites, self.calls = Table[Statement](), Table[Calls]()
         self.functions, self.stack = Table[MirrorFunction](), Table[Entry]()
         if capture.main_file is not None:
             self.files(capture.main_file)  # File 0 is shown first.
@@ -47,15 +52,19 @@ class PageData:
     def _step(self, index: int, event: Event) -> list[int | None]:
         """In the order that `stepAt` in trace.js reads."""
         headline, note = narrate(self.replay, index)
+        name = event["event"]
+        if name == "limit":  # The program is still where the last recorded step left it.
+            index, event = index - 1, self.capture.events[index - 1]
+        sites = tuple(map(self.sites, statements_at(event)))
         return [
-            LEVELS.get(event["event"], Level.events),
-            self.texts(event["event"]),
+            LEVELS.get(name, Level.events),
+            self.texts(name),
             self.texts(headline),
-            self.texts(note.replace("`", "")),
+            self.texts(note),
             event["object"],
             self._file_number(event["file"]),
             event["line"],
-            self.calls(tuple(map(self.sites, statements_at(event)))),
+            self.calls((sites, bool(event.get("view", {}).get("outer_calls")))),
             self._stack_number(self.replay.stacks[index]),
             event.get("thread", 0),
         ]
@@ -92,6 +101,7 @@ class PageData:
                 for step, event in enumerate(events)
                 if event["event"] == "output"
             ],
+            "marks": [(step, kind) for step, e in enumerate(events) if (kind := mark_kind(e))],
             "stack": stack,
             "calls": list(self.calls.items),
             "sites": sites,
@@ -132,9 +142,14 @@ class PageData:
         }
 
 
-def notices(capture: Capture) -> list[str]:
-    found = [limit_notice(event["limit"]) for event in capture.events if event["event"] == "limit"]
-    return [*found, failure(capture)] if capture.returncode else found
+def mark_kind(event: Event) -> str | None:
+    """Which mark a step has on the timeline, if any."""
+    if event["event"] in ("task", "cancel"):
+        return event["event"]
+    exception = event.get("exception", "").partition("(")[0]
+    if event["event"] not in ("throw", "raise", "result") or exception in ("", *ORDINARY_ENDINGS):
+        return None
+    return "cancel" if exception == "CancelledError" else "exception"
 
 
 def failure(capture: Capture) -> str:
@@ -153,7 +168,9 @@ def render_viewer(capture: Capture, c_text: CText) -> str:
         "internal.trace.viewer",
         "viewer.html",
         title=capture.title,
-        notices=notices(capture),
+        limits=[limit_notice(e["limit"]) for e in capture.events if e["event"] == "limit"],
+        failure=failure(capture) if capture.returncode else None,
+        traceback=capture.traceback,
         how_to_get_c=None if GENOBJECT in c_text else HOW_TO_GET,
         data=PageData(capture, c_text).as_json(),
     )

@@ -1,28 +1,31 @@
 """The page that `genmirror trace --format html` writes."""
 
+import linecache
 import re
 import subprocess
 import sys
+from contextlib import chdir
+from unittest.mock import patch
 
 import pytest
 from playwright.sync_api import expect
 
+from genmirror.main import main
 from internal.cpython.index import GENOBJECT, load_index, permalink
 from internal.mirror import load_mirror
 from internal.trace.viewer.machinery import function_texts, locate, statement_lines
-from tests.slow.browser.address import expect_fragment
-from tests.tools.trace.support import ROOT, genmirror, save
+from tests.slow.browser.checks import PHONE, check_legible, expect_fragment, fits_the_window
+from tests.tools.trace.support import ROOT, save
 from tests.tools.xref import placeholder
 
 pytestmark = pytest.mark.browser
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!--&lt;"
+# As pressing Forward until the headline matches, without drawing each step on the way.
 FORWARD_TO = """wanted => {
-    const [headline, forward] = ["#headline", "#forward"].map(id => document.querySelector(id));
-    while (!headline.textContent.includes(wanted) && forward.ariaDisabled !== "true") {
-        forward.click();
-    }
-    return headline.textContent;
+    const matches = at => trace.texts[trace.steps[at][2]].includes(wanted);
+    goTo([current, ...stops[unit].filter(at => at > current)].find(matches) ?? current);
+    return byId("headline").textContent;
 }"""
 SHOWS_ITS_END = """node => {
     const text = document.createTreeWalker(node, NodeFilter.SHOW_TEXT).nextNode();
@@ -58,8 +61,11 @@ sys.exit(main(sys.argv[1:]))
 
 
 def write_page(directory, source, *options, name="program.py"):
+    """The program has a process of its own. The page is written in this one, without the C."""
     program = save(directory, source, name)
-    genmirror(directory, "trace", "--format", "html", "-o", "a päge.html", *options, program)
+    linecache.clearcache()  # It holds the last test's program, under the same name.
+    with chdir(directory), patch("internal.cpython.ctext.find_c_text", return_value={}):
+        main(["trace", "--format", "html", "-o", "a päge.html", *options, program])
     return directory / "a päge.html"
 
 
@@ -151,7 +157,8 @@ def test_keys_buttons_and_slider_agree(delegation, open_page):
     page.fill("#slider", "4")
     page.keyboard.press("ArrowLeft")
     assert text(page, "#headline") == third
-    assert "event 3 of" in text(page, "#position")
+    assert page.input_value("#slider") == "3"
+    assert re.fullmatch(r"Step \d+ of \d+", text(page, "#position"))
     page.click("#back")
     page.click("#first")
     assert text(page, "#event") == "start"
@@ -216,8 +223,118 @@ def test_with_the_c_its_line_is_lit_and_in_view(tmp_path, open_page):
     assert page.locator("#no-c").count() == 0
 
 
-def test_tasks_have_a_lane_each_and_a_click_goes_there(tmp_path, open_page):
-    page = open_page(write_page(tmp_path, example("task_group.py")))
+@pytest.fixture(scope="module")
+def tasks(tmp_path_factory):
+    return write_page(tmp_path_factory.mktemp("tasks"), example("task_group.py"))
+
+
+def test_marks_lead_through_task_starts_cancellations_and_exceptions(tasks, open_page):
+    page = open_page(tasks)
+    expect(page.locator("#previous-mark")).to_be_disabled()
+    expect(page.locator("#lanes .mark.task")).to_have_count(5)
+    page.keyboard.press("n")
+    assert text(page, "#headline") == "Task-1 (main#1) starts."
+    page.get_by_role("button", name="task starts").click()
+    expect(page.locator("#lanes .mark.task:visible")).to_have_count(0)
+    page.click("#next-mark")
+    assert text(page, "#headline") == "failing#5 ends with ValueError('no good')."
+    page.keyboard.press("n")
+    cancelled = "Task-4 (worker#4) is cancelled by a callback for the end of Task-5 (failing#5)."
+    assert text(page, "#headline") == cancelled
+    mark, cursor = (page.locator(s).first.bounding_box() for s in (".current .cancel", "#cursor"))
+    assert mark["x"] < cursor["x"] < mark["x"] + mark["width"]
+    page.keyboard.press("End")
+    expect(page.locator("#next-mark")).to_be_disabled()
+    page.keyboard.press("p")
+    assert "CancelledError" in text(page, "#headline")
+    page.locator("#lanes .mark.exception").click()
+    assert "ValueError" in text(page, "#headline")
+
+
+def test_an_ordinary_ending_has_no_mark(delegation, open_page):
+    expect(open_page(delegation).locator("#marks")).to_be_hidden()
+
+
+def test_it_is_legible_at_each_kind_of_step_and_fits_a_phone(tasks, open_page):
+    page = open_page(tasks)
+    for headline in "about to start", "prints: b step 1", "is cancelled", "worker#4 is freed":
+        forward_to(page, headline)
+        check_legible(page)
+    page.set_viewport_size(PHONE)
+    assert fits_the_window(page)
+
+
+def test_the_notation_of_the_value_stack_is_explained(delegation, open_page):
+    page = open_page(delegation)
+    page.get_by_role("button", name="Notation").click()
+    expect(page.locator("#notation")).to_contain_text("from the bottom to the top")
+    expect(page.locator("#notation dt").first).to_have_text("NULL")
+    check_legible(page)
+    page.keyboard.press("Escape")
+    expect(page.locator("#notation")).to_be_hidden()
+
+
+def test_at_the_limit_the_program_is_still_running(tmp_path, open_page):
+    source = "def g():\n    while True: n = 1; break\n    yield\nnext(g())"
+    page = open_page(write_page(tmp_path, source, "--level", "opcodes", "--limit", "9"))
+    page.keyboard.press("End")
+    assert "limit of 9 steps" in text(page, "#headline")
+    assert cards(page, "#stack") == [("g#1", "EXECUTING")]
+    assert "while True" in text(page, "#source .lit")
+    assert text(page, "#c-name")
+
+
+def test_a_step_with_no_line_says_so_whichever_way_it_is_reached(tmp_path, open_page):
+    save(tmp_path, "def far(): yield\ndef run(): print('last')", "library.py")
+    source = "import atexit, library\natexit.register(print, 'at exit')\nlibrary.run()"
+    page = open_page(write_page(tmp_path, source))
+    forward_to(page, "prints: last")
+    expect(page.locator("#no-line")).to_be_hidden()
+    assert text(page, "#program-name") == "library.py"
+    forward_to(page, "prints: at exit")
+    expect(page.locator("#no-line")).to_be_visible()
+    assert (text(page, "#program-name"), texts(page, "#source .lit")) == ("program.py", [])
+
+
+def test_whatever_is_cut_from_a_stack_leaves_a_sign(tmp_path, open_page):
+    source = """
+        def chain(n): yield from chain(n - 1) if n else [print("`deep`")]
+        def down(n): return down(n - 1) if n else print("bottom")
+        down(18); down(19)
+        x = chain(40); next(x); x.close()
+    """
+    page = open_page(write_page(tmp_path, source, "--level", "events"))
+    for gaps in 0, 1:  # 20 frames, and then 21.
+        page.keyboard.press("ArrowRight")
+        assert (len(texts(page, ".ordinary")), len(texts(page, ".gap"))) == (20, gaps)
+    forward_to(page, "prints: `deep`")
+    assert texts(page, "#stack > :first-child") == ["Calls before these are not shown."]
+    forward_to(page, "chain#41.close()")
+    assert text(page, "#c-calls").startswith("…")
+
+
+def test_backticks_in_a_value_are_kept(tmp_path, open_page):
+    page = open_page(
+        write_page(tmp_path, "x = (n for n in 'ab'); next(x); x.throw(OSError('`a`'))")
+    )
+    forward_to(page, "throw(")
+    forward_to(page, "joins the call stack")
+    assert text(page, "#note").startswith("OSError('`a`') is raised")
+    page.keyboard.press("End")
+    assert text(page, "#failure pre").startswith("Traceback")
+
+
+def test_a_syntax_error_is_shown_whole(tmp_path, open_page):
+    page = open_page(write_page(tmp_path, "def ("))
+    expect(page.locator("#failure pre")).to_contain_text(re.compile(r"def \(\s+\^\s+SyntaxError"))
+    page.keyboard.press("End")
+    for pane in "#failure pre", "#output":
+        assert page.locator(pane).evaluate("pane => pane.scrollHeight <= pane.clientHeight")
+    check_legible(page)
+
+
+def test_tasks_have_a_lane_each_and_a_click_goes_there(tasks, open_page):
+    page = open_page(tasks)
     assert texts(page, ".lane") == ["main#1", "worker#2", "worker#3", "worker#4", "failing#5"]
     track = page.locator(".lane svg").last
     box = track.locator(".created").bounding_box()
@@ -229,7 +346,7 @@ def test_tasks_have_a_lane_each_and_a_click_goes_there(tmp_path, open_page):
 def test_an_async_generator_is_driven_by_its_awaitables(tmp_path, open_page):
     page = open_page(write_page(tmp_path, example("async_shutdown.py"), "--level", "events"))
     forward_to(page, "ticks#2 is dropped unfinished")
-    assert "finalizer hook" in text(page, "#note")
+    assert "hook, <method BaseEventLoop._asyncgen_finalizer_hook>" in text(page, "#note")
     forward_to(page, "An awaitable drives")
     assert texts(page, "#stack .operation") == ["throw GeneratorExit into ticks#2"]
 
@@ -256,9 +373,9 @@ def test_the_programs_text_stays_text(tmp_path, open_page):
 @pytest.mark.parametrize(
     ("source", "options", "notice"),
     [
-        ("list(n for n in range(99))", ["--limit", "50"], "stopped at the limit of 50 events"),
+        ("list(n for n in range(99))", ["--limit", "50"], "stopped at the limit of 50 steps"),
         ("import os\nlist(os._exit(3) for _ in 'a')", [], "exit status 3"),
-        ("def (", [], "raised SyntaxError("),
+        ("def (", [], "raised SyntaxError('invalid syntax', ...), and"),
         ("list(1 / n for n in range(9, -1, -1))", ["--limit", "5"], "raised ZeroDivisionError("),
         (
             "raise SystemExit('no input')",

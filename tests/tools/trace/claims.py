@@ -179,6 +179,12 @@ HEADLINES = {
         s.operation["event"] == name and s.next["event"] != "resume"
     ),
     "{who} is put back to {}.": lambda s, state: s["after"] == s.state == state,
+    "{} ({who}) starts.": lambda s, task: (
+        s["task"] == task and not s.earlier("resume", object=s["object"]) and s.next.who == s.who
+    ),
+    "{} ({who}) is cancelled by {}.": lambda s, task, by: (
+        s["task"] == task and by.endswith(s["by"] or s["after_task"] or "outside any task")
+    ),
     "{who} is freed.": lambda s: s["event"] == "free",
     "{} fails with {}.": lambda s, call, exception: s.who in call and s["exception"] == exception,
     "{} gives {}.": lambda s, call, value: s.who in call and s["value"] == value,
@@ -192,6 +198,8 @@ NOTES = {
         not s.next or s.next["event"] != "resume"
     ),
     "Until the delegate ends, what is sent in goes on to it.": lambda s: s["event"] == "delegate",
+    "From here on, the event loop resumes it whenever it can go on.": lambda s: s["task"],
+    "cancel() is called in {}.": lambda s, caller: s["caller"] == caller,
     # What an operation will do.
     "The {} opcode enters its frame directly, without gen_send_ex2.": lambda s, via: (
         s["via"] == via and s.has("resume") and not s.passes(199)
@@ -240,8 +248,8 @@ NOTES = {
         s.has("close").passes(428) and s.has("close").has("resume")
     ),
     "It is closed now, and none of its code runs.": lambda s: s.has("close").passes(392, 419),
-    "Its cleanup may have to await, so it is handed to the finalizer hook.": lambda s: s.passes(
-        103
+    "Its cleanup may have to await, so it is handed to the finalizer hook, {}.": lambda s, hook: (
+        s["hook"] == hook and s.passes(103)
     ),
     "A coroutine that never began is not closed.": lambda s: (
         s.kind == "coroutine" and not s.passes(129)

@@ -9,12 +9,13 @@ from internal.scenarios.catalog import all_scenarios
 from internal.trace.viewer.narration import narrate
 from internal.trace.viewer.replay import Replay
 from tests.tools.trace.claims import Step, verify
-from tests.tools.trace.support import record_in_isolation
+from tests.tools.trace.support import ROOT, record_in_isolation
 
 SENTENCE_END = re.compile(r"(?<=\.) (?=The |It |This |Its |Now )")
 # What no scenario does.
 PROGRAMS = {
     "a frame is cleared": "def g(): yield\nx = g(); x.gi_frame.clear()",
+    "tasks are cancelled": (ROOT / "examples/task_group.py").read_text(),
 }
 UNSTARTED = """
 def unstarted():
@@ -72,7 +73,7 @@ def test_every_sentence_is_true_in_a_sample_of_the_scenarios():
     "note",
     [
         "It is closed now, which runs its frame so that it can clean up.",
-        "Its cleanup may have to await, so it is handed to the finalizer hook.",
+        "Its cleanup may have to await, so it is handed to the finalizer hook, <function f>.",
         "It is closed now, so that its finally blocks run.",
     ],
 )

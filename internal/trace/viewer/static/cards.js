@@ -58,7 +58,7 @@ function frameFields(object, step) {
   }
   const locals = Object.entries(frame.locals).map((pair) => pair.join(" = "));
   add("locals", "locals", valueChips(locals), "none");
-  add("stack", "values", valueChips(frame.stack), "empty");
+  add("value stack", "values", valueChips(frame.stack), "empty");
   if (frame.handled) add("handling", "handled", valueChips([frame.handled]));
   return fields;
 }
@@ -104,7 +104,7 @@ function showStack(step) {
     const place = file === null || line === null ? [] : [placeButton(file, line)];
     return element("div", `call ${kind}`, element("span", "", text), ...place);
   });
-  if (hidden) nodes.unshift(element("p", "empty", `${hidden} outer calls`));
+  if (hidden) nodes.unshift(element("div", "call gap", "Calls before these are not shown."));
   const scope = hasThreads ? ` in ${threadName(step.thread)}` : "";
   byId("stack-thread").textContent = `innermost last${scope && `,${scope}`}`;
   const pane = fillPane("stack", nodes, `None of the program's code is running${scope}.`);

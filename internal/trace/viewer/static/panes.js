@@ -4,7 +4,7 @@
 // Lines of output. The pane holds the page that is being printed, and the one before.
 const OUTPUT_PAGE = 250;
 const TAB_WIDTH = 4;
-const NOT_IN_THE_MIRROR = "No generator code is running.";
+const NOT_IN_THE_MIRROR = "Outside the mirror";
 
 /** @typedef {[number: number, row: HTMLElement][]} Rows */
 
@@ -133,6 +133,7 @@ const goPane = new Listing("go", excerptRows);
 function showSource(step, file, waiting) {
   sourcePane.show(file);
   setText("program-name", file?.name ?? "");
+  byId("no-line").hidden = step.file !== undefined;
   for (const tag of findAll(".waiter", sourcePane.pane)) tag.remove();
   const here = waiting.filter((object) => trace.files[object.file] === file);
   for (const [line, objects] of Map.groupBy(here, (object) => frameAt(object, step)?.line)) {
@@ -167,11 +168,12 @@ function showMachinery(step) {
   const site = step.calls.at(-1);
   const mirrored = site && trace.functions[site.function];
   const names = step.calls.map((call) => trace.functions[call.function].c.name);
+  if (step.hasOuterCalls) names.unshift("…");
   setText("c-calls", names.join(" › ") || NOT_IN_THE_MIRROR);
   setText("c-name", mirrored?.c.name ?? "");
-  findOne("#c-name", HTMLAnchorElement).href = mirrored
-    ? `${mirrored.cUrl}#L${site.cLines[0]}`
-    : "";
+  const link = findOne("#c-name", HTMLAnchorElement);
+  link.hidden = !mirrored; // An empty link would still be a tab stop.
+  if (mirrored) link.href = `${mirrored.cUrl}#L${site.cLines[0]}`;
   cPane.show(mirrored);
   cPane.light(site?.cLines ?? []);
   showExcerpt("mirror", mirrorPane, mirrored?.mirror, site?.mirrorLines ?? []);

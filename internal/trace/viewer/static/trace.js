@@ -24,6 +24,7 @@ const TONES = {
  */
 function stepAt(index) {
   const [, event, headline, note, object, file, line, calls, top, thread] = trace.steps[index];
+  const [sites, hasOuterCalls] = trace.calls[calls];
   const stack = [];
   for (let at = top; at !== null; at = trace.stack[at].below) stack.push(trace.stack[at]);
   return {
@@ -34,7 +35,8 @@ function stepAt(index) {
     object: object === null ? undefined : trace.objects[object],
     file: file === null ? undefined : trace.files[file],
     line,
-    calls: trace.calls[calls].map((site) => trace.sites[site]),
+    calls: sites.map((site) => trace.sites[site]),
+    hasOuterCalls,
     stack: stack.reverse(),
     thread,
   };

@@ -14,7 +14,8 @@ interface Trace {
   files: SourceFile[];
   output: [step: number, stream: string, text: string][];
   stack: StackEntry[];
-  calls: number[][];
+  marks: [step: number, kind: string][];
+  calls: [sites: number[], isCut: boolean][];
   sites: Site[];
   functions: Mirrored[];
 }
@@ -42,6 +43,8 @@ interface Step {
   line: number | null;
   /** The mirrored functions in progress, innermost last. */
   calls: Site[];
+  /** Whether more are in progress around those. */
+  hasOuterCalls: boolean;
   /** The call stack, outermost first. */
   stack: StackEntry[];
   thread: number;
@@ -88,7 +91,7 @@ interface SourceFile {
 
 interface StackEntry {
   below: number | null;
-  kind: "ordinary" | "operation" | "frame";
+  kind: "ordinary" | "operation" | "frame" | "gap";
   text: string;
   file: number | null;
   line: number | null;

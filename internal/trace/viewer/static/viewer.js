@@ -22,7 +22,7 @@ function show() {
   setText("headline", step.headline);
   setText("note", step.note);
   showControls();
-  showSource(step, step.file ?? sourcePane.subject ?? trace.files[0], parked);
+  showSource(step, step.file ?? trace.files[step.object?.file ?? 0], parked);
   showBytecode(step, step.object);
   showMachinery(step);
   showOutput(step);
@@ -48,8 +48,7 @@ function showPlace({ file, line, object }) {
 function showControls() {
   const last = stops[unit].length - 1;
   Object.assign(slider, { max: last, value: stopAt(current) });
-  const events = unit === 0 ? ` · event ${stopAt(current)} of ${last}` : "";
-  byId("position").textContent = `Step ${current}${events || ` of ${trace.steps.length - 1}`}`;
+  byId("position").textContent = `Step ${current} of ${trace.steps.length - 1}`;
   // A button that is really disabled would drop the keyboard's focus.
   for (const id of ["first", "back"]) byId(id).ariaDisabled = String(current === 0);
   for (const id of ["forward", "last"])
@@ -130,6 +129,8 @@ const KEYS = {
   ArrowLeft: back,
   Home: () => goToStop(0),
   End: () => goToStop(Infinity),
+  n: () => goTo(markBeyond(current, 1) ?? current),
+  p: () => goTo(markBeyond(current, -1) ?? current),
   1: () => setUnit(0),
   2: () => setUnit(1),
   3: () => setUnit(2),
@@ -145,6 +146,15 @@ byId("first").addEventListener("click", KEYS.Home);
 byId("back").addEventListener("click", back);
 byId("forward").addEventListener("click", forward);
 byId("last").addEventListener("click", KEYS.End);
+byId("next-mark").addEventListener("click", KEYS.n);
+byId("previous-mark").addEventListener("click", KEYS.p);
+for (const button of findAll("[data-marks]")) {
+  button.addEventListener("click", () => {
+    const isHidden = byId("lanes").classList.toggle(`without-${button.dataset.marks}`);
+    button.ariaPressed = String(!isHidden);
+    show();
+  });
+}
 slider.addEventListener("input", () => goToStop(slider.valueAsNumber));
 for (const [size, name] of UNITS.entries()) {
   byId(`by-${name}`).addEventListener("click", () => setUnit(size));
@@ -156,7 +166,7 @@ for (const button of findAll("[data-shows]")) {
   });
 }
 byId("frames").addEventListener("click", ({ target }) => {
-  if (target instanceof HTMLButtonElement) showPlace(target.dataset);
+  if (target instanceof HTMLElement && target.matches(".place")) showPlace(target.dataset);
 });
 
 showPanes();
