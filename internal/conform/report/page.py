@@ -22,7 +22,9 @@ from internal.scenarios.catalog import Scenario
 class ScenarioRow:
     scenario: Scenario
     tags: Sequence[str]
-    """Its main tags, and those of its needs that an implementation does not meet."""
+    """The ones to show: its main tags, and the needs that an implementation does not meet."""
+    labels: Sequence[str]
+    """What else the page calls it: how it stands to the baseline, and its likely causes."""
     c_symbols: Sequence[str]
     statuses: Sequence[Status]
     """One for each implementation."""
@@ -49,14 +51,22 @@ def scenario_rows(report: Report) -> list[ScenarioRow]:
     rows = []
     for results in zip(*(run.results for run in report.runs), strict=True):
         scenario = results[0].scenario
+        standing = check.standings.get(scenario.name) if check else None
+        failures = [(r, f) for r in report.runs if (f := r.failures.get(scenario.name))]
+        labels = [run.cause_of(scenario.name).title.replace("`", "") for run, _ in failures]
+        if standing:
+            labels.append(sentences.MARK_NAMES[standing.mark])
+        if standing and standing.mark.is_change:
+            labels.append(f"was {standing.before}")
         rows.append(
             ScenarioRow(
                 scenario,
                 tags=[tag for tag in scenario.tags if tag in scenario.main_tags or tag in unmet],
+                labels=labels,
                 c_symbols=report.coverage[scenario.name].c_symbols,
                 statuses=[result.status for result in results],
-                standing=check.standings.get(scenario.name) if check else None,
-                failures=[(r, f) for r in report.runs if (f := r.failures.get(scenario.name))],
+                standing=standing,
+                failures=failures,
             )
         )
     return sorted(rows, key=lambda row: row.standing.mark.rank if row.standing else len(Mark))
@@ -98,7 +108,7 @@ def report_page(report: Report) -> str:
         scenarios=scenarios,
         functions=function_rows(report, go),
         go=go,
-        tags=sorted({tag for row in scenarios for tag in row.tags}),
+        tags=sorted({tag for row in scenarios for tag in row.scenario.tags}),
         statuses=list(Status),
         sentences=sentences,
         quote=quote,

@@ -8,13 +8,15 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from tests.slow.browser.address import expect_fragment
+from internal.scenarios.catalog import all_scenarios
+from tests.slow.browser.checks import PHONE, check_legible, expect_fragment, fits_the_window
 from tests.tools.conform.ports import CPYTHON, dropping_close_value, genmirror, go_tree, port
 
 pytestmark = pytest.mark.browser
 
 CLOSE = "gen-returns-suspended-close"
 NEXT = "gen-returns-suspended-next"
+REGRESSED = "gen-returns-suspended-throw_stop"
 ASYNC_NEXT = "agen-returns-suspended-next"
 MARKUP = '</script></template></pre><img src=x onerror="alert(1)">'
 LONG = "/a/very/long/path" * 12
@@ -44,7 +46,7 @@ def updated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("updated")
     fixed = ["next", "send_none", "send_value", "throw_class", "throw_instance", "throw_exit"]
     entries = [{"name": f"gen-returns-suspended-{name}", "status": "fail"} for name in fixed]
-    entries.append({"name": CLOSE, "status": "fail"})
+    entries += [{"name": CLOSE, "status": "fail"}, {"name": REGRESSED, "status": "pass"}]
     (baseline := folder / "known.json").write_text(json.dumps({"version": 1, "scenarios": entries}))
     against = port(folder, {"*-close|*-throw_stop|*-copy": "echo wrong"})
     filters = ["--name", "gen-returns-s*", "--name", "gen-plain-suspended-copy"]
@@ -115,6 +117,43 @@ def test_search_takes_names_tags_statuses_and_functions(open_page, report):
         page.get_by_role("searchbox").fill(words)
         expect_listed(page, found)
     expect(page.get_by_text("No scenario matches")).to_be_visible()
+
+
+def test_search_finds_every_tag_and_not_only_those_shown(open_page, report):
+    page = open_page(report, "#?differences=0")
+    names = page.evaluate("scenarios.map(({ row }) => row.id)")
+    tags = {s.name: s.tags for s in all_scenarios() if s.name in names}
+    every_tag = sorted({tag for own in tags.values() for tag in own})
+    assert set(every_tag) - set(re.split(r",? +", " ".join(page.locator("td").all_inner_texts())))
+    expect(page.locator("[name=tag] option")).to_have_text(["any", *every_tag])
+    for tag in every_tag:
+        page.get_by_role("searchbox").fill(tag)
+        expect_listed(page, [name for name in names if tag in tags[name]])
+
+
+def test_search_finds_the_pages_own_labels(open_page, updated):
+    page = open_page(updated)
+    searches = {
+        "New  failure": [REGRESSED],
+        "gen new failure protocol": [REGRESSED],
+        "was pass": [REGRESSED],
+        "known": [CLOSE],
+        "new": [REGRESSED, "gen-plain-suspended-copy"],
+        "new scenario": ["gen-plain-suspended-copy"],
+    }
+    for words, found in searches.items():
+        page.get_by_role("searchbox").fill(words)
+        expect_listed(page, found)
+    cause = page.locator("[name=cause] optgroup option").first.inner_text()
+    page.get_by_role("searchbox").fill(cause)
+    expect(page.locator(".scenario:visible").first).to_be_visible()
+    check_legible(open_page(updated, "#?differences=0"))
+
+
+def test_a_search_says_when_only_scenarios_that_pass_match(open_page, report):
+    page = open_page(report, "#?search=send_none")
+    expect(page.locator("#passing")).to_be_visible()
+    expect(page.locator("#none")).to_be_hidden()
 
 
 @pytest.mark.parametrize(
@@ -218,11 +257,11 @@ def test_a_regression_comes_first_and_rows_are_marked(open_page, updated):
     page = open_page(updated)
     summary = "7 changes since the baseline: 1 new failure and 6 fixed; they are now recorded."
     expect(page.locator(".changes p").first).to_have_text(summary)
-    expect(page.locator(".changes a").first).to_have_text("gen-returns-suspended-throw_stop")
+    expect(page.locator(".changes a").first).to_have_text(REGRESSED)
     marks = ["new failure", *["fixed"] * 6, "new scenario", "known"]
     expect(page.locator(".scenario:visible .mark")).to_have_text(marks)
     choose(page, "change", "regression")
-    expect_listed(page, ["gen-returns-suspended-throw_stop"])
+    expect_listed(page, [REGRESSED])
     expect_fragment(page, "#?change=regression")
     page.get_by_role("link", name="List the changes").click()
     expect(page.locator(".scenario:visible")).to_have_count(7)
@@ -236,8 +275,19 @@ def test_a_ports_output_and_command_stay_text(open_page, report):
     expect(page.locator("img")).to_have_count(0)
 
 
-def test_it_fits_a_laptop(open_page, report):
+def test_it_is_readable_on_a_laptop_and_a_phone(open_page, report):
     page = open_page(report, f"#{CLOSE}")
     expect(page.locator(f"#{CLOSE} .program")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert fits_the_window(page)
     assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
+    check_legible(page)
+    page.set_viewport_size(PHONE)
+    assert fits_the_window(page)
+    assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
+    assert page.locator(f"#{CLOSE} button").bounding_box()["height"] < 25  # It is on one line.
+    results = f"#{CLOSE} > tr:first-child td:has(.badge)"
+    lefts = [
+        [round(cell.bounding_box()["x"]) for cell in page.locator(cells).all()]
+        for cells in (results, "#scenarios > table > thead th:visible")
+    ]
+    assert lefts[0] == lefts[1]

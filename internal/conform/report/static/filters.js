@@ -5,6 +5,7 @@
  * @typedef {object} Scenario
  * @property {HTMLElement} row
  * @property {string[]} tags
+ * @property {string[]} labels Its change and its likely causes, as the page words them, in lower case.
  * @property {string[]} symbols The C functions that it reaches.
  * @property {string[]} statuses One for each implementation.
  * @property {string[]} marks How it stands to the baseline, and "any" if that is a change.
@@ -23,10 +24,30 @@ function words(text) {
 const scenarios = findAll(".scenario").map((row) => ({
   row,
   tags: words(row.dataset.tags),
+  labels: JSON.parse(row.dataset.labels?.toLowerCase() ?? "[]"),
   symbols: words(row.dataset.symbols),
   statuses: words(row.dataset.statuses),
   marks: words(row.dataset.marks),
 }));
+
+/** The labels that have several words, longest first. */
+const phrases = [...new Set(scenarios.flatMap(({ labels }) => labels))]
+  .filter((label) => label.includes(" "))
+  .sort((a, b) => b.length - a.length);
+
+/**
+ * The words of a search. A label, such as "new failure", counts as one word.
+ * @param {string | null | undefined} search
+ */
+function searchWords(search) {
+  let rest = ` ${words(search?.toLowerCase()).join(" ")} `;
+  const found = [];
+  for (const phrase of phrases) {
+    if (rest.includes(` ${phrase} `)) found.push(phrase);
+    rest = rest.replace(` ${phrase} `, " ");
+  }
+  return [...found, ...words(rest)];
+}
 
 /** Each C function, with its names in C, in the mirror and in Go. */
 const functions = findAll("[data-symbol]").map(({ dataset }) => ({
@@ -45,8 +66,8 @@ function reaching(fits) {
 }
 
 /**
- * A word that is exactly a tag, a status, a mark or a function means that alone, so that `gen` does
- * not find `agen`. Any other is part of a scenario's name, of a tag or of a function's name.
+ * A word that is exactly a tag, a status, a function or a label means that alone, so that `gen` does
+ * not find `agen`. Any other is part of a scenario's name, a tag, a label or a function's name.
  * @param {string} word
  * @param {(scenario: Scenario) => string[]} statusesOf
  * @returns {Test}
@@ -57,14 +78,15 @@ function searchFor(word, statusesOf) {
   const exact = [
     ({ row }) => row.id === word,
     ({ tags }) => tags.some((tag) => tag.toLowerCase() === word),
-    ({ marks }) => marks[0] === word,
     reaching((name) => name === word),
+    ({ labels }) => labels.includes(word),
   ];
   const reaches = reaching((name) => name.includes(word));
   /** @type {Test} */
   const partial = (scenario) =>
-    [scenario.row.id, ...scenario.tags].some((text) => text.toLowerCase().includes(word)) ||
-    reaches(scenario);
+    [scenario.row.id, ...scenario.tags, ...scenario.labels].some((text) =>
+      text.toLowerCase().includes(word),
+    ) || reaches(scenario);
   return exact.find((test) => scenarios.some(test)) ?? partial;
 }
 
@@ -73,7 +95,7 @@ function searchFor(word, statusesOf) {
  * @param {URLSearchParams} filters
  */
 function keepsToDifferences(filters) {
-  const search = words(filters.get("search")?.toLowerCase());
+  const search = searchWords(filters.get("search"));
   const isOverridden = filters.has("status") || filters.has("change") || search.includes("pass");
   return filters.get("differences") === "1" && !isOverridden;
 }
@@ -95,7 +117,7 @@ function passesFilters(filters) {
   /** @param {Scenario} scenario */
   const statusesOf = ({ statuses }) =>
     statuses.filter((_, index) => !against || index + 1 === Number(against));
-  const tests = words(search?.toLowerCase()).map((word) => searchFor(word, statusesOf));
+  const tests = searchWords(search).map((word) => searchFor(word, statusesOf));
   if (tag) tests.push(({ tags }) => tags.includes(tag));
   if (symbol) tests.push(({ symbols }) => symbols.includes(symbol));
   if (status) tests.push((scenario) => statusesOf(scenario).includes(status));

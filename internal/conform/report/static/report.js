@@ -39,7 +39,10 @@ function applyFilters() {
   const [some, all] = [shown, scenarios.length].map((number) => number.toLocaleString("en"));
   const scope = keepsToDifferences(filters) ? ", differences only" : "";
   byId("shown").textContent = `${some} of ${all}${scope}`;
-  byId("none").hidden = shown > 0;
+  filters.set("differences", "0");
+  const onlyPassesMatch = !shown && scenarios.some(passesFilters(filters));
+  byId("passing").hidden = !onlyPassesMatch;
+  byId("none").hidden = shown > 0 || onlyPassesMatch;
 }
 
 function writeAddress() {
