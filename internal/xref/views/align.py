@@ -5,12 +5,10 @@ from itertools import chain, pairwise, zip_longest
 
 from attrs import frozen
 
-from internal.cpython.index import CFile, fingerprint
+from internal.cpython.index import ELSE, CFile
 from internal.mirror import Cited
 from internal.mirror.table import Entry, Table
 from internal.xref.columns import Code, Column, Sources
-
-C_ELSE = frozenset(map(fingerprint, ("else {", "} else {", "else")))
 
 type Row = Mapping[Column, int]
 """A line number for each column that has one. The others are padding."""
@@ -35,9 +33,11 @@ class Level:
 
 
 def align(sources: Sources, entry: Entry, ported: Sequence[Code] = ()) -> list[Section]:
-    """The first of `ported` goes beside the first section, and any that cites a part beside it."""
+    """Each section has the first of `ported` that is about its part of the C."""
     file = sources.table.index.files[entry.symbol.file]
     sections: list[Section] = []
+    parts = {cited.c_line for cited in entry.mirrors} - {c.c_line for c in entry.mirrors[:1]}
+    unplaced = list(ported)
     for cited, share in shares(sources.table, entry):
         rows: Sequence[Row] = [{Column.C: line} for line in share]
         shown = []
@@ -49,12 +49,21 @@ def align(sources: Sources, entry: Entry, ported: Sequence[Code] = ()) -> list[S
         if cited and (go := sources.go(cited)):
             rows = with_column(rows, go, python_levels(rows, go))
             shown.append(go)
-        fitting = (code for code in ported if not sections or code.c_line == share[0])
-        if port := next(fitting, None):
+        if sections and cited:
+            fitting = [code for code in unplaced if code.c_line == cited.c_line]
+        else:
+            fitting = [code for code in unplaced if code.c_line not in parts]
+        if fitting:
+            unplaced.remove(port := fitting[0])
             rows = with_column(rows, port, c_levels(rows, port, port.line))
             shown.append(port)
         sections.append(Section({code.column: code for code in shown}, rows))
     return sections
+
+
+def alone(code: Code) -> Section:
+    """A section for Go that has nothing beside it."""
+    return Section({code.column: code}, [{code.column: line} for line in code.lines])
 
 
 def shares(table: Table, entry: Entry) -> list[tuple[Cited | None, list[int]]]:
@@ -95,7 +104,8 @@ def c_levels(rows: Sequence[Row], code: Code, intro_end: int) -> list[Level]:
     ]
     # A statement anchored to the cited line, or above it, has the better claim to be level.
     top = min([row_of.get(code.c_line, 0), *(level.row - 1 for level in anchored)])
-    return advancing([Level(top, code.line, intro_end), *anchored])
+    heading = [Level(top, code.line, intro_end)] if top >= 0 else []
+    return advancing([*heading, *anchored])
 
 
 def else_levels(
@@ -104,7 +114,7 @@ def else_levels(
     """An `else` takes no anchor, but where both sides have one between two, they go together."""
     for level, following in pairwise(levels):
         between = range(level.row + 1, following.row)
-        rows = [row for row in between if file.fingerprints[share[row] - 1] in C_ELSE]
+        rows = [row for row in between if file.fingerprints[share[row] - 1] in ELSE]
         between = range(level.end_line + 1, following.line)
         lines = [line for line in between if python.text[line].strip() == "else:"]
         if rows and lines:
@@ -125,12 +135,16 @@ def rows_by_line(rows: Sequence[Row], column: Column) -> dict[int, int]:
 
 
 def advancing(levels: Iterable[Level]) -> list[Level]:
-    """Those that are below the one before them on both sides."""
-    kept = [Level(-1, 0, 0)]
-    for level in levels:
-        if level.row > kept[-1].row and level.line > kept[-1].line:
-            kept.append(level)
-    return kept[1:]
+    """The longest run in which each is below the one before it on both sides.
+
+    Keeping each in turn would not do: a branch that a port has moved up would rule out every
+    statement that it passed.
+    """
+    runs: list[list[Level]] = []
+    for level in reversed(list(levels)):
+        below = (run for run in runs if run[0].row > level.row and run[0].line > level.line)
+        runs.insert(0, [level, *max(below, key=len, default=[])])
+    return max(runs, key=len, default=[])
 
 
 def with_column(rows: Sequence[Row], code: Code, levels: Iterable[Level]) -> list[Row]:

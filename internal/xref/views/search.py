@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from internal.cpython.index import GENOBJECT
+from internal.gotree.source import GoFile
 from internal.mirror.table import Entry
 from internal.xref.columns import Code, Column, Sources
 from internal.xref.lookup import LOCATION
@@ -16,9 +17,26 @@ def c_file_id(file: str) -> str:
     return PurePosixPath(file).name
 
 
-def file_id(code: Code) -> str:
-    """A port's files may have the same names as the translation's."""
-    return "port:" * (code.column is Column.PORT) + re.sub(r"\s", "_", code.path)
+def file_id(sources: Sources, code: Code) -> str:
+    """A port's files may have the translation's names. The plain name then means the port's."""
+    prefix = "mirror:" if sources.port and code.column is Column.GO else ""
+    return prefix + without_spaces(path_in_tree(sources, code))
+
+
+def port_line_name(file: GoFile, line: int) -> str:
+    return f"{without_spaces(file.name)}:{line}"
+
+
+def without_spaces(path: str) -> str:
+    return re.sub(r"\s", "_", path)
+
+
+def path_in_tree(sources: Sources, code: Code) -> str:
+    """A pasted path may begin anywhere, so only the part within the port's tree identifies it."""
+    if sources.port is None or code.column is not Column.PORT:
+        return code.path
+    root = sources.port.root
+    return code.path.removeprefix(f"{(root.parent if root.suffix == '.go' else root).as_posix()}/")
 
 
 def search_data(sources: Sources) -> dict[str, object]:
@@ -26,13 +44,19 @@ def search_data(sources: Sources) -> dict[str, object]:
     cards = [
         {
             "id": entry.symbol.name,
-            "terms": [term_data(entry, term) for term in card_terms(sources, entry, used)],
+            "terms": [term_data(sources, entry, term) for term in card_terms(sources, entry, used)],
             "spans": list(spans(sources, entry)),
         }
         for entry in sources.table.entries
     ]
     ranks = {rank.name.lower(): rank for rank in Rank}
-    return {"location": LOCATION.pattern, "defaultFile": GENOBJECT, "ranks": ranks, "cards": cards}
+    return {
+        "location": LOCATION.pattern,
+        "defaultFile": GENOBJECT,
+        "portFiles": [file.name for file in sources.port.files] if sources.port else [],
+        "ranks": ranks,
+        "cards": cards,
+    }
 
 
 def card_terms(sources: Sources, entry: Entry, used: Sequence[Entry]) -> Iterator[Term]:
@@ -43,19 +67,19 @@ def card_terms(sources: Sources, entry: Entry, used: Sequence[Entry]) -> Iterato
             yield from (Term(t.text, t.rank, (other.symbol.line,)) for t in terms(sources, other))
 
 
-def term_data(entry: Entry, term: Term) -> list[object]:
+def term_data(sources: Sources, entry: Entry, term: Term) -> list[object]:
     if term.code and term.code.column is Column.PORT:
-        return [term.text, term.rank, f"{file_id(term.code)}:{term.code.line}"]
+        return [term.text, term.rank, f"{file_id(sources, term.code)}:{term.code.line}"]
     lines = (f"{c_file_id(entry.symbol.file)}:{line}" for line in term.c_lines[:1])
     return [term.text, term.rank, *lines]
 
 
 def spans(sources: Sources, entry: Entry) -> Iterator[dict[str, object]]:
-    def span(name: str, path: str, lines: range, rank: int = 1) -> dict[str, object]:
-        return {"id": name, "file": path, "start": lines[0], "end": lines[-1], "rank": rank}
+    def span(name: str, path: str, lines: range, column: Column) -> dict[str, object]:
+        return {"id": name, "file": path, "start": lines[0], "end": lines[-1], "column": column}
 
     file = entry.symbol.file
     for lines in sources.table.extent(entry.symbol):
-        yield span(c_file_id(file), file, lines)
+        yield span(c_file_id(file), file, lines, Column.C)
     for code in sources.all_code(entry):
-        yield span(file_id(code), code.path, code.lines, 0 if code.column is Column.PORT else 1)
+        yield span(file_id(sources, code), path_in_tree(sources, code), code.lines, code.column)

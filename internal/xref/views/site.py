@@ -1,7 +1,7 @@
 """The whole mirror beside the C and the Go, as a static site of one page."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, count, groupby
 from pathlib import Path
 
 from attrs import frozen
@@ -9,14 +9,16 @@ from attrs import frozen
 from internal.cpython.ctext import CText
 from internal.cpython.index import permalink
 from internal.files import replace_file
+from internal.gotree.findings import examine
 from internal.mirror.table import Entry
 from internal.pages import highlight_lines, render_page, write_assets
 from internal.xref.checking.account import account, disposition
 from internal.xref.columns import Code, Column, Sources
 from internal.xref.programs import Program, load_programs
-from internal.xref.views.align import Row, Section, align
+from internal.xref.views.align import Row, Section, align, alone
 from internal.xref.views.markup import Shown, show
-from internal.xref.views.search import c_file_id, file_id, search_data
+from internal.xref.views.search import c_file_id, file_id, port_line_name, search_data
+from internal.xref.views.standing import MEANINGS, Note, notes_on, overview
 
 PACKAGE = "internal.xref.views"
 SCRIPTS = ["dom.js", "lines.js", "columns.js", "search.js", "site.js"]
@@ -27,15 +29,15 @@ STYLES = ["site.css"]
 class Line:
     """One column of a row."""
 
+    name: str
+    """Its file and number: `genobject.c:410`, `objects/generator.py:60`."""
     id: str
-    """What the URL fragment calls it: `genobject.c:410`, `objects/generator.py:60`."""
+    """What the address calls it: its name, and for a line that is shown again, `@` and its card."""
     number: int
     code: Shown | None
     """None for a C line when the C is not at hand."""
     ties: Sequence[str]
     """Lines that share one of these are lit together."""
-    is_first: bool
-    """False for a line that is shown again, as an op is in each opcode that runs it."""
     has_anchor: bool = False
     """Whether an anchored statement of the mirror starts on it."""
     permalink: str | None = None
@@ -44,12 +46,20 @@ class Line:
 
 
 @frozen
+class CardRow:
+    lines: Mapping[Column, Line]
+    notes: Sequence[Note]
+
+
+@frozen
 class Card:
     entry: Entry
     has_c: bool
-    code: Mapping[Column, Sequence[Code]]
-    rows: Sequence[Mapping[Column, Line]]
-    copies: Sequence[tuple[Code, Sequence[Line]]]
+    is_only_c: bool
+    headings: Mapping[Column, Code]
+    """The definitions that its first rows show."""
+    rows: Sequence[CardRow]
+    copies: Sequence[tuple[Code, Sequence[CardRow]]]
     """The rest of a port's Go that cites it."""
     program: Program | None
 
@@ -75,6 +85,11 @@ def write_site(sources: Sources, c_text: CText, directory: Path) -> Path:
         account=list(account(sources.table)),
         programs=[(p, highlight_lines(p.source, "python")) for p in programs],
         search=search_data(sources),
+        findings=builder.findings,
+        overview=builder.findings and overview(builder.findings),
+        meanings=MEANINGS,
+        line_ids=builder.shown,
+        port_line_name=port_line_name,
     )
     replace_file(directory / "index.html", page.encode())
     write_assets(PACKAGE, STYLES + SCRIPTS, directory / "static")
@@ -84,6 +99,7 @@ def write_site(sources: Sources, c_text: CText, directory: Path) -> Path:
 class Builder:
     def __init__(self, sources: Sources, c_text: CText) -> None:
         self.sources, self.table, self.c_text = sources, sources.table, c_text
+        self.findings = sources.port and examine(sources.port, self.table)
         self.shown: set[str] = set()
         self.targets: dict[Column, dict[str, str]] = {column: {} for column in Column}
         for entry in self.table.entries:
@@ -102,32 +118,36 @@ class Builder:
         return Card(
             entry=entry,
             has_c=entry.symbol.file in self.c_text,
-            code=code,
-            rows=[row for section in sections for row in self.rows(entry, section) if row],
-            copies=[(c, list(self.lines(entry, c).values())) for c in ported if c not in beside],
+            is_only_c=not any(code.values()),
+            headings=sections[0].code,
+            rows=[row for section in sections for row in self.rows(entry, section)],
+            copies=[(c, list(self.rows(entry, alone(c)))) for c in ported if c not in beside],
             program=next(programs, None),
         )
 
-    def rows(self, entry: Entry, section: Section) -> Iterator[dict[Column, Line]]:
+    def rows(self, entry: Entry, section: Section) -> Iterator[CardRow]:
         lines = {column: self.lines(entry, code) for column, code in section.code.items()}
         lines[Column.C] = self.c_lines(entry, section.rows)
         for row in section.rows:
-            yield {column: lines[column][n] for column, n in row.items() if n in lines[column]}
+            shown = {column: lines[column][n] for column, n in row.items() if n in lines[column]}
+            notes = list(notes_on(self.findings, entry, section, row)) if self.findings else []
+            if shown or notes:
+                yield CardRow(shown, notes)
 
     def c_lines(self, entry: Entry, rows: Sequence[Row]) -> dict[int, Line]:
         """Without the C's text, a bare number is worth showing only if it is anchored."""
         file, numbers = entry.symbol.file, [row[Column.C] for row in rows if Column.C in row]
         code = {}
-        if text := self.c_text.get(file):
+        if numbers and (text := self.c_text.get(file)):
             code = self.highlighted({n: text[n - 1] for n in numbers}, Column.C, entry)
         found = {}
         for number in numbers:
             name, ties = f"{c_file_id(file)}:{number}", self.table.mirror.places(file, [number])
             if code or ties:
                 note = disposition(self.table, file, number) if entry.mirrors and not ties else None
-                link, is_first = permalink(file, number), self.is_first(name)
+                link, id = permalink(file, number), self.new_id(name, entry)
                 found[number] = Line(
-                    name, number, code.get(number), ties, is_first, permalink=link, note=note
+                    name, id, number, code.get(number), ties, permalink=link, note=note
                 )
         return found
 
@@ -135,8 +155,9 @@ class Builder:
         found = {}
         starts = {a.line for a in code.anchors if code.column is Column.PYTHON}
         for number, text in self.highlighted(code.text, code.column, entry).items():
-            name, ties = f"{file_id(code)}:{number}", self.ties(entry, code, number)
-            found[number] = Line(name, number, text, ties, self.is_first(name), number in starts)
+            name, ties = f"{file_id(self.sources, code)}:{number}", self.ties(entry, code, number)
+            id = self.new_id(name, entry)
+            found[number] = Line(name, id, number, text, ties, has_anchor=number in starts)
         return found
 
     def ties(self, entry: Entry, code: Code, line: int) -> list[str]:
@@ -150,10 +171,13 @@ class Builder:
                 return [f"{code.path.removesuffix('.go')}.py:{code.python_lines[first]}"]
         return self.table.mirror.places(entry.symbol.file, anchor.c_lines if anchor else ())
 
-    def is_first(self, name: str) -> bool:
-        is_new = name not in self.shown
-        self.shown.add(name)
-        return is_new
+    def new_id(self, name: str, entry: Entry) -> str:
+        """An op is shown in each opcode that runs it, and a label's lines twice in one card."""
+        in_card = f"{name}@{entry.symbol.name}"
+        candidates = chain([name, in_card], (f"{in_card}.{n}" for n in count(2)))
+        unused = next(id for id in candidates if id not in self.shown)
+        self.shown.add(unused)
+        return unused
 
     def highlighted(
         self, text: Mapping[int, str], column: Column, entry: Entry

@@ -18,7 +18,7 @@ from internal.mirror.table import load_table
 from internal.xref.columns import Column, Sources
 from internal.xref.programs import load_programs
 from internal.xref.views.site import write_site
-from tests.slow.browser.address import expect_fragment
+from tests.slow.browser.checks import PHONE, check_legible, expect_fragment, fits_the_window
 from tests.tools.xref import placeholder, ports, queries
 
 pytestmark = pytest.mark.browser
@@ -26,7 +26,7 @@ pytestmark = pytest.mark.browser
 HOSTILE = '</code><script>alert("gen_close(")</script><img src=x onerror=alert(1)> &lt; a->b'
 EXCERPT = re.compile(
     "PyGen_GetCode|gen_clear_frame|gen_close(_iter)?|_gen_throw|gen_repr|coro_wrapper_(send|close)"
-    "|async_gen_(init_hooks|athrow_send)|_PyEval_GetANext"
+    "|async_gen_(init_hooks|athrow_send)|_PyEval_GetANext|is_resume|_PyGen_yf|PyFrameState"
 )
 
 
@@ -36,12 +36,9 @@ def c_text(number):
 
 def excerpt():
     """The whole site is slow to load and to query, so most tests have a few of its cards."""
-    table = load_table()
-    files = {
-        path: evolve(file, symbols={n: s for n, s in file.symbols.items() if EXCERPT.fullmatch(n)})
-        for path, file in table.index.files.items()
-    }
-    return evolve(table, index=evolve(table.index, files=files))
+    table = evolve(load_table())
+    table.entries[:] = [entry for entry in table.entries if EXCERPT.fullmatch(entry.symbol.name)]
+    return table
 
 
 def write(folder, table, *options, lacking=()):
@@ -105,10 +102,11 @@ def test_the_whole_site(tmp_path, open_page):
     path = write(tmp_path, load_table())
     page = open_page(path, "#genobject.c:2116")
     expect(line(page, "genobject.c:2116")).to_be_in_viewport()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert fits_the_window(page)
     check_links(page)
     check_levels(page)
     check_search(page)
+    check_shared_lines(page)
 
 
 def check_levels(page):
@@ -150,6 +148,55 @@ def check_search(page):
     for query, (symbol, c_lines) in queries.PLACES.items():
         card, selected = page.evaluate(best, query)
         assert card == symbol and set(selected) >= set(c_lines), query
+
+
+def check_shared_lines(page):
+    """A line that is shown twice has an address for each place, by a click or by the search."""
+    again = page.locator(".card .line.c[id*='@']")
+    for repeated in again.first, again.last:
+        name, card = repeated.evaluate("line => [line.id, line.closest('.card').id]")
+        repeated.locator(".number").click()
+        expect_fragment(page, f"#{name}")
+        search_for(page, "gen_repr")
+        expect(repeated).not_to_be_in_viewport()
+        page.go_back()
+        expect(repeated).to_be_in_viewport()
+        expect(repeated).to_contain_class("selected")
+    page.fill("#query", repeated.get_attribute("data-line"))
+    page.locator(f"nav [data-card={card}] a").click()
+    expect_fragment(page, f"#{name}")
+
+
+def check_headings(page):
+    """Each heading of each card starts and ends where its column does."""
+    misplaced = """() => findAll(".card:has(.row)").filter(card => {
+        const edges = cells => String(findAll(cells, card).filter(cell => cell.checkVisibility())
+            .map(cell => cell.getBoundingClientRect())
+            .flatMap(box => [box.left, box.right].map(Math.round)));
+        return edges("header > div") !== edges(".remarks + .row > .line");
+    }).map(card => card.id)"""
+    page.add_style_tag(content=".card { content-visibility: visible }")
+    assert page.evaluate(misplaced) == []
+
+
+def test_it_is_legible_and_its_headings_stand_over_their_columns(site, open_page):
+    page = open_page(site, "#genobject.c:437")
+    line(page, "genobject.c:442").hover()
+    check_headings(page)
+    check_legible(page)
+
+
+def test_a_phone_shows_one_column_at_a_time_and_keeps_the_place(site, page, open_page):
+    page.set_viewport_size(PHONE)
+    open_page(site, f"#{go_of(2116)}")
+    for column, name in ("go", go_of(2116)), ("python", mirror_of(2116)), ("c", "genobject.c:2116"):
+        expect(page.locator("#columns")).to_be_in_viewport()
+        page.click(f"#columns [data-column={column}]")
+        expect(line(page, name)).to_be_in_viewport()
+        assert line(page, name).bounding_box()["width"] > 0.9 * PHONE["width"]
+        assert fits_the_window(page)
+    page.set_viewport_size({"width": 1366, "height": 768})
+    expect(page.locator("#columns [aria-pressed=true]")).to_have_count(3)
 
 
 def test_hovering_in_any_column_lights_the_others(site, open_page):
@@ -219,7 +266,7 @@ def test_a_search_opens_its_lines_at_an_address_that_can_be_shared(site, open_pa
 
 def test_the_search_lists_near_matches_and_explains_a_miss(site, open_page):
     page = open_page(site)
-    for query, answer in {"<b>(nothing": "None of", "ceval.c:9": "outside the mirror"}.items():
+    for query, answer in {"<b>(nothing": "None of", "ceval.c:9": "is outside"}.items():
         page.fill("#query", query)
         expect(page.locator("#found")).to_contain_text(answer)
         page.keyboard.press("ArrowDown")
@@ -342,6 +389,7 @@ def test_without_the_c_any_line_still_opens_at_its_place(tmp_path, open_page):
     )
     assert page.locator(".line.c code").count() == 0
     expect_marked(page, "selected", together(391))
+    check_headings(page)
 
     for fragment, shown in {
         387: "genobject.c:391",

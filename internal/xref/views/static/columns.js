@@ -4,6 +4,8 @@
 const columns = (() => {
   const HIDDEN_KEY = "genmirror-hidden-columns";
   const NARROWEST_COLUMN = 420;
+  // A phone has room for one column, so there the buttons choose it. site.css has the same width.
+  const phone = matchMedia("(max-width: 700px)");
   const reader = byId("reader");
   const buttons = findAll("#columns button");
   const names = buttons.map((button) => button.dataset.column ?? "");
@@ -20,6 +22,32 @@ const columns = (() => {
     }
   }
 
+  /** @param {string} name */
+  function allBut(name) {
+    return names.filter((other) => other !== name);
+  }
+
+  /** @param {Element | null} line */
+  function columnOf(line) {
+    return names.find((name) => line?.classList.contains(name)) ?? "";
+  }
+
+  function showFirstChoice() {
+    const isCrowded = names.length > 3 && innerWidth / names.length < NARROWEST_COLUMN;
+    const chosen = preferences.get(HIDDEN_KEY)?.split(" ") ?? (isCrowded ? ["go"] : []);
+    hide(phone.matches ? allBut("python") : chosen);
+  }
+
+  /**
+   * Shows the column of a line of code that an address leads to.
+   * @param {HTMLElement} target
+   */
+  function reveal(target) {
+    const name = columnOf(target);
+    if (!hidden.includes(name) || !target.querySelector("code")) return;
+    hide(phone.matches ? allBut(name) : hidden.filter((other) => other !== name));
+  }
+
   /**
    * Lines wrap differently afterwards, so the page is moved to keep the reader's place.
    * @param {string} name
@@ -27,8 +55,12 @@ const columns = (() => {
   function toggle(name) {
     const place = scrollY > 0 ? lines.place() : undefined;
     const top = place?.getBoundingClientRect().top ?? 0;
-    hide(names.filter((other) => hidden.includes(other) !== (other === name)));
-    preferences.set(HIDDEN_KEY, hidden.join(" "));
+    if (phone.matches) {
+      hide(allBut(name));
+    } else {
+      hide(names.filter((other) => hidden.includes(other) !== (other === name)));
+      preferences.set(HIDDEN_KEY, hidden.join(" "));
+    }
     if (place) scrollBy(0, place.getBoundingClientRect().top - top);
   }
 
@@ -38,7 +70,7 @@ const columns = (() => {
    */
   function confineSelection(event) {
     const cell = event.target instanceof Element ? event.target.closest(".line") : null;
-    const column = names.find((name) => cell?.classList.contains(name)) ?? "";
+    const column = columnOf(cell);
     // Otherwise the old selection would move to the new column, and the pointer would drag it.
     if (column !== reader.dataset.selecting) getSelection()?.removeAllRanges();
     reader.dataset.selecting = column;
@@ -82,8 +114,8 @@ const columns = (() => {
     (event) => event.shiftKey || event.button || confineSelection(event),
   );
   addEventListener("copy", copy);
-  const isCrowded = names.length > 3 && innerWidth / names.length < NARROWEST_COLUMN;
-  hide(preferences.get(HIDDEN_KEY)?.split(" ") ?? (isCrowded ? ["go"] : []));
+  phone.addEventListener("change", showFirstChoice);
+  showFirstChoice();
 
-  return { keys: Object.fromEntries(names.map((name, n) => [n + 1, () => toggle(name)])) };
+  return { reveal, keys: Object.fromEntries(names.map((name, n) => [n + 1, () => toggle(name)])) };
 })();

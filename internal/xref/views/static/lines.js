@@ -38,7 +38,7 @@ const lines = (() => {
    * @param {HTMLElement} line
    */
   function pick(line) {
-    history.replaceState(null, "", `#${encodeURI(line.dataset.line ?? "")}`);
+    history.replaceState(null, "", `#${encodeURI(line.id)}`);
     mark("selected", [line]);
     findOne(".number", HTMLElement, line).focus({ preventScroll: true });
   }
@@ -46,7 +46,6 @@ const lines = (() => {
   /** @param {HTMLElement} target */
   function scrollTo(target) {
     target.closest("details")?.setAttribute("open", "");
-    // A line's row is there even when its own column is hidden.
     (target.closest(".row") ?? target).scrollIntoView();
   }
 

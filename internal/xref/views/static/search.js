@@ -13,31 +13,51 @@ const search = (() => {
   let chosen = 0;
 
   /**
-   * What a query matches, best first.
+   * What a query matches, best first. A last `@NAME` keeps to that card.
    * @param {string} typed
    * @returns {Result[]}
    */
   function find(typed) {
-    const text = typed.trim().replace(/\(\)$/, "").replaceAll("\\", "/");
+    const [query, only] = typed.trim().split(/@(?=\w+$)/);
+    const text = query.replace(/\(\)$/, "").replaceAll("\\", "/");
     const place = LOCATION.exec(text);
-    const found = data.cards.map((card) => (place ? atPlace(card, place) : byName(card, text)));
+    const cards = data.cards.filter((card) => !only || card.id === only);
+    const found = place ? atPlace(cards, place) : cards.map((card) => byName(card, text));
     return found.filter((result) => result !== null).sort((a, b) => a.rank - b.rank);
   }
 
   /**
-   * @param {Card} card
+   * If the port has a file of this name, the translation's is not meant, even where the port's line
+   * is on no card.
+   * @param {Card[]} cards
    * @param {RegExpExecArray} place
-   * @returns {Result | null}
+   * @returns {(Result | null)[]}
    */
-  function atPlace(card, [, path = data.defaultFile, first, last = first]) {
-    const isFile = (/** @type {Span} */ { file }) =>
+  function atPlace(cards, [text, typed = data.defaultFile, first, last = first]) {
+    const path = typed.replace(/^(\.\.?\/)+/, "");
+    const isFile = (/** @type {string} */ file) =>
       `/${path}`.endsWith(`/${file}`) || file.endsWith(`/${path}`);
-    const span = card.spans.find((s) => isFile(s) && s.start <= +first && +first <= s.end);
-    if (!span) return null;
-    const end = Math.max(+first, Math.min(+last, span.end));
-    const ids = Array.from({ length: end - +first + 1 }, (_, n) => `${span.id}:${+first + n}`);
-    const fragment = end > +first ? `${ids[0]}-${end}` : ids[0];
-    return { card: card.id, rank: span.rank, label: fragment, fragment, ids };
+    const isPort = !text.startsWith("mirror:") && data.portFiles.some(isFile);
+    const isWanted = (/** @type {Span} */ { file, column, start, end }) =>
+      isFile(file) && isPort === (column === "port") && start <= +first && +first <= end;
+    return cards.map((card) => {
+      const span = card.spans.find(isWanted);
+      if (!span) return null;
+      const end = Math.max(+first, Math.min(+last, span.end));
+      const lines = Array.from({ length: end - +first + 1 }, (_, n) => `${span.id}:${+first + n}`);
+      const label = end > +first ? `${lines[0]}-${end}` : lines[0];
+      return { card: card.id, rank: 0, label, fragment: label + cardSuffix(card, lines[0]), lines };
+    });
+  }
+
+  /**
+   * What an address must add to a line's name to mean this card, if an earlier one has the line too.
+   * @param {Card} card
+   * @param {string} line
+   */
+  function cardSuffix(card, line) {
+    const first = document.getElementById(line)?.closest(".card");
+    return first && first.id !== card.id ? `@${card.id}` : "";
   }
 
   /**
@@ -46,15 +66,17 @@ const search = (() => {
    * @returns {Result | null}
    */
   function byName(card, text) {
-    const ranked = card.terms.map(([term, rank, ...ids]) => ({
+    const ranked = card.terms.map(([term, rank, ...lines]) => ({
       term,
-      ids,
+      lines,
       rank: rate(term, rank, text),
     }));
     const [best] = ranked.sort((a, b) => a.rank - b.rank);
     if (best.rank === Infinity) return null;
     const label = best.term === card.id ? "" : best.term;
-    return { card: card.id, rank: best.rank, label, fragment: best.ids[0] ?? card.id, ids: [] };
+    const [line] = best.lines;
+    const fragment = line ? line + cardSuffix(card, line) : card.id;
+    return { card: card.id, rank: best.rank, label, fragment, lines: best.lines };
   }
 
   /**
@@ -79,19 +101,26 @@ const search = (() => {
     const [result] = find(text);
     if (!result) return null;
     const card = byId(CSS.escape(result.card));
-    const ids = result.ids.length ? result.ids : [result.fragment];
-    const own = ids.map((id) => document.getElementById(id)).filter((line) => line !== null);
-    return { target: own[0] ?? lineAfter(ids[0], card) ?? card, lines: own };
+    if (!result.lines.length) return { target: card, lines: [] };
+    const own = findAll("[data-line]", card).filter((line) => result.lines.includes(nameOf(line)));
+    return { target: own[0] ?? lineAfter(result.lines[0], card) ?? card, lines: own };
+  }
+
+  /** @param {HTMLElement} line */
+  function nameOf(line) {
+    return line.dataset.line ?? "";
   }
 
   /**
-   * @param {string} id
+   * @param {string} name
    * @param {HTMLElement} card
    */
-  function lineAfter(id, card) {
-    const [file, number] = id.split(/:(?=\d+$)/);
-    const inFile = findAll("[data-line]", card).filter((line) => line.id.startsWith(`${file}:`));
-    return inFile.find((line) => +line.id.slice(file.length + 1) > +number) ?? inFile.at(-1);
+  function lineAfter(name, card) {
+    const [file, number] = name.split(/:(?=\d+$)/);
+    const inFile = findAll("[data-line]", card).filter((line) =>
+      nameOf(line).startsWith(`${file}:`),
+    );
+    return inFile.find((line) => +nameOf(line).slice(file.length + 1) > +number) ?? inFile.at(-1);
   }
 
   function update() {
@@ -113,7 +142,9 @@ const search = (() => {
   /** @param {string} text */
   function summary(text) {
     if (results.length) return `${results.length} of ${items.size} match`;
-    return LOCATION.test(text) ? "That line is outside the mirror" : `None of ${items.size} match`;
+    return LOCATION.test(text)
+      ? "That line is outside what this site shows"
+      : `None of ${items.size} match`;
   }
 
   /** @param {number} index */

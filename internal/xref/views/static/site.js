@@ -10,6 +10,7 @@
     const named = document.getElementById(text);
     const found = named ? { target: named, lines: [named] } : text && search.best(text);
     lines.select(found ? found.lines : []);
+    if (found) columns.reveal(found.target);
     if (found) lines.scrollTo(found.target);
     else if (!text) scrollTo(0, 0);
   }

@@ -4,24 +4,26 @@ interface SearchData {
   /** The command's pattern for a location. Its groups are the file, and the first and last line. */
   location: string;
   defaultFile: string;
+  /** Every Go file of the port, by its path within the tree. */
+  portFiles: string[];
   ranks: { name: number; other_case: number; mention: number };
   cards: Card[];
 }
 
 interface Card {
   id: string;
-  /** A name, its rank, and the id of the line that it leads to, if there is one. */
+  /** A name, its rank, and the name of the line that it leads to, if there is one. */
   terms: [string, number, ...string[]][];
   spans: Span[];
 }
 
-/** The lines of one file that a card shows. Each has the id `ID:LINE`. */
+/** The lines of one file that a card shows. Each has the name `ID:LINE`. */
 interface Span {
   id: string;
   file: string;
   start: number;
   end: number;
-  rank: number;
+  column: string;
 }
 
 interface Result {
@@ -30,6 +32,6 @@ interface Result {
   rank: number;
   label: string;
   fragment: string;
-  /** The lines that were asked for. */
-  ids: string[];
+  /** The names of the lines that were asked for. */
+  lines: string[];
 }

@@ -1,0 +1,80 @@
+"""How a port stands, as the site shows it: an overview, and a note at each place."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from attrs import frozen
+
+from internal.gotree.findings import Findings, Mark, State
+from internal.gotree.source import GoFile
+from internal.mirror.table import Entry
+from internal.xref.columns import Column
+from internal.xref.views.align import Row, Section
+from internal.xref.views.search import port_line_name
+
+MEANINGS = {
+    State.MISSING: "No Go cites it, or is named after it.",
+    State.STALE: "One of its citations or anchors is wrong.",
+    State.INCOMPLETE: "Some of its statements have no anchor in the Go.",
+    State.UNCITED: "A Go function is named after it, but does not cite it.",
+    State.PORTED: "Its citations and anchors are right. That does not show that it behaves alike.",
+    State.OPTIONAL: "No Go cites it, but it is only data, or the mirror leaves it out too.",
+}
+
+
+@frozen
+class Note:
+    """A remark in the port's column."""
+
+    kind: str
+    """A `State`, or "moved"."""
+    text: str
+    target: str | None = None
+    """The name of the line that it links to."""
+
+
+@frozen
+class Overview:
+    entries: Mapping[State, Sequence[Entry]]
+    others: Sequence[str]
+    """What `audit` finds wrong about C that has no card."""
+
+
+def overview(findings: Findings) -> Overview:
+    entries = findings.table.entries
+    on_cards = {(mark.file, mark.line) for e in entries for mark in findings.marks(e.symbol)}
+    wrong: list[tuple[GoFile, int, str | None]] = [
+        *((f.file, f.citation.line, f.judgement.message) for f in findings.faults),
+        *((wrong.file, wrong.anchor.line, wrong.message) for wrong in findings.anchors),
+    ]
+    return Overview(
+        {state: [e for e in entries if findings.state(e.symbol) is state] for state in State},
+        [f"{go.name}:{line}: {text}" for go, line, text in wrong if (go, line) not in on_cards],
+    )
+
+
+def notes_on(findings: Findings, entry: Entry, section: Section, row: Row) -> Iterator[Note]:
+    """What is wrong with a row's Go, or where the Go for its C is if it is not in the row."""
+    marks, ported = findings.marks(entry.symbol), section.code.get(Column.PORT)
+    if ported and Column.PORT in row:
+        yield from stale_notes(marks, f"{ported.path}:{row[Column.PORT]}")
+    if (c_line := row.get(Column.C)) is None:
+        return
+    if any(c_line in mark.c_lines for mark in marks):
+        yield Note(State.INCOMPLETE, f"No Go is anchored to C:{c_line}")
+    elif has_anchor(section, row, Column.PYTHON) and not has_anchor(section, row, Column.PORT):
+        if found := findings.port.anchored.get((entry.symbol.file, c_line)):
+            name = port_line_name(found[0], found[1].line)
+            yield Note("moved", f"C:{c_line} is at {name}", name)
+
+
+def stale_notes(marks: Sequence[Mark], location: str) -> Iterator[Note]:
+    for mark in marks:
+        is_here = mark.file and mark.file.location(mark.line).replace("\\", "/") == location
+        if mark.state is State.STALE and is_here:
+            yield Note(mark.state, mark.message)
+
+
+def has_anchor(section: Section, row: Row, column: Column) -> bool:
+    """Whether a column's line in this row is part of a statement that stands for the row's C."""
+    anchor = section.code[column].anchor_at(row[column]) if column in row else None
+    return anchor is not None and row[Column.C] in anchor.c_lines
