@@ -31,7 +31,7 @@ FAINT_TEXT = """() => {
     return faint;
 }"""
 INVISIBLE_STOPS = """() => [...document.querySelectorAll("body *")]
-    .filter(node => node.tabIndex >= 0 && node.checkVisibility())
+    .filter(node => node.tabIndex >= 0 && node.checkVisibility({ contentVisibilityAuto: true }))
     .filter(node => Math.min(node.offsetWidth, node.offsetHeight) < 6)
     .map(node => node.outerHTML.slice(0, 100))"""
 
