@@ -22,12 +22,22 @@ UNREACHED_FUNCTIONS = {
     "PyIter_Send": "the same",
     "FRAME_STATE_SUSPENDED": "a macro's line is not traced",
     "FRAME_STATE_FINISHED": "the same",
+    "gen_traverse": "the host's collector finds what an object holds without calling this",
+    "async_gen_traverse": "the same",
+    "async_gen_asend_traverse": "the same",
+    "async_gen_athrow_traverse": "the same",
+    "async_gen_wrapped_val_traverse": "the same",
+    "coro_wrapper_traverse": "the same",
+    "coro_wrapper_dealloc": "it only drops a reference, which the host does for itself",
+    "async_gen_wrapped_val_dealloc": "the same",
+    "clear_thread_frame": "it is for an ordinary function's frame, and the host runs those",
 }
 
 
 UNREACHED_LINES = {
     (GENOBJECT, 1767): "an awaitable's finalizer hands it to no code that could resurrect it",
     (GENOBJECT, 2081): "the same",
+    ("Python/ceval.c", 1962): "the call of clear_thread_frame",
     ("Python/ceval.c", 1213): "at the recursion limit, the call of the mirror's method fails first",
     ("Python/bytecodes.c", 5512): "the same",
 }
