@@ -15,7 +15,7 @@ type Sink = Callable[[Event], object]
 
 
 class Reporter:
-    """Numbers the threads, keeps to the followed objects, and counts to the limit."""
+    """Numbers the threads, drops the events that `--only` excludes, and stops at the limit."""
 
     def __init__(self, sink: Sink, subjects: Subjects, limit: int, views: bool) -> None:
         self.sink, self.subjects, self.limit = sink, subjects, limit

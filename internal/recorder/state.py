@@ -27,7 +27,7 @@ class Subject:
     is_followed: bool
     lock: RLock = Factory(RLock)
     frame_ref: ReferenceType[Frame] | None = None
-    """The frame goes when the object does. The program could see a reference to the object."""
+    """Tells when the object is freed. The program could see a weak reference to the object."""
 
     delegating_via: str | None = None
     """Set from the opcode that finds a delegate until the first SEND to it."""
@@ -76,7 +76,7 @@ class Operation:
     gen: PyGenObject
     subject: Subject
     call: Call | None
-    """The function that ends it by returning. A send by an opcode ends when the frame is left."""
+    """The call whose return ends it. None for an opcode's send, which ends as the frame is left."""
     place: Place
     base: int
     """The `id` of the frame object that began it."""

@@ -69,7 +69,7 @@ class Tracer:
             INTERPRETER_EXIT: self._exit_eval_loop,
         }
 
-    # The hooks. Two of them say whether the guest could be interrupted where they were called.
+    # The hooks. `leave` and `instruction` return whether it is safe to raise Ctrl-C there.
 
     def enter(self, site: Site, *args: object) -> None:
         thread = self.reporter.thread()
@@ -100,7 +100,9 @@ class Tracer:
         elif operation is None:
             return
         elif call.site.function in landmarks.LEAVES_A_FRAME:
-            if operation.gen.gi_frame_state is FRAME_EXECUTING:  # Its delegate's send was lost.
+            if (
+                operation.gen.gi_frame_state is FRAME_EXECUTING
+            ):  # A signal cut its send's hook short.
                 return
             resumer, err = result
             try:
@@ -148,7 +150,7 @@ class Tracer:
             value = self.subjects.describe(gen.gi_iframe.stack[-1])
             self._begin("send", None, gen, via=call.site.c_symbol, value=value)
         if after is FRAME_EXECUTING and (operation := thread.operation_on(gen)) is not None:
-            unlock(operation)  # That state turns other threads away by itself.
+            unlock(operation)  # The mirror now refuses other threads by itself.
         subject = self.subjects.of(gen)
         subject.is_cleared = after is FRAME_CLEARED
         reporter.emit("state", subject, before=STATE_NAMES[before], after=STATE_NAMES[after])
@@ -211,7 +213,7 @@ class Tracer:
         call.can_interrupt = oparg & RESUME_OPARG_LOCATION_MASK < RESUME_AFTER_YIELD_FROM
 
     def _exit_eval_loop(self, call: Call, *_: object) -> None:
-        """Our binding ends a call this way too. In CPython, the caller's own loop carries on."""
+        """Leave it out after RETURN_GENERATOR, where CPython returns to the caller without it."""
         call.is_reported = self.reporter.thread().last_function is not RETURN_GENERATOR
 
     def _find_delegate(self, call: Call, *_: object) -> None:
@@ -286,7 +288,8 @@ class Tracer:
     def _finalized(self, subject: Subject, thread: Thread) -> None:
         if not thread.calls or thread.calls[-1].site.function is not frame_clear_impl:
             subject.is_finalized = True
-        # No weak reference will tell of garbage again, or of an object from before the trace.
+        # No weak reference's callback will report this one: either the collector has already
+        # cleared the reference, or the object was made before the trace and has none.
         if subject.is_cleared and (subject.is_garbage or subject.frame_ref is None):
             self._free(subject)
 

@@ -51,7 +51,10 @@ class Views:
         return rows
 
     def _stack(self, thread: Thread) -> tuple[int, list[Row]]:
-        """Nothing can have changed beneath the innermost operation that the viewer knows of."""
+        """How many rows are as they were at the last event, and the rest.
+
+        Those beneath the innermost operation that was already reported cannot have changed.
+        """
         operations = thread.operations
         first = max(len(operations) - 1, 0)
         while first and operations[first].rows_below is None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from enum import StrEnum
 
-from attrs import field, frozen
+from attrs import Factory, field, frozen
 
 from internal.gogen.translation import GoFile, load_translation
 from internal.gotree.port import Counterpart, Port
@@ -50,6 +50,8 @@ class Code:
     anchors: tuple[Anchor, ...]
     python_lines: Mapping[int, int] = field(factory=dict)
     """For the translation: the line of Python that each of its statements and comments is from."""
+    tree_path: str = Factory(lambda self: self.path, takes_self=True)
+    """For a port, `path` without the tree's own folder, which a pasted path may spell otherwise."""
 
     @property
     def lines(self) -> range:
@@ -155,4 +157,5 @@ def port_code(found: Counterpart) -> Code:
         text,
         found.c_line,
         tuple(Anchor(a.line, last_line(a.line), a.c_lines) for a in found.anchors),
+        tree_path=found.file.name,
     )

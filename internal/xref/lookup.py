@@ -81,6 +81,7 @@ def advice(query: str, owners: Mapping[str, str]) -> str:
 
 def is_path(file: str, path: str) -> bool:
     """Whether the user's path, which may be longer or shorter, names a file."""
+    path = re.sub(r"^(\.\.?/)+", "", path)  # Go's tools write ./generator.go.
     return f"/{path}".endswith(f"/{file}") or file.endswith(f"/{path}")
 
 
@@ -89,7 +90,8 @@ def at_location(sources: Sources, path: str, lines: range) -> Match:
     if path.endswith((".c", ".h")):
         file = one_file([file for file in table.index.files if is_path(file, path)], path)
         return at_c_lines(table, table.index.files[file], lines)
-    found = [(e, c) for e in table.entries for c in sources.all_code(e) if is_path(c.path, path)]
+    every = ((entry, code) for entry in table.entries for code in sources.all_code(entry))
+    found = [(entry, code) for entry, code in every if is_path(code.tree_path, path)]
     column = max((code.column for _, code in found), key=sources.columns.index, default=None)
     file = one_file(sorted({code.path for _, code in found if code.column is column}), path)
     for entry, code in found:

@@ -297,7 +297,7 @@ def awaited(event: Event) -> Words:
 
 
 def mark(operation: Operation, event: Event, replay: Replay) -> Words:
-    """The changes of state by which a throw or close guards a delegator."""
+    """A throw or close marks a delegator as running for as long as it calls the delegate."""
     who, method = label(event), f"{operation.name}()"
     if event is operation.marks[-1]:
         return f"{who} is put back to {event['after']}.", f"{method} has dealt with its delegate."

@@ -56,7 +56,8 @@ class Operation:
     """The delegator's operation, or for a close, the finalization, that this is a part of."""
     passed_on: Operation | None = None
     marks: list[Event] = Factory(list)
-    """The two changes of state around its turning to the delegate, if it did and came back."""
+    """A throw or close marks a delegator as running while it calls the delegate, and then puts
+    the state back. These are those two events."""
     resume: Event | None = None
     leave: Event | None = None
     """The yield, await, return or raise."""
@@ -83,7 +84,7 @@ class Thread:
     stack: list[Entry] = Factory(list)
     operations: list[Operation] = Factory(list)
     finalization: Operation | None = None
-    """One that has only just begun."""
+    """A finalization that began at the last event, and may go on to close its object."""
 
 
 class Replay:
@@ -165,7 +166,7 @@ class Replay:
         return operation
 
     def _follow_state(self, operation: Operation, event: Event) -> None:
-        """A state that is put back while the frame has not run was only a mark."""
+        """If the state leaves FRAME_EXECUTING though the frame never ran, it was only marked so."""
         if operation.resume is None and event["before"] == "FRAME_EXECUTING":
             operation.marks = [operation.last_change or event, event]
         operation.last_change = event

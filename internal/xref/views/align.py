@@ -1,4 +1,4 @@
-"""Lays an entry out in rows, with each statement of the Python and the Go level with its C."""
+"""Lays a definition out in rows, with each statement of the Python and the Go beside its C."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise, zip_longest
@@ -16,7 +16,7 @@ type Row = Mapping[Column, int]
 
 @frozen
 class Section:
-    """One definition of the mirror, beside its share of the C and the Go for it."""
+    """One definition of the mirror, with the C that it stands for and the Go for it."""
 
     code: Mapping[Column, Code]
     rows: Sequence[Row]
@@ -24,7 +24,7 @@ class Section:
 
 @frozen(order=True)
 class Level:
-    """A line that goes in a given row."""
+    """A line of Python or Go that must go in a given row, to be level with its counterpart."""
 
     row: int
     line: int
@@ -69,8 +69,9 @@ def alone(code: Code) -> Section:
 def shares(table: Table, entry: Entry) -> list[tuple[Cited | None, list[int]]]:
     """Each definition of an entry's mirror, with the C lines to show beside it.
 
-    A label at the end takes its lines from the function before it. A part from the middle
-    repeats them.
+    A C function may be mirrored by several Python functions. If one mirrors a label at the end of
+    the C, those lines are shown only beside it. If it mirrors lines in the middle, they are shown
+    twice, so that the main function has no hole.
     """
     lines = list(chain.from_iterable(table.extent(entry.symbol)))
     if not entry.mirrors:
@@ -93,16 +94,16 @@ def shares(table: Table, entry: Entry) -> list[tuple[Cited | None, list[int]]]:
 
 
 def c_levels(rows: Sequence[Row], code: Code, intro_end: int) -> list[Level]:
-    """A definition's name beside the line that it cites, then each anchor that moves on."""
+    """Put a definition's name beside the line that it cites, and each statement beside its C."""
     row_of = rows_by_line(rows, Column.C)
-    # A statement whose first C line is taken goes beside the next one of its run.
+    # Each line of a range is a candidate, since an earlier statement may have taken the first.
     anchored = [
         Level(row_of[line], anchor.line, anchor.end_line)
         for anchor in code.anchors
         for offset, line in enumerate(anchor.c_lines)
         if line in row_of and line == anchor.c_lines[0] + offset
     ]
-    # A statement anchored to the cited line, or above it, has the better claim to be level.
+    # If a statement is anchored to the cited line or above it, the name moves up to make room.
     top = min([row_of.get(code.c_line, 0), *(level.row - 1 for level in anchored)])
     heading = [Level(top, code.line, intro_end)] if top >= 0 else []
     return advancing([*heading, *anchored])
@@ -111,7 +112,7 @@ def c_levels(rows: Sequence[Row], code: Code, intro_end: int) -> list[Level]:
 def else_levels(
     levels: Sequence[Level], share: Sequence[int], file: CFile, python: Code
 ) -> Iterator[Level]:
-    """An `else` takes no anchor, but where both sides have one between two, they go together."""
+    """An `else` has no anchor. Pair those that lie between the same two anchored statements."""
     for level, following in pairwise(levels):
         between = range(level.row + 1, following.row)
         rows = [row for row in between if file.fingerprints[share[row] - 1] in ELSE]
@@ -157,13 +158,13 @@ def with_column(rows: Sequence[Row], code: Code, levels: Iterable[Level]) -> lis
     lines = code.lines
     levels = sorted(levels) or [Level(0, lines.start, lines.start)]
     first, last = levels[0], levels[-1]
-    # Above the first level both sides hang from the bottom, and below the last from the top.
+    # The padding goes at the top above the first level, and at the bottom below the last one.
     found = joined(rows[: first.row][::-1], range(lines.start, first.line)[::-1])[::-1]
     for level, following in pairwise(levels):
         left = rows[level.row : following.row]
         after = range(min(level.end_line + 1, following.line), following.line + 1)
         own = range(level.line, next(n for n in after if n == after[-1] or not closes(code, n)))
-        # Comments and unanchored statements lead up to the next level.
+        # Comments and statements with no anchor go directly above the next anchored statement.
         leading = range(own.stop, following.line)
         found += joined(left, [*own, *[None] * (len(left) - len(own) - len(leading)), *leading])
     return found + joined(rows[last.row :], range(last.line, lines.stop))

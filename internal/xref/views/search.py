@@ -1,4 +1,4 @@
-"""The command's names and places as data for the site, in the shape of `static/types.d.ts`."""
+"""The names and lines that the site's search can find, in the shape of `static/types.d.ts`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ def c_file_id(file: str) -> str:
 def file_id(sources: Sources, code: Code) -> str:
     """A port's files may have the translation's names. The plain name then means the port's."""
     prefix = "mirror:" if sources.port and code.column is Column.GO else ""
-    return prefix + without_spaces(path_in_tree(sources, code))
+    return prefix + without_spaces(code.tree_path)
 
 
 def port_line_name(file: GoFile, line: int) -> str:
@@ -29,14 +29,6 @@ def port_line_name(file: GoFile, line: int) -> str:
 
 def without_spaces(path: str) -> str:
     return re.sub(r"\s", "_", path)
-
-
-def path_in_tree(sources: Sources, code: Code) -> str:
-    """A pasted path may begin anywhere, so only the part within the port's tree identifies it."""
-    if sources.port is None or code.column is not Column.PORT:
-        return code.path
-    root = sources.port.root
-    return code.path.removeprefix(f"{(root.parent if root.suffix == '.go' else root).as_posix()}/")
 
 
 def search_data(sources: Sources) -> dict[str, object]:
@@ -60,7 +52,7 @@ def search_data(sources: Sources) -> dict[str, object]:
 
 
 def card_terms(sources: Sources, entry: Entry, used: Sequence[Entry]) -> Iterator[Term]:
-    """An entry's own, and the names of what it is the first to use, which has no card."""
+    """An entry's own names, and those of the CPython functions with no card that it first uses."""
     yield from terms(sources, entry)
     for other in used:
         if other.symbol.file == entry.symbol.file and other.symbol.line in entry.symbol:
@@ -82,4 +74,4 @@ def spans(sources: Sources, entry: Entry) -> Iterator[dict[str, object]]:
     for lines in sources.table.extent(entry.symbol):
         yield span(c_file_id(file), file, lines, Column.C)
     for code in sources.all_code(entry):
-        yield span(file_id(sources, code), path_in_tree(sources, code), code.lines, code.column)
+        yield span(file_id(sources, code), code.tree_path, code.lines, code.column)

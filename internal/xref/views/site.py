@@ -60,7 +60,7 @@ class Card:
     """The definitions that its first rows show."""
     rows: Sequence[CardRow]
     copies: Sequence[tuple[Code, Sequence[CardRow]]]
-    """The rest of a port's Go that cites it."""
+    """Any other Go in the port that cites the same C."""
     program: Program | None
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import frozen
 
-from internal.gotree.findings import Findings, Mark, State
+from internal.gotree.findings import Findings, State
 from internal.gotree.source import GoFile
 from internal.mirror.table import Entry
 from internal.xref.columns import Column
@@ -55,8 +55,10 @@ def overview(findings: Findings) -> Overview:
 def notes_on(findings: Findings, entry: Entry, section: Section, row: Row) -> Iterator[Note]:
     """What is wrong with a row's Go, or where the Go for its C is if it is not in the row."""
     marks, ported = findings.marks(entry.symbol), section.code.get(Column.PORT)
-    if ported and Column.PORT in row:
-        yield from stale_notes(marks, f"{ported.path}:{row[Column.PORT]}")
+    here = (ported.tree_path, row.get(Column.PORT)) if ported else None
+    for mark in marks:
+        if mark.state is State.STALE and mark.file and (mark.file.name, mark.line) == here:
+            yield Note(mark.state, mark.message)
     if (c_line := row.get(Column.C)) is None:
         return
     if any(c_line in mark.c_lines for mark in marks):
@@ -65,13 +67,6 @@ def notes_on(findings: Findings, entry: Entry, section: Section, row: Row) -> It
         if found := findings.port.anchored.get((entry.symbol.file, c_line)):
             name = port_line_name(found[0], found[1].line)
             yield Note("moved", f"C:{c_line} is at {name}", name)
-
-
-def stale_notes(marks: Sequence[Mark], location: str) -> Iterator[Note]:
-    for mark in marks:
-        is_here = mark.file and mark.file.location(mark.line).replace("\\", "/") == location
-        if mark.state is State.STALE and is_here:
-            yield Note(mark.state, mark.message)
 
 
 def has_anchor(section: Section, row: Row, column: Column) -> bool:

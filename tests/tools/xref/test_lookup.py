@@ -1,14 +1,16 @@
 import json
 import pkgutil
+from pathlib import Path
 
 import pytest
 
 from internal.errors import UsageError
+from internal.gotree.port import read_port
 from internal.mirror.table import load_table
 from internal.xref.columns import Column, Sources
 from internal.xref.lookup import look_up
 from internal.xref.terms import Rank, terms
-from tests.tools.xref import queries
+from tests.tools.xref import ports, queries
 
 SOURCES = Sources(load_table())
 # The site has no card for these, and leads to where they are used.
@@ -129,3 +131,14 @@ def test_a_query_in_json_is_an_array_too(xref):
 def test_bad_usage_exits_with_2(xref, arguments):
     status, output, errors = xref(*arguments)
     assert (status, output) == (2, "") and errors
+
+
+def test_a_pasted_path_means_the_port_however_its_folder_was_named(tmp_path, monkeypatch):
+    root = ports.write_port(tmp_path)
+    (file,) = (root / "objects").iterdir()
+    file = file.rename(file.with_name("generator.go"))  # The translation has this file too.
+    monkeypatch.chdir(file.parent)
+    sources = Sources(SOURCES.table, read_port(Path(".."), SOURCES.table.index))
+    for pasted in f"{file}:7:2: undefined", "./generator.go:7":
+        (match,) = look_up(sources, pasted)
+        assert (match.code.column, match.c_lines) == (Column.PORT, (391,))

@@ -15,7 +15,7 @@ function laneShapes(object) {
     const to = object.states[index + 1]?.[0] ?? end;
     outlines[TONES[state]] = `${outlines[TONES[state]] ?? ""}M${from} 0H${to}V1H${from}z`;
   });
-  // A run may be narrower than a pixel, so runs go on top.
+  // The time spent executing may be narrower than a pixel, so it is drawn last, on top.
   const { executing, ...others } = outlines;
   return Object.entries(executing ? { ...others, executing } : others).map(([tone, outline]) => {
     const path = document.createElementNS(SVG, "path");

@@ -12,7 +12,7 @@ const lines = (() => {
   }
 
   /**
-   * Lines correspond when they share a tie, which names a statement of the mirror or a C line.
+   * Each line lists the mirror's statements that it stands for. Lines that share one correspond.
    * @param {HTMLElement} line
    */
   function related(line) {

@@ -80,7 +80,7 @@ const search = (() => {
   }
 
   /**
-   * As the command ranks a term, and after those the names that only contain the text.
+   * Ranks a term as the command does. A name that only contains the text comes after all those.
    * @param {string} term
    * @param {number} rank
    * @param {string} text
