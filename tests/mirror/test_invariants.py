@@ -16,7 +16,7 @@ from tests.mirror.differential.kinds import KINDS, advance, awaitables, define, 
 from tests.mirror.differential.language import SECTIONS, programs
 from vm.interpreter.program import watch
 
-BODY = "try:\n    YIELD(1)\n    FROM(child())\nfinally:\n    YIELD(2)"
+BODY = "try:\n    yield 1\n    yield from child()\nfinally:\n    yield 2"
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_every_invariant_is_reached_and_holds(outcomes):
     for kind in KINDS:
         is_async = kind == "async_generator"
         uses = [f"a = {a}; list(a)" for a in awaitables()] if is_async else operations("g")
-        for body in BODY, "YIELD(1)", BODY.replace("YIELD(2)", "FROM(child())"):
+        for body in BODY, "yield 1", BODY.replace("yield 2", "yield from child()"):
             for advances in range(4):
                 for use in uses:
                     steps = ["a = None; g = f()", *[advance(kind)] * advances, use]

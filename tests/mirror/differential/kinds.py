@@ -1,24 +1,42 @@
-"""One body, written once, as each of the three kinds; and what can be done to each kind.
+"""One body, written for a generator, as each of the three kinds; and what can be done to each."""
 
-In a body, `YIELD(x)` suspends with a value and `FROM(iterator)` delegates.
-"""
-
+import ast
 from textwrap import dedent, indent
 
 KINDS = ("generator", "coroutine", "async_generator")
 
-_SPELLING = {
-    "generator": {"YIELD(": "(yield ", "FROM(": "(yield from "},
-    "coroutine": {"YIELD(": "await pause(", "FROM(": "await Await("},
-    "async_generator": {"YIELD(": "(yield ", "FROM(": "await Await(", "return ": "return; "},
-}
+
+def own_nodes(node):
+    """Those that run in the same frame: the body of a function that it defines does not."""
+    is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
+    for child in [node.args] if is_function else ast.iter_child_nodes(node):
+        yield child
+        yield from own_nodes(child)
+
+
+def with_awaits(body, awaitables):
+    """Turn each node of the given types into an `await`, and leave the layout as it is."""
+    edits = []
+    for node in own_nodes(ast.parse(body)):
+        if type(node) in awaitables:
+            keyword = "yield" if isinstance(node, ast.Yield) else "yield from"
+            edits += [
+                (node.lineno, node.col_offset, len(keyword), f"await {awaitables[type(node)]}("),
+                (node.end_lineno, node.end_col_offset, 0, ")"),
+            ]
+    lines = [bytearray(line) for line in body.encode().split(b"\n")]  # ast counts in bytes
+    for number, column, length, text in sorted(edits, reverse=True):
+        lines[number - 1][column : column + length] = text.encode()
+    return b"\n".join(lines).decode()
 
 
 def define(kind, body, header="f()"):
     """The source of a function of that kind."""
     body = dedent(body).strip("\n")
-    for mark, spelling in _SPELLING[kind].items():
-        body = body.replace(mark, spelling)
+    if kind == "coroutine":
+        body = with_awaits(body, {ast.Yield: "pause", ast.YieldFrom: "Await"})
+    if kind == "async_generator":
+        body = with_awaits(body, {ast.YieldFrom: "Await"}).replace("return ", "return; ")
     if kind != "coroutine":
         body += "\nif False: yield"
     return f"{'def' if kind == 'generator' else 'async def'} {header}:\n{indent(body, '    ')}\n"

@@ -15,9 +15,9 @@ BODY = """
     local, cell = Noisy("local"), 1
     keep = lambda: cell
     try:
-        YIELD(1)
+        yield 1
         log(local, cell, locals())
-        YIELD(2)
+        yield 2
     finally:
         log("finally", sys.exception())
 """
@@ -143,7 +143,7 @@ def test_running_frame(kind):
         step("g.xx_frame.clear()")
         log(frame in [sys._getframe(depth) for depth in range(8)], g.xx_frame.f_back.f_lineno)
         def inner(): yield log(sys._getframe().f_back is frame, sys._getframe(1) is frame, stack())
-        FROM(inner())
+        yield from inner()
         del frame
     """
     check(kind, "state(g)", body.replace("xx_", f"{PREFIX[kind]}_"))
@@ -214,7 +214,9 @@ def test_async_generator_hooks(hooks):
 @pytest.mark.parametrize("depth", [0, 1, 2, 4])
 @pytest.mark.parametrize("kind", KINDS)
 def test_origin(kind, depth):
-    source = define(kind, "FROM(maker())") + "def maker():\n  made.append(async_child()); yield"
+    source = (
+        define(kind, "yield from maker()") + "def maker():\n  made.append(async_child()); yield"
+    )
     track = f"made = []; sys.set_coroutine_origin_tracking_depth({depth})"
     steps = [track, "a = None; g = f()", "state(g)", advance(kind), "made[0].cr_origin"]
     assert_same(source, steps)
@@ -278,7 +280,7 @@ def test_pyiter_send_gives_what_the_hosts_does():
 @pytest.mark.parametrize("kind", KINDS)
 def test_with_a_custom_evaluator_no_opcode_switches_frames(kind, monkeypatch):
     monkeypatch.setattr(objects.runtime._PyThreadState_GET(), "eval_frame", True)
-    body = "for _ in range(3):\n    FROM(child())\n    for n in child(): YIELD(n)"
+    body = "for _ in range(3):\n    yield from child()\n    for n in child(): yield n"
     assert_same(define(kind, body), ["drive(f())"])
 
 
@@ -286,7 +288,7 @@ def test_with_a_custom_evaluator_no_opcode_switches_frames(kind, monkeypatch):
 def test_the_warning_for_an_unused_awaitable_can_fail_or_keep_it(method):
     keep = "kept = []; sys.unraisablehook = lambda report: kept.append(report.object)"
     assert_same(
-        define("async_generator", "YIELD(1)"),
+        define("async_generator", "yield 1"),
         ["g = f()", "warnings.simplefilter('error')", f"g.{method} and 0"],
         ["g = f()", "warnings.simplefilter('error')", keep, f"g.{method} and 0", "kept"],
     )
@@ -308,14 +310,14 @@ def test_a_loop_that_has_met_generators_still_takes_anything_else():
     body = """
         for items in [child() for _ in range(3)] + [iter([1]), g]:
             for item in items:
-                YIELD(item)
+                yield item
     """
     assert_same(define("generator", body), ["g = f()", "list(g)"])
 
 
 @pytest.mark.parametrize("event", ["EXCEPTION_HANDLED", "PY_THROW", "RAISE"])
 def test_a_tool_that_fails_replaces_the_error(event):
-    body = "try:\n    YIELD(1)\nexcept KeyError:\n    YIELD(2)"
+    body = "try:\n    yield 1\nexcept KeyError:\n    yield 2"
     watch = f"""if True:
         errors, m = [OSError()], sys.monitoring
         def tool(code, *_):
@@ -328,7 +330,7 @@ def test_a_tool_that_fails_replaces_the_error(event):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_tracer_hears_once_of_a_native_delegates_return(kind):
-    source = define(kind, "FROM(native['child']())")
+    source = define(kind, "yield from native['child']()")
     assert_same(source, ["g = f(); a = None", *[f"traced({advance(kind)!r})"] * 4])
 
 

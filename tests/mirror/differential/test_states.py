@@ -15,15 +15,15 @@ from tests.mirror.differential.kinds import (
 )
 
 
-def reacting(reaction, suspension="YIELD(1)"):
+def reacting(reaction, suspension="yield 1"):
     return f"""
         local = Noisy()
         try:
-            log({suspension}, sys.exception())
+            log(({suspension}), sys.exception())
         except BaseException as error:
             log(error)
             {reaction}
-        YIELD(2)
+        yield 2
     """
 
 
@@ -43,20 +43,20 @@ DELEGATES = [
 # A body, and how many times it is advanced.
 STATES = {
     "created": (reacting("raise"), 0),
-    "suspended outside any try": ("local = Noisy(); log(YIELD(1)); return 1, 2", 1),
+    "suspended outside any try": ("local = Noisy(); log((yield 1)); return 1, 2", 1),
     "will re-raise": (reacting("raise"), 1),
     "will yield again": (reacting("pass"), 1),
-    "will await": (reacting("FROM(child())"), 1),
-    "will await, then end": (reacting("FROM(iter([1])); raise"), 1),
+    "will await": (reacting("yield from child()"), 1),
+    "will await, then end": (reacting("yield from iter([1]); raise"), 1),
     "will return": (reacting("return 'result'"), 1),
     "will fail": (reacting("raise OSError"), 1),
     "will raise StopIteration": (reacting("raise StopIteration(1)"), 1),
     "will raise StopAsyncIteration": (reacting("raise StopAsyncIteration"), 1),
-    "handling an error": ("try: fail()\nexcept OSError: YIELD(1); raise", 1),
+    "handling an error": ("try: fail()\nexcept OSError: yield 1; raise", 1),
     "returned": ("return 'result'", 1),
     "failed": ("fail()", 1),
-    "delegating outside any try": ("log(FROM(child('fail')))", 1),
-    **{f"delegating to {it}": (reacting("raise", f"FROM({it})"), 1) for it in DELEGATES},
+    "delegating outside any try": ("log((yield from child('fail')))", 1),
+    **{f"delegating to {it}": (reacting("raise", f"yield from {it}"), 1) for it in DELEGATES},
 }
 ARGUMENT_STATES = [
     "created",
@@ -192,10 +192,10 @@ def test_driven_by_a_native_frame(kind, name):
     check(kind, STATES[name], sequences)
 
 
-@pytest.mark.parametrize("where", ["act()", "FROM(having(**ACTING))"])
+@pytest.mark.parametrize("where", ["act()", "yield from having(**ACTING)"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_operation_while_executing(kind, where):
-    source = define(kind, f"{where}; YIELD(1)") + (
+    source = define(kind, f"{where}; yield 1") + (
         "def act(*_): [step(text) for text in [*texts, 'state(g)']]\n"
         "ACTING = dict(__iter__=lambda self: self, __next__=act, throw=act, close=act)"
     )

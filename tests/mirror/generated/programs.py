@@ -16,11 +16,11 @@ DELEGATES = [
     *["Bare()", "Full()", "Full(OSError)", "Full(StopIteration)", "iter([1])"],
 ]
 STATEMENTS = [
-    *["YIELD(1)", "x = YIELD(x)", "log([x, YIELD(2), sys.exception()])", "YIELD(3)"] * 3,
-    *[f"log(FROM({delegate}))" for delegate in DELEGATES],
+    *["yield 1", "x = yield x", "log([x, (yield 2), sys.exception()])", "yield 3"] * 3,
+    *[f"log((yield from {delegate}))" for delegate in DELEGATES],
     *[f"raise {error}" for error in ERRORS],
     "raise ExceptionGroup('', [KeyError(), OSError(), ValueError()])",
-    *["raise", "raise KeyError from sys.exception()", "fail()", "return x", "return YIELD(4)"],
+    *["raise", "raise KeyError from sys.exception()", "fail()", "return x", "return (yield 4)"],
     *["x = Noisy()", "del x", "log(sys.exception(), stack())", "log([x for _ in 'a'], locals())"],
     *["log(inspect_frame(sys._getframe()))", "sys._getframe().f_locals['w'] = w + 1"],
     *["step('frame_of(g).clear()')", "step('kept = frame_of(g)')"],
@@ -45,7 +45,7 @@ TRY = [
     *[f"try:\n{{}}\nexcept {caught}:\n{{}}" for caught in CAUGHT],
     *["try:\n{}\nfinally:\n{}"] * 4,
     "try:\n{}\nexcept BaseException as error:\n    log(error)\n{}",
-    "try:\n{}\nexcept* KeyError:\n    log(YIELD(5), sys.exception())\nexcept* OSError:\n    raise",
+    "try:\n{}\nexcept* KeyError:\n    log((yield 5), sys.exception())\nexcept* OSError:\n    raise",
     "try:\n{}\nexcept Exception:\n{}\nelse:\n{}\nfinally:\n{}",
 ]
 # Each handler begins by holding its exception, which may be a thrown one: see `hold`.
@@ -55,10 +55,10 @@ LOOPS = ["for i in range(2):\n{}", "for i in child():\n{}\nelse:\n{}"]
 
 # How a function of the first kind can use `inner`, of the second.
 USES = {
-    ("generator", "generator"): ["log(FROM(inner()))", "for i in inner():\n{}"],
-    ("generator", "coroutine"): ["log(FROM(inner().__await__()))"],
-    ("generator", "async_generator"): ["log(FROM(inner().asend(None)))"],
-    ("async", "generator"): ["log(FROM(inner()))", "for i in inner():\n{}"],
+    ("generator", "generator"): ["log((yield from inner()))", "for i in inner():\n{}"],
+    ("generator", "coroutine"): ["log((yield from inner().__await__()))"],
+    ("generator", "async_generator"): ["log((yield from inner().asend(None)))"],
+    ("async", "generator"): ["log((yield from inner()))", "for i in inner():\n{}"],
     ("async", "coroutine"): ["log(await inner())"],
     ("async", "async_generator"): [
         "async for i in inner():\n{}",
