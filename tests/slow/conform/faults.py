@@ -2,6 +2,9 @@
 
 import ast
 import re
+from collections.abc import Callable
+from copy import deepcopy
+from functools import cache, partial
 from typing import NamedTuple
 
 from internal.conform.diagnosis.stubs import ENTRY_POINTS
@@ -14,8 +17,8 @@ class Fault(NamedTuple):
     """The C function, or the tag of the need, that a report should name first."""
     c_line: tuple | None = None
     path: str | None = None
-    source: str | None = None
-    """The file of the mirror at `path`, with the fault."""
+    source: Callable[[], str] | None = None
+    """Gives the file of the mirror at `path`, with the fault."""
     rule: tuple[str, str] | None = None
     """Or else how every program is rewritten, as the arguments of `re.sub`."""
 
@@ -90,11 +93,18 @@ SLIPS = {
 }
 
 
+@cache
+def statements(path):
+    """Those of a file of the mirror, by the line on which each starts."""
+    nodes = reversed(list(ast.walk(load_mirror().sources[path].tree)))  # so the outermost wins
+    return {node.lineno: node for node in nodes if isinstance(node, ast.stmt)}
+
+
 def changed(path, line, slip):
     """A file of the mirror, with a slip in the statement that starts on this line."""
     tree = ast.parse("\n".join(load_mirror().sources[path].lines))
-    node = next((n for n in ast.walk(tree) if isinstance(n, ast.stmt) and n.lineno == line), None)
-    return ast.unparse(tree) if slip(node) else None
+    slip(next(n for n in ast.walk(tree) if isinstance(n, ast.stmt) and n.lineno == line))
+    return ast.unparse(tree)
 
 
 def slips(c_file=None, c_line=None):
@@ -104,7 +114,8 @@ def slips(c_file=None, c_line=None):
                 continue
             line = (function.c_file, function.c_symbol, anchor.c_lines[0])
             for kind, slip in SLIPS.items():
-                if source := changed(function.path, anchor.line, slip):
+                if slip(deepcopy(statements(function.path).get(anchor.line))):
+                    source = partial(changed, function.path, anchor.line, slip)
                     yield Fault(kind, function.c_symbol, line, function.path, source)
 
 
@@ -116,9 +127,8 @@ def stubs():
     for symbol in dict.fromkeys(" ".join(ENTRY_POINTS.values()).split()):
         function = next(f for f in load_mirror().functions if f.c_symbol == symbol)
         line = (function.c_file, symbol, function.anchors[0].c_lines[0])
-        yield Fault(
-            "stub", symbol, line, function.path, changed(function.path, function.line, stub)
-        )
+        source = partial(changed, function.path, function.line, stub)
+        yield Fault("stub", symbol, line, function.path, source)
 
 
 SYNTAX = {

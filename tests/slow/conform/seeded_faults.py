@@ -57,7 +57,7 @@ class FaultyPort:
             shutil.copytree(ROOT / package, Path(folder, package))
         Path(folder, "internal").symlink_to(ROOT / "internal")
         if fault.path:
-            Path(folder, fault.path).write_text(fault.source)
+            Path(folder, fault.path).write_text(fault.source())
 
     def run_all(self, programs, *limits):
         rewritten = {name: faults.rewritten(text, self.fault) for name, text in programs.items()}

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from pathlib import Path
 
 from internal.scenarios.catalog import all_scenarios, expected_outputs
 
@@ -13,6 +14,12 @@ def test_names_are_unique_and_fit_for_files():
     assert len(set(names)) == len(names) >= 500
     assert all(re.fullmatch(r"[a-z_]+(-[a-z_]+)+", name) for name in names)
     assert names == list(expected_outputs())
+
+
+def test_every_released_name_is_still_there():
+    """Users' baselines hold them."""
+    released = Path(__file__).with_name("released_names.txt").read_text().split()
+    assert set(released) - {scenario.name for scenario in SCENARIOS} == set()
 
 
 def test_no_two_are_the_same_program():
