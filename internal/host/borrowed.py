@@ -52,6 +52,29 @@ def host_opcode(opname: str, oparg: int, operands: int, name: str = "") -> Borro
 
 @cache
 @hide
+def call_with_null(opname: str, oparg: int, operands: int, last_too: bool = False) -> Borrowed:
+    """The same for a call, with C's NULL in place of its second operand, and perhaps its last."""
+    steps: list[Step] = ["PUSH_NULL", ("SWAP", operands), "POP_TOP"]
+    if last_too:
+        steps += "POP_TOP", "PUSH_NULL"
+    return borrow(operands, *steps, (opname, oparg))
+
+
+@cache
+@hide
+def attribute_loader(name: str, is_for_call: int) -> Borrowed:
+    """A function that runs LOAD_ATTR on its last argument.
+
+    For a call, the opcode may give C's NULL, which cannot be returned. So the results are passed
+    to a function, which is the first argument: `(owner, method)`, or only `(attribute)`.
+    """
+    if is_for_call:
+        return borrow(2, ("LOAD_ATTR", 1), ("SWAP", 2), ("CALL", 1), name=name)
+    return host_opcode("LOAD_ATTR", 0, 1, name)
+
+
+@cache
+@hide
 def unpacker(opname: str, oparg: int, count: int) -> Borrowed:
     """A function that gives the values that an unpacking opcode pushes, the deepest first."""
     return borrow(1, (opname, oparg), ("BUILD_TUPLE", count), results=count)
@@ -66,6 +89,9 @@ def missing_special(oparg: int) -> Borrowed:
 
 exception_matches: Callable[[object, object], bool] = borrow(2, "CHECK_EXC_MATCH")
 """Whether an exception, or its class, is caught by a class or tuple. No guest code runs."""
+
+next_item: Borrowed = borrow(2, ("FOR_ITER", 1), "RETURN_VALUE", "END_FOR", "POP_ITER")
+"""`next_item(default, iterator)` is `next`, with a `for` loop's messages and no signal check."""
 
 _MAKE_FUNCTION = borrow(1, "MAKE_FUNCTION").__code__
 _IMPORT_STAR = hide_code(compile("from _ import *", "", "exec"))

@@ -11,11 +11,12 @@ from types import FunctionType
 from typing import NoReturn
 
 from internal.host.hiding import hide_members, hide_module
-from internal.host.memory import WORD, WORDS
+from internal.host.layout import OFFSETS
+from internal.host.memory import field_view
 from internal.host.support import UnsupportedHostError
 
 _type_modified = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("PyType_Modified", ctypes.pythonapi))
-_TP_AS_ASYNC = object.__basicsize__ // WORD + 8  # am_await is the first field of what it points to
+_AM_AWAIT = field_view(OFFSETS.am_await)
 
 
 def native_type(name: str) -> type:
@@ -67,10 +68,7 @@ set_class: Callable[[object, type], None] = vars(object)["__class__"].__set__
 def awaitable_as_itself[C: type](cls: C) -> C:
     """Let the host await a class's instances, although they have no `__await__` to be found."""
     self_iter = ctypes.cast(ctypes.pythonapi.PyObject_SelfIter, ctypes.c_void_p).value
-    table = WORDS[id(cls) // WORD + _TP_AS_ASYNC]
-    if not self_iter or not id(cls) < table < id(cls) + type.__basicsize__ or WORDS[table // WORD]:
-        raise UnsupportedHostError("a build whose types are laid out differently")
-    WORDS[table // WORD] = self_iter
+    _AM_AWAIT[id(cls)] = self_iter or 0
     return cls
 
 

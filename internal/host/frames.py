@@ -1,7 +1,8 @@
-"""One real frame object for each guest frame, which is on the host's stack while the VM runs it.
+"""One real frame object for each guest frame that other code can see.
 
 The object shows the guest's own code and the very cells that the VM uses. So `f_locals`,
 `locals()`, `super()`, tracebacks and debuggers are all the host's own, and all live.
+`stack.py` puts it on the host's stack.
 
 A frame object has room for its frame's data, and is in one of two states:
 
@@ -12,59 +13,56 @@ A frame object has room for its frame's data, and is in one of two states:
   references. From then on the object is like any other that has outlived its call.
 """
 
-from _typing import ParamSpec, TypeAliasType, TypeVar, TypeVarTuple  # type: ignore[import-not-found]
-from collections.abc import Callable
-from ctypes import c_ssize_t, py_object, pythonapi
+from ctypes import PYFUNCTYPE, c_ssize_t, c_void_p, py_object, pythonapi
 from functools import partial
-from struct import Struct
-from sys import _getframe
-from types import CellType, CodeType, FrameType, FunctionType
+from types import CellType, CodeType, FrameType
 from typing import Any
 
-from internal.host import memory
-from internal.host.exceptions import pop_handled, push_handled
 from internal.host.hiding import hide_module
+from internal.host.layout import OFFSETS, WORD
 from internal.host.memory import (
-    ADDRESS_OF,
     BYTES,
-    EXECUTABLE,
-    F_BACK,
-    F_DATA,
-    F_FRAME,
-    FRAME_OBJ,
-    FUNCOBJ,
-    INSTR_PTR,
-    LOCALSPLUS,
-    OBJECT_AT,
-    OWNER,
-    OWNER_SHIFT,
-    PREVIOUS,
-    REF_TAG,
-    SHIFT,
-    STACKPOINTER,
-    WORD,
-    WORDS,
+    CO_FIRSTTRACEABLE,
+    FUNC_BUILTINS,
+    REFERENCES,
+    address_of,
+    field_view,
+    instruction_address,
+    object_at,
     uninterrupted,
 )
-from internal.host.null import NULL
-from internal.host.thread import HostThread
 
-_F_KEEPER = 8  # `f_overwritten_fast_locals`: a tuple that the object holds, and shows to no one
-_BORROWING = F_DATA + 1
-_TRACE_LINES = 1 << 32  # the word with `f_lineno`, as a new frame object has it
-_OWNED_BY_FRAME_OBJECT, _OWNED_BY_INTERPRETER = 2, 3
+_OWNING = OFFSETS.f_frame_data
+_BORROWING = OFFSETS.f_frame_data + WORD
+_LOCALSPLUS, _OB_ITEM = OFFSETS.localsplus, OFFSETS.ob_item
 
-# From `HostFrame.at`, in words.
-_TO_PREVIOUS = PREVIOUS - INSTR_PTR
-_TO_OBJECT = -INSTR_PTR - _BORROWING
-_DATA_BYTES = INSTR_PTR * WORD
+# Of a frame object.
+_F_FRAME = field_view(OFFSETS.f_frame)
+_F_TRACE_LINES = field_view(OFFSETS.f_trace_lines, b"B")
+_KEEPER = field_view(OFFSETS.f_overwritten_fast_locals)
+"""A tuple that the object holds and shows to no one. Here it is `fast`."""
 
-_allocate = pythonapi["PyType_GenericAlloc"]  # with no `argtypes`, which take time to apply
+# Of a frame's data.
+EXECUTABLE = field_view(OFFSETS.f_executable)
+FUNCOBJ = field_view(OFFSETS.f_funcobj)
+OWNER = field_view(OFFSETS.owner, b"B")
+_GLOBALS = field_view(OFFSETS.f_globals)
+_BUILTINS = field_view(OFFSETS.f_builtins)
+_LOCALS = field_view(OFFSETS.f_locals)
+_FRAME_OBJ = field_view(OFFSETS.frame_obj)
+_STACKPOINTER = field_view(OFFSETS.stackpointer)
+_SLOT = field_view(_LOCALSPLUS)
+_OBJECT_REFERENCES = field_view(OFFSETS.ob_refcnt - _BORROWING, b"i")
+POSITIONS = field_view(OFFSETS.instr_ptr)
+"""`POSITIONS[frame.at] = layout.address(index)` moves a frame object to an instruction."""
+
+_FUNC_GLOBALS = field_view(OFFSETS.func_globals)
+
+# It gives zeroed memory that the collector does not know of. `argtypes` would take time to apply.
+_allocate = pythonapi["PyUnstable_Object_GC_NewWithExtraData"]
 _allocate.restype = py_object
 _NEW_FRAME_OBJECT = uninterrupted(partial(_allocate, py_object(FrameType)))
-
-_covered: dict[HostFrame, BaseException | None] = {}
-"""For each frame that is showing the exception it handles, what its caller is handling."""
+_TRACK = uninterrupted(PYFUNCTYPE(None, c_void_p)(("PyObject_GC_Track", pythonapi)))
 
 
 class HostFrame:
@@ -79,13 +77,11 @@ class HostFrame:
     Each cell holds what CPython's slot would. For a closure's variable that is another cell.
     """
     at: int
-    """The word where the frame object keeps its position. Assign to it with `POSITIONS`."""
-    link: int
-    """While the frame is on the stack, the word that the eval loop hangs it from. Otherwise 0."""
+    """The address of the frame object's data, or 0 while the frame has no object."""
+    # Any: it is private to `stack.py`.
+    link: Any
+    """None unless the frame is on the host's stack."""
 
-
-POSITIONS = WORDS
-"""`POSITIONS[frame.at] = layout.address(index)` moves a frame object to an instruction."""
 
 NAMESPACE, FUNCTION, CODE = -3, -2, -1
 """Indexes into `HostFrame.fast`."""
@@ -94,10 +90,10 @@ NAMESPACE, FUNCTION, CODE = -3, -2, -1
 class ReplaceableSlot:
     """Stands in `fast` for a closure's variable whose cell a comprehension swaps for another."""
 
-    __slots__ = ("_cell", "word")
+    __slots__ = ("_cell", "_offset", "frame_at")
 
-    def __init__(self, cell: CellType) -> None:
-        self._cell, self.word = cell, 0
+    def __init__(self, cell: CellType, slot: int) -> None:
+        self._cell, self._offset, self.frame_at = cell, WORD * slot, 0
 
     def shown(self) -> CellType:
         """The cell that the frame object has for it."""
@@ -107,16 +103,20 @@ class ReplaceableSlot:
             return self._cell
         return value if type(value) is CellType else self._cell
 
+    def _show(self, cell: CellType) -> None:
+        if self.frame_at:
+            _SLOT[self.frame_at + self._offset] = address_of(cell)
+
     def _get(self) -> object:
         return self._cell.cell_contents
 
     def _set(self, value: object) -> None:
-        WORDS[self.word] = ADDRESS_OF[self._cell]
+        self._show(self._cell)  # the cell that was shown may be about to go
         self._cell.cell_contents = value
-        WORDS[self.word] = ADDRESS_OF[self.shown()]
+        self._show(self.shown())
 
     def _delete(self) -> None:
-        WORDS[self.word] = ADDRESS_OF[self._cell]
+        self._show(self._cell)
         del self._cell.cell_contents
 
     cell_contents = property(_get, _set, _delete)
@@ -128,185 +128,105 @@ class Layout:
     def __init__(
         self, code: CodeType, variables: int, resume: int, closure: set[int], replaceable: set[int]
     ) -> None:
-        self.variables, self.size = variables, c_ssize_t(variables + 1)
+        self.variables, self.size = variables, c_ssize_t(WORD * (variables + 1))
         self.closure_slots = tuple(closure - replaceable)
         self.replaceable_slots = tuple(replaceable)
-        self.fill = Struct(f"{_BORROWING - F_BACK + LOCALSPLUS + variables}q").pack_into
-        self._start, self._first = memory.instruction_address(code, 0), resume
+        self.code, self.start, self.first = address_of(code), instruction_address(code, 0), resume
         # In a huge function, the jump to the tail has taken this RESUME's place.
-        memory.first_traceable(code)[0] = resume
+        CO_FIRSTTRACEABLE[self.code] = resume
 
     def address(self, index: int) -> int:
         """The position for an instruction. Short of its RESUME, the host would not show a frame."""
-        return self._start + 2 * (index if index > self._first else self._first)
-
-    def index(self, frame: HostFrame) -> int:
-        """The instruction that a frame object is at."""
-        return (WORDS[frame.at] - self._start) // 2
+        return self.start + 2 * (index if index > self.first else self.first)
 
 
 def make_frame_object(frame: HostFrame, layout: Layout, index: int) -> FrameType:
-    """Make a frame's object, at an instruction."""
-    fast = frame.fast
-    *slots, namespace, function, code = map(id, fast)
-    for slot in layout.closure_slots:
-        slots[slot] = id(fast[slot].cell_contents)
-    for slot in layout.replaceable_slots:
-        slots[slot] = id(fast[slot].shown())
-    globals, builtins = id(fast[FUNCTION].__globals__), id(fast[FUNCTION].__builtins__)
-    if fast[NAMESPACE] is None:
-        namespace = 0
-    else:
-        memory.incref(fast[NAMESPACE])  # the collector would release this one, borrowed or not
-    keeper = id(fast)
+    """Make a frame's object, at an instruction.
 
-    # It is tracked already, so nothing else may run until it has been filled in.
-    made: FrameType = _NEW_FRAME_OBJECT[layout.size]
-    address = ADDRESS_OF[made]
-    data = address + _BORROWING * WORD
-    frame.at = at = (data >> SHIFT) + INSTR_PTR
-    WORDS[keeper >> SHIFT] += 1
-    for slot in layout.replaceable_slots:
-        fast[slot].word = at - INSTR_PTR + LOCALSPLUS + slot
-    # With no stack pointer, the collector releases none of the borrowed slots.
-    layout.fill(
-        BYTES, address + F_BACK * WORD,
-        0, data, 0, _TRACE_LINES, 0, 0, keeper, 0,
-        code, 0, function, globals, builtins, namespace, address, layout._start + 2 * index, 0, 0,
-        *slots,
-    )  # fmt: skip
-    return made
-
-
-def link(frame: Any, word: int) -> None:  # Any: a `Frame`, which this package cannot import
-    """Put a running frame on the stack at a word, with the frames beneath it that are not there.
-
-    The word is where one of our running functions keeps the frame beneath its own. The host goes on
-    in that frame when the function returns, so the function must first put the word back.
+    Nothing else can find the object until it is whole. If an allocation fails before then, it is
+    freed at once, and owns nothing.
     """
-    below, hook = WORDS[word], word
-    while frame and not frame.link and frame.generator and frame.frame_obj is not NULL:
-        WORDS[hook] = (frame.at << SHIFT) - _DATA_BYTES
-        hook, frame.link = frame.at + _TO_PREVIOUS, word
-        frame = frame.previous
-    WORDS[hook] = below
-
-
-def unlink(frame: HostFrame) -> None:
-    """Take the top frame off the stack."""
-    previous = frame.at + _TO_PREVIOUS
-    WORDS[frame.link] = WORDS[previous]
-    WORDS[previous] = frame.link = 0
-    if _covered:
-        show_handled(frame, None)
-
-
-def unlink_all(frame: Any, word: int) -> None:
-    """Undo `link`."""
-    while frame is not None and frame.link == word:
-        unlink(frame)
-        frame = frame.previous
-
-
-def show_handled(frame: HostFrame, handled: BaseException | None) -> None:
-    """Make `sys.exception()` give this while the frame runs, or with None, its caller's."""
-    if frame in _covered:
-        pop_handled(_covered[frame])
-        del _covered[frame]
-    if handled is not None:
-        _covered[frame] = push_handled(handled)
+    fast, size = frame.fast, WORD * layout.variables
+    keeper, function = address_of(fast), address_of(fast[FUNCTION])
+    made: FrameType = _NEW_FRAME_OBJECT[layout.size]
+    address = address_of(made)
+    at = address + _BORROWING
+    slots, cells = at + _LOCALSPLUS, keeper + _OB_ITEM
+    BYTES[slots : slots + size] = BYTES[cells : cells + size]
+    for slot in layout.closure_slots:
+        _SLOT[at + WORD * slot] = address_of(fast[slot].cell_contents)
+    for slot in layout.replaceable_slots:
+        _SLOT[at + WORD * slot] = address_of(fast[slot].shown())
+    EXECUTABLE[at], FUNCOBJ[at], _FRAME_OBJ[at] = layout.code, function, address
+    _GLOBALS[at], _BUILTINS[at] = _FUNC_GLOBALS[function], FUNC_BUILTINS[function]
+    POSITIONS[at] = layout.start + 2 * index
+    # The stack pointer stays NULL, so the collector releases none of the borrowed slots.
+    if fast[NAMESPACE] is not None:
+        _LOCALS[at] = namespace = address_of(fast[NAMESPACE])
+        REFERENCES[namespace] += 1  # the collector would release this one, borrowed or not
+    REFERENCES[keeper] += 1
+    _KEEPER[address], _F_FRAME[address], _F_TRACE_LINES[address] = keeper, at, 1
+    _TRACK[address]
+    for slot in layout.replaceable_slots:
+        fast[slot].frame_at = at
+    frame.at = at
+    return made
 
 
 def is_shared(frame: HostFrame) -> bool:
     """Whether anything but the frame refers to its frame object."""
-    return WORDS[frame.at + _TO_OBJECT] & 0xFFFFFFFF > 1
+    return _OBJECT_REFERENCES[frame.at] > 1
 
 
 def is_borrowing(frame_object: FrameType) -> bool:
     """Whether this is the frame object of one of our generators that has not finished."""
-    address = ADDRESS_OF[frame_object]
-    return WORDS[address // WORD + F_FRAME] == address + _BORROWING * WORD
+    address = address_of(frame_object)
+    return _F_FRAME[address] == address + _BORROWING
+
+
+def fast_of(frame_object: FrameType) -> tuple[Any, ...]:
+    """The `fast` of a frame object that is borrowing."""
+    fast: tuple[Any, ...] = object_at(_KEEPER[address_of(frame_object)])
+    return fast
 
 
 def hand_over(frame: HostFrame, layout: Layout, index: int, stack: tuple[object, ...]) -> None:
     """Let a finished frame's object own its variables, and what is left on its stack.
 
-    Nothing here calls C, so no other code can see the object half moved.
+    The references are counted first, so a failed allocation can only leak them.
     """
-    start = frame.at + _TO_OBJECT
-    data, size = start + F_DATA, LOCALSPLUS + layout.variables
-    WORDS[data : data + size] = WORDS[data + 1 : data + 1 + size]
-    WORDS[data + size] = ADDRESS_OF[stack] | REF_TAG if not stack else ADDRESS_OF[stack]
-    owned = WORDS[data + LOCALSPLUS : data + size + (1 if stack else 0)]
-    for address in (WORDS[data + EXECUTABLE], WORDS[data + FUNCOBJ], *owned):
-        WORDS[address // WORD] += 1
-    WORDS[data + FRAME_OBJ] = 0
+    old, size = frame.at, _LOCALSPLUS + WORD * layout.variables
+    address, new = old - _BORROWING, old - _BORROWING + _OWNING
+    keeper, last_slot = _KEEPER[address], new + size - _LOCALSPLUS
+    leftovers = address_of(stack) if stack else OFFSETS.reference_tag
+    slot = last_slot
+    while slot > new:
+        REFERENCES[_SLOT[slot]] += 1  # they have yet to move, so this is the one before it
+        slot -= WORD
+    REFERENCES[EXECUTABLE[old]] += 1
+    REFERENCES[FUNCOBJ[old]] += 1
+    if stack:
+        REFERENCES[leftovers] += 1
     # One that never started is left just past its first RESUME, as in CPython.
-    WORDS[data + INSTR_PTR] = layout.address(index) + (2 if index < layout._first else 0)
-    WORDS[data + STACKPOINTER] = data + size + 1 << SHIFT
-    WORDS[data + OWNER] = _OWNED_BY_FRAME_OBJECT << OWNER_SHIFT
-    WORDS[start + F_FRAME] = data << SHIFT
-    WORDS[WORDS[start + _F_KEEPER] // WORD] -= 1  # `frame.fast` still holds it
-    WORDS[start + _F_KEEPER] = 0
+    position = layout.address(index) + (2 if index < layout.first else 0)
+    end = new + size + WORD
+
+    BYTES[new : new + size] = BYTES[old : old + size]
+    _SLOT[last_slot], _STACKPOINTER[new], POSITIONS[new] = leftovers, end, position
+    _FRAME_OBJ[new], OWNER[new] = 0, OFFSETS.owned_by_frame_object
+    _F_FRAME[address], _KEEPER[address], frame.at = new, 0, 0
+    REFERENCES[keeper] -= 1  # `frame.fast` still holds it
 
 
 def clear_abandoned(frame_object: FrameType) -> None:
     """`clear()`, for a frame object whose generator was freed without being cleared."""
-    start = id(frame_object) // WORD
-    if WORDS[WORDS[start + _F_KEEPER] // WORD] & 0xFFFFFFFF == 1:  # so no frame is using the cells
-        cells = OBJECT_AT[WORDS[start + _F_KEEPER]][:NAMESPACE]
+    address = address_of(frame_object)
+    if REFERENCES[_KEEPER[address]] == 1:  # so no frame is using the cells
+        cells = fast_of(frame_object)[:NAMESPACE]
         for slot in range(len(cells)):
-            WORDS[start + _BORROWING + LOCALSPLUS + slot] = REF_TAG  # which is a slot's NULL
+            _SLOT[address + _BORROWING + WORD * slot] = OFFSETS.reference_tag
         for cell in cells[::-1]:
             del cell.cell_contents
-
-
-def is_called_from_c(top: int) -> bool:
-    """Whether the calling function was called by C. `top` is the word of the thread's top frame."""
-    at = WORDS[(WORDS[(WORDS[top] >> SHIFT) + PREVIOUS] >> SHIFT) + PREVIOUS] >> SHIFT
-    return WORDS[at + OWNER] >> OWNER_SHIFT & 0xFF == _OWNED_BY_INTERPRETER
-
-
-def calling_function(top: int) -> FunctionType:
-    """The function that called the calling one. `top` is the word of the thread's top frame."""
-    at = WORDS[top] >> SHIFT
-    at = WORDS[(WORDS[at + PREVIOUS] >> SHIFT) + PREVIOUS] >> SHIFT
-    if WORDS[at + OWNER] >> OWNER_SHIFT & 0xFF == _OWNED_BY_INTERPRETER:  # the call went through C
-        at = WORDS[at + PREVIOUS] >> SHIFT
-    function: FunctionType = OBJECT_AT[WORDS[at + FUNCOBJ] & ~REF_TAG]
-    return function
-
-
-_eval, _exec, _compile = eval, exec, compile
-
-
-def callee(function: Any, thread: HostThread, at: int) -> Any:  # Any: whatever the guest is calling
-    """What to call for a function, from the frame whose position is at the word `at`.
-
-    A few built-ins look at the top frame even if it is hidden. For those it must be the guest's.
-    """
-    if type(function) is not FunctionType and (
-        function is _getframe
-        or function is _eval
-        or function is _exec
-        or function is _compile
-        or function is TypeVar
-        or function is TypeVarTuple
-        or function is ParamSpec
-        or function is TypeAliasType
-    ):
-        return partial(_call_on_top, function, thread.top, (at << SHIFT) - _DATA_BYTES)
-    return function
-
-
-def _call_on_top(
-    function: Callable[..., object], top: int, data: int, /, *args: object, **keywords: object
-) -> object:
-    own, WORDS[top] = WORDS[top], data
-    try:
-        return function(*args, **keywords)
-    finally:
-        WORDS[top] = own
 
 
 hide_module(__name__)

@@ -162,8 +162,8 @@ def hide_running_frames() -> None:
         frames.append(frame)
         frame = frame.f_back
     for frame in frames:
-        memory.first_traceable(frame.f_code)[0] = len(frame.f_code.co_code)
-        memory.code_flags(frame.f_code)[0] |= CO_NO_MONITORING_EVENTS
+        memory.CO_FIRSTTRACEABLE[id(frame.f_code)] = len(frame.f_code.co_code)
+        memory.CO_FLAGS[id(frame.f_code)] |= CO_NO_MONITORING_EVENTS
 
 
 hide_module(memory.__name__)

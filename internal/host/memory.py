@@ -1,29 +1,50 @@
-"""The few fields of the host's C structs that no API exposes.
+"""Reading and writing the host's own memory, at the offsets that `layout.py` has checked.
 
-Each layout is compared with values known by other means, on import, before anything is written.
-A "word" is an index into `WORDS`: an address divided by the size of a pointer.
+Each field is a view that is indexed by the address of a struct, so the C's `code->co_flags` is
+`CO_FLAGS[address]`. A subscript, unlike a call to C, gives no signal handler, collector, audit hook
+or other thread a turn, and a store into a view allocates nothing. So a change to several fields is
+atomic if every value is worked out before the first store.
 """
 
 import sys
-from _ctypes import PyObj_FromPtr
 from collections.abc import Callable
-from ctypes import PYFUNCTYPE, c_int, c_ssize_t, c_void_p, py_object, pythonapi
+from ctypes import (
+    POINTER,
+    PYFUNCTYPE,
+    Structure,
+    c_char_p,
+    c_int,
+    c_ssize_t,
+    c_void_p,
+    pointer,
+    py_object,
+    pythonapi,
+)
 from gc import get_referents
-from inspect import BufferFlags
 from operator import attrgetter
+from struct import calcsize
 from types import CodeType, FunctionType
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
-from internal.host.support import UnsupportedHostError
+from internal.host.layout import OFFSETS
 
-WORD = 8
-SHIFT = 3
-"""`word << SHIFT` is its address. Multiplying would make the host look for signals."""
 
-incref: Callable[[object], None] = PYFUNCTYPE(None, py_object)(("Py_IncRef", pythonapi))
-decref: Callable[[int], None] = PYFUNCTYPE(None, c_void_p)(("Py_DecRef", pythonapi))
+class _Buffer(Structure):
+    """`Py_buffer`, which is part of the stable ABI."""
+
+    _fields_ = (
+        ("buf", c_void_p), ("obj", c_void_p), ("len", c_ssize_t), ("itemsize", c_ssize_t),
+        ("readonly", c_int), ("ndim", c_int), ("format", c_char_p), ("shape", POINTER(c_ssize_t)),
+        ("strides", POINTER(c_ssize_t)), ("suboffsets", c_void_p), ("internal", c_void_p),
+    )  # fmt: skip
+
+
+_view = PYFUNCTYPE(py_object, POINTER(_Buffer))(("PyMemoryView_FromBuffer", pythonapi))
+incref = PYFUNCTYPE(None, py_object)(("Py_IncRef", pythonapi))
+_decref = PYFUNCTYPE(None, c_void_p)(("Py_DecRef", pythonapi))
 _untrack = PYFUNCTYPE(None, py_object)(("PyObject_GC_UnTrack", pythonapi))
-_view = PYFUNCTYPE(py_object, c_void_p, c_ssize_t, c_int)(("PyMemoryView_FromMemory", pythonapi))
+
+_EVERY_ADDRESS = sys.maxsize // 8
 
 
 def conceal[T](o: T) -> T:
@@ -33,29 +54,50 @@ def conceal[T](o: T) -> T:
     return o
 
 
-# Concealed, because a program that came upon these could read address 0.
-BYTES: memoryview = conceal(_view(0, sys.maxsize // WORD * WORD, BufferFlags.WRITE))
-WORDS = conceal(BYTES.cast("q"))
+def field_view(offset: int, format: Literal[b"q", b"i", b"B"] = b"q") -> memoryview:
+    """One field of every struct: a word, a C int or a byte. Its items overlap, a byte apart."""
+    size, shape = calcsize(format), pointer(c_ssize_t(_EVERY_ADDRESS))
+    # A buffer may not start at address 0, so this one starts a byte early and is then sliced.
+    buffer = _Buffer(offset - 1, None, size * _EVERY_ADDRESS, size, 0, 1, format, shape)
+    buffer.strides = pointer(c_ssize_t(1))
+    view: memoryview = _view(buffer)[1:]
+    return conceal(view)  # A program that came upon it could read address 0.
 
-# In a `PyThreadState`, in bytes.
-THREAD_INTERPRETER, THREAD_EVAL_BREAKER, THREAD_COUNTS, THREAD_CURRENT_FRAME = 16, 24, 48, 72
 
-# In a frame object, in words.
-F_BACK, F_FRAME, F_DATA = 2, 3, 9
-# In a `_PyInterpreterFrame`, in words.
-EXECUTABLE, PREVIOUS, FUNCOBJ, GLOBALS, BUILTINS, LOCALS, FRAME_OBJ = range(7)
-INSTR_PTR, STACKPOINTER, OWNER, LOCALSPLUS = range(7, 11)
-OWNER_SHIFT = 16  # the owner is the third byte of its word
-REF_TAG = 1  # set in a frame's reference when it is borrowed or immortal
+BYTES = field_view(0, b"B")
+REFERENCES = field_view(OFFSETS.ob_refcnt, b"i")
+CO_FLAGS = field_view(OFFSETS.co_flags, b"i")
+CO_FIRSTTRACEABLE = field_view(OFFSETS.co_firsttraceable, b"i")
+"""The index of a code object's first RESUME. A frame that is short of it is not shown."""
+FUNC_BUILTINS = field_view(OFFSETS.func_builtins)
+_FUNC_VERSION = field_view(OFFSETS.func_version, b"i")
 
-_FUNC_BUILTINS = 3  # in words
-_FUNC_VERSION = FunctionType.__basicsize__ - WORD
-_CO_FLAGS = 6 * WORD
-CO_MONITORING = CodeType.__weakrefoffset__ + 4 * WORD
-_CO_FIRSTTRACEABLE = CodeType.__weakrefoffset__ + 6 * WORD
-_CO_CODE = CodeType.__basicsize__
 
-_current_thread = PYFUNCTYPE(c_void_p)(("PyThreadState_Get", pythonapi))
+class _Holder:
+    """Turns an object into an address and back: Python sees its slot, and `_HELD` the same word."""
+
+    __slots__ = ("held",)
+    held: Any
+
+
+_holder = conceal(_Holder())
+_HELD = field_view(id(_holder) + OFFSETS.first_slot)
+
+
+def address_of(o: object) -> int:
+    """`id`, with no audit event."""
+    _holder.held = o
+    try:
+        return _HELD[0]
+    finally:
+        del _holder.held
+
+
+def object_at(address: int) -> Any:  # Any: whoever has read an address knows what is there
+    _HELD[0] = address
+    found = _holder.held
+    _HELD[0] = 0
+    return found
 
 
 class Subscript[A, R](Protocol):
@@ -63,46 +105,15 @@ class Subscript[A, R](Protocol):
 
 
 def uninterrupted[A, R](function: Callable[[A], R]) -> Subscript[A, R]:
-    """A C function of one argument, to be called with brackets.
-
-    After a call to C, the host runs signal handlers and the collector, and may switch threads.
-    After a subscript it does none of these.
-    """
+    """A C function of one argument, to be called with brackets, so that nothing runs after it."""
     namespace = {"__slots__": (), "__getitem__": staticmethod(function)}
     subscript: Subscript[A, R] = type("Uninterrupted", (), namespace)()
     return subscript
 
 
-ADDRESS_OF = uninterrupted(id)
-# Any: whoever reads an address knows what is there.
-OBJECT_AT: Subscript[int, Any] = uninterrupted(PyObj_FromPtr)
-
-
-def ints_at(address: int, count: int = 1) -> memoryview:
-    """A writable view of some C ints. It must not outlive what it points into."""
-    return BYTES[address : address + 4 * count].cast("i")
-
-
-def thread_state_address() -> int:
-    return int(_current_thread())
-
-
 def instruction_address(code: CodeType, index: int) -> int:
     """Where the host keeps a code unit."""
-    return id(code) + _CO_CODE + 2 * index
-
-
-def first_traceable(code: CodeType) -> memoryview:
-    """The index of a code object's first RESUME. A frame that is short of it is not shown."""
-    return ints_at(id(code) + _CO_FIRSTTRACEABLE)
-
-
-def code_flags(code: CodeType) -> memoryview:
-    return ints_at(id(code) + _CO_FLAGS)
-
-
-def code_flags_at(reference: int) -> int:
-    return WORDS[(reference + _CO_FLAGS) // WORD] & 0xFFFFFFFF
+    return address_of(code) + OFFSETS.co_code_adaptive + 2 * index
 
 
 get_builtins: Callable[[FunctionType], object] = attrgetter("__builtins__")  # not in typeshed
@@ -110,22 +121,18 @@ get_builtins: Callable[[FunctionType], object] = attrgetter("__builtins__")  # n
 
 def set_builtins(function: FunctionType, namespace: dict[str, object]) -> None:
     """Assign a function's read-only `__builtins__`."""
-    word = id(function) // WORD + _FUNC_BUILTINS
     incref(namespace)
-    replaced, WORDS[word] = WORDS[word], id(namespace)
-    decref(replaced)
+    address = address_of(function)
+    replaced, FUNC_BUILTINS[address] = FUNC_BUILTINS[address], address_of(namespace)
+    _decref(replaced)
 
 
 def set_equivalent_code(function: FunctionType, code: CodeType) -> None:
     """Assign `__code__` but keep the function's version, without which no call to it is quick."""
-    version = _version_of(function)
-    kept = version[0]
+    address = address_of(function)
+    version = _FUNC_VERSION[address]
     function.__code__ = code
-    version[0] = kept
-
-
-def _version_of(function: object) -> memoryview:
-    return ints_at(id(function) + _FUNC_VERSION)
+    _FUNC_VERSION[address] = version
 
 
 def replace_in_type(cls: type, name: str, value: object) -> None:
@@ -134,31 +141,3 @@ def replace_in_type(cls: type, name: str, value: object) -> None:
     (namespace,) = get_referents(vars(cls))
     namespace[name] = value
     sys._clear_internal_caches()
-
-
-def _layouts_match() -> bool:
-    versioned, changed = lambda: None, lambda: None
-    changed.__code__ = changed.__code__.replace()
-    frame, thread = sys._getframe(), thread_state_address()
-    code = frame.f_code
-    at = WORDS[id(frame) // WORD + F_FRAME] // WORD
-    return (
-        sys.byteorder == "little"
-        and type(frame).__basicsize__ == (F_DATA + LOCALSPLUS) * WORD
-        and ints_at(thread + THREAD_COUNTS, 2)[1] == sys.getrecursionlimit()
-        and WORDS[(thread + THREAD_CURRENT_FRAME) // WORD] == at * WORD
-        and WORDS[at + EXECUTABLE] & ~REF_TAG == id(code)
-        and WORDS[at + FUNCOBJ] & ~REF_TAG == id(_layouts_match)
-        and WORDS[at + FRAME_OBJ] == id(frame)
-        and 0 < WORDS[at + INSTR_PTR] - instruction_address(code, 0) < len(code.co_code)
-        and WORDS[id(_layouts_match) // WORD + _FUNC_BUILTINS] == id(frame.f_builtins)
-        # The cell for `code` puts RESUME second, both here and in the lambda.
-        and (first_traceable(code)[0], first_traceable((lambda: code).__code__)[0]) == (1, 1)
-        and code_flags(code)[0] == code.co_flags
-        and _version_of(changed)[0] == 1 != _version_of(versioned)[0]
-        and first_traceable(ints_at.__code__)[0] == 0
-    )
-
-
-if not _layouts_match():
-    raise UnsupportedHostError("a build whose internal structs are laid out differently")

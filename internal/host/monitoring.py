@@ -21,17 +21,16 @@ from functools import update_wrapper
 from types import CodeType
 from typing import Any
 
-from internal.host import memory
 from internal.host.hiding import hide_module, is_hidden
-from internal.host.memory import BYTES, OBJECT_AT, WORD, WORDS
-from internal.host.support import UnsupportedHostError
-from internal.host.thread import TRACING, WHAT_EVENT
+from internal.host.layout import INTERPRETER, OFFSETS, WORD
+from internal.host.memory import BYTES, address_of, field_view, object_at
+from internal.host.thread import TRACING, WHAT_EVENT, HostThread
 
 (
     PY_START, PY_RESUME, PY_RETURN, PY_YIELD, CALL, LINE, INSTRUCTION, JUMP, BRANCH_LEFT,
     BRANCH_RIGHT, STOP_ITERATION, RAISE, EXCEPTION_HANDLED, PY_UNWIND, PY_THROW, RERAISE, C_RETURN,
-    C_RAISE, _BRANCH,
-) = range(19)  # fmt: skip
+    C_RAISE,
+) = range(18)  # fmt: skip
 LOCAL_EVENTS = RAISE
 """The events before this one can be watched in one code object, and disabled at one place."""
 EVENT_NAMES = {bit.bit_length() - 1: name for name, bit in vars(sys.monitoring.events).items()}
@@ -41,39 +40,23 @@ type Callback = Callable[..., object]
 SETTRACE = 7
 DISABLE, MISSING = sys.monitoring.DISABLE, sys.monitoring.MISSING
 
-_TOOLS, _EVENTS = 8, _BRANCH + 1
-_DATA_TOOL_VERSIONS = 4  # in a code object's monitoring data, in words
-_BRANCH_HANDLER = 3  # in the host's wrapper around a BRANCH callback, in words
-_DEBUG_INTERPRETER_SIZE, _DEBUG_THREADS_HEAD = 6, 9  # in `_PyRuntime`, in words
+_TOOLS = 8
+_CO_MONITORING = field_view(OFFSETS.co_monitoring)
+_TOOL_VERSIONS_OF_CODE = field_view(OFFSETS.tool_versions)
+_BRANCH_HANDLER = field_view(OFFSETS.handler)
+_CALLBACKS = field_view(INTERPRETER.monitoring_callables)
+_TOOL_VERSIONS = field_view(INTERPRETER.monitoring_callables + OFFSETS.monitoring_tool_versions)
+_LAST_RESTART = field_view(INTERPRETER.threads_head + OFFSETS.last_restart_version)
 
 _States = c_char * (2 * C_RETURN)
 _register = sys.monitoring.register_callback
 _enter_scope = PYFUNCTYPE(c_int, c_void_p, c_void_p, c_char_p, c_ssize_t)(
     ("PyMonitoring_EnterScope", pythonapi)
 )
-_DEBUG_OFFSETS = addressof(c_char.in_dll(pythonapi, "_PyRuntime")) // WORD
-_INTERPRETER = WORDS[(memory.thread_state_address() + memory.THREAD_INTERPRETER) // WORD]
-
-
-def _find_callbacks() -> int:
-    """The first word of the interpreter's table of callbacks, found by putting one there."""
-    marker, size = object(), WORDS[_DEBUG_OFFSETS + _DEBUG_INTERPRETER_SIZE]
-    replaced = _register(0, 1 << PY_START, marker)  # type: ignore[arg-type]  # it is not called
-    found = BYTES[_INTERPRETER : _INTERPRETER + size].tobytes()
-    _register(0, 1 << PY_START, replaced)
-    offset = found.rfind(id(marker).to_bytes(WORD, "little"))
-    if offset < 0:
-        raise UnsupportedHostError("a build that keeps its monitoring callbacks elsewhere")
-    return (_INTERPRETER + offset) // WORD
-
-
-class _Interpreter:
-    callbacks: int
 
 
 def prepare() -> None:
-    """Find the host's tables, and keep our own `except` blocks from tools."""
-    _Interpreter.callbacks = _find_callbacks()
+    """Keep our own `except` blocks from tools."""
     vars(sys.monitoring)["register_callback"] = update_wrapper(register_callback, _register)
     for tool in range(_TOOLS - 2):
         event = 1 << EXCEPTION_HANDLED
@@ -98,46 +81,52 @@ class _Unhidden:
         return self.callback(code, *args)
 
 
-def global_tools() -> bytes:
-    """For each event, a bit for each tool that watches it in all code."""
-    states, version = _States(), c_uint64(1)
-    _enter_scope(addressof(states), addressof(version), bytes(range(C_RETURN)), C_RETURN)
-    return states.raw[::2]
+class _Known:
+    """What `global_tools` last found, and the version at which it looked."""
+
+    tools: tuple[int, bytes] = -1, b""
 
 
-def is_watched(event: int) -> bool:
-    return global_tools()[event] != 0
+def global_tools(thread: HostThread) -> bytes:
+    """For each event, a bit for each tool that watches it in all code. With no tool it is empty."""
+    version, (known_version, tools) = thread.monitoring_version[0], _Known.tools
+    if version != known_version:
+        states, stale = _States(), c_uint64(1)
+        _enter_scope(addressof(states), addressof(stale), bytes(range(C_RETURN)), C_RETURN)
+        tools = states.raw[::2] if any(states.raw[::2]) else b""
+        _Known.tools = version, tools
+    return tools
 
 
 def local_data(code: CodeType) -> memoryview:
     """A view whose item 0 is not zero once some tool has watched events in this code alone."""
-    word = (id(code) + memory.CO_MONITORING) // WORD
-    return WORDS[word : word + 1]
+    address = address_of(code)
+    return _CO_MONITORING[address : address + 1]
 
 
 def local_settings(data: int) -> bytes:
     """Something that changes whenever `local_tools` does, unless the thread's version does."""
-    return BYTES[data : data + (_DATA_TOOL_VERSIONS + _TOOLS) * WORD].tobytes()
+    return BYTES[data : data + OFFSETS.tool_versions + _TOOLS * WORD].tobytes()
 
 
 def local_tools(data: int) -> bytes:
     """For each local event, a bit for each tool that watches it in the code that has this data."""
-    versions = _Interpreter.callbacks + _TOOLS * _EVENTS + _TOOLS
     current = 0  # the tools that have not been cleared since they asked
     for tool in range(_TOOLS):
-        if WORDS[data // WORD + _DATA_TOOL_VERSIONS + tool] == WORDS[versions + tool]:
+        if _TOOL_VERSIONS_OF_CODE[data + tool * WORD] == _TOOL_VERSIONS[tool * WORD]:
             current |= 1 << tool
-    return bytes([tools & current for tools in BYTES[data : data + LOCAL_EVENTS]])
+    start = data + OFFSETS.local_monitors
+    return bytes([tools & current for tools in BYTES[start : start + LOCAL_EVENTS]])
 
 
 def restart_count() -> int:
     """A number that `sys.monitoring.restart_events` changes."""
-    return WORDS[(_INTERPRETER + WORDS[_DEBUG_OFFSETS + _DEBUG_THREADS_HEAD]) // WORD - 2]
+    return _LAST_RESTART[0]
 
 
 def _callback(tool: int, event: int) -> Any:  # Any: a tool may have registered anything
-    word = _Interpreter.callbacks + tool * _EVENTS + event
-    return OBJECT_AT[WORDS[word]] if WORDS[word] else None
+    address = _CALLBACKS[tool * OFFSETS.callables_of_a_tool + event * WORD]
+    return object_at(address) if address else None
 
 
 def watches_both_branches(tool: int, event: int) -> bool:
@@ -153,7 +142,7 @@ def call_tool(counts: memoryview, tool: int, event: int, *args: object, slot: in
         return None
     if watches_both_branches(tool, event):
         # The host's wrapper would find no sign of the event in the code, and pass nothing on.
-        callback = OBJECT_AT[WORDS[id(callback) // WORD + _BRANCH_HANDLER]]
+        callback = object_at(_BRANCH_HANDLER[address_of(callback)])
     outer, counts[WHAT_EVENT] = counts[WHAT_EVENT], event
     counts[TRACING] += 1
     try:

@@ -10,10 +10,11 @@ from typing import Any, NoReturn, TypeGuard
 from internal.host.borrowed import exception_matches
 from internal.host.exceptions import normalize, set_traceback
 from internal.host.hiding import hide_module
-from internal.host.memory import ADDRESS_OF, WORD, WORDS, code_flags_at
+from internal.host.layout import OFFSETS
+from internal.host.memory import CO_FLAGS, address_of, field_view
 from internal.host.typeslots import is_instance
 
-_GI_CODE = 9  # the word of a generator where its frame, and so its code, starts
+_GI_CODE = field_view(OFFSETS.gi_iframe + OFFSETS.f_executable)
 
 
 # Any: they yield, receive and return whatever the guest does.
@@ -24,8 +25,8 @@ def is_native(o: object) -> TypeGuard[GeneratorType[Any, Any, Any] | CoroutineTy
 def is_awaitable(o: object) -> bool:
     """Whether this is a host coroutine, or a host generator that `types.coroutine` has marked."""
     if type(o) is GeneratorType:  # reading `gi_code` would be audited
-        code = WORDS[ADDRESS_OF[o] // WORD + _GI_CODE]
-        return code_flags_at(code) & CO_ITERABLE_COROUTINE != 0
+        code = _GI_CODE[address_of(o)] & ~OFFSETS.reference_tag
+        return CO_FLAGS[code] & CO_ITERABLE_COROUTINE != 0
     return type(o) is CoroutineType
 
 

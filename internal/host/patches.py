@@ -10,7 +10,7 @@ from types import FrameType
 from internal.host import memory
 from internal.host.frames import is_borrowing
 from internal.host.hiding import hide_module
-from internal.host.thread import WHAT_EVENT
+from internal.host.thread import WHAT_EVENT, own_counts
 
 _F_GENERATOR, _F_LINENO = vars(FrameType)["f_generator"], vars(FrameType)["f_lineno"]
 _CLEAR = vars(FrameType)["clear"]
@@ -41,8 +41,7 @@ def patch_frames(
 
 def _jump(frame: FrameType, line: object) -> None:
     """The host's own jump would pop a value stack that is not there."""
-    counts = memory.ints_at(memory.thread_state_address() + memory.THREAD_COUNTS, 5)
-    if is_borrowing(frame) and type(line) is int and counts[WHAT_EVENT] >= 0:
+    if is_borrowing(frame) and type(line) is int and own_counts()[WHAT_EVENT] >= 0:
         raise ValueError("can't jump in a generator or coroutine that runs on genmirror")
     _F_LINENO.__set__(frame, line)
 

@@ -7,17 +7,27 @@ is given ample room, and the host's count is set from the guest's depth on the w
 
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from attrs import define, field
 
-from internal.host import memory
 from internal.host.hiding import hide_module
-from internal.host.memory import WORD
+from internal.host.layout import OFFSETS, thread_state_address
+from internal.host.memory import BYTES
 
-REMAINING, LIMIT, _HEADROOM, TRACING, WHAT_EVENT = range(5)
-"""Indexes into `HostThread.counts`."""
+_INT = 4
+REMAINING, LIMIT, TRACING, WHAT_EVENT = [
+    (offset - OFFSETS.py_recursion_remaining) // _INT
+    for offset in (
+        OFFSETS.py_recursion_remaining,
+        OFFSETS.py_recursion_limit,
+        OFFSETS.tracing,
+        OFFSETS.what_event,
+    )
+]
+"""Indexes into a thread's `counts`."""
 
-ROOM = 24
+ROOM = 28
 """The least that the host has left under a guest's frame, so that no opcode runs out half-way."""
 
 _AMPLE = 100_000
@@ -26,27 +36,39 @@ _AMPLE = 100_000
 type Entry = tuple[int, int]
 
 
+def _own_field(offset: int, size: int) -> memoryview:
+    """Some bytes of the calling thread's `PyThreadState`."""
+    start = thread_state_address() + offset
+    return BYTES[start : start + size]
+
+
+def own_counts() -> memoryview:
+    return _own_field(OFFSETS.py_recursion_remaining, _INT * (WHAT_EVENT + 1)).cast("i")
+
+
 @define(eq=False, repr=False, weakref_slot=False)
 class HostThread:
     """Views into the `PyThreadState` of the thread that makes it."""
 
-    address: int = field(init=False, factory=memory.thread_state_address)
-    counts: memoryview = field(init=False)
+    counts: memoryview = field(init=False, factory=own_counts)
     pending: memoryview = field(init=False)
     """Item 0 is not zero while a signal, the collector or another thread is waiting."""
     monitoring_version: memoryview = field(init=False)
-    """Item 0 is zero until a tool first watches all code, and changes with what is watched."""
-    top: int = field(init=False)
-    """The word that holds the thread's top frame."""
+    """Item 0 changes whenever a tool starts or stops watching all code."""
+    top: memoryview = field(init=False)
+    """Item 0 is the address of the host frame that reads it."""
     depth: int = field(init=False, default=0)
     """How many frames deep the guest is. It is up to date only inside the mirror and the VM."""
+    # Any: a `HostFrame`. These two belong to `stack.py`.
+    linked: Any = field(init=False, default=None)
+    """The topmost guest frame on the host's stack."""
+    throw_anchor: int = field(init=False, default=0)
+    """The anchor of the throw() that is in progress, or 0 while other code runs."""
 
     def __attrs_post_init__(self) -> None:
-        breaker = self.address + memory.THREAD_EVAL_BREAKER
-        self.counts = memory.ints_at(self.address + memory.THREAD_COUNTS, 5)
-        self.pending = memory.BYTES[breaker : breaker + 1]
-        self.monitoring_version = memory.ints_at(breaker + 1)
-        self.top = (self.address + memory.THREAD_CURRENT_FRAME) // WORD
+        self.pending = _own_field(OFFSETS.eval_breaker, 1)
+        self.monitoring_version = _own_field(OFFSETS.eval_breaker + 1, _INT).cast("i")
+        self.top = _own_field(OFFSETS.current_frame, 8).cast("q")
 
     def enter(self) -> Entry:
         """Note the depth of whoever called the calling function, and give that ample room."""
@@ -69,7 +91,7 @@ class HostThread:
 
 def with_room[*Args, R](function: Callable[[*Args], R], *args: *Args) -> R:
     """Do some work of our own, which must not fail when the guest is at its limit."""
-    counts = memory.ints_at(memory.thread_state_address() + memory.THREAD_COUNTS, 2)
+    counts = own_counts()
     own = counts[LIMIT] - counts[REMAINING]
     counts[REMAINING] = max(counts[REMAINING], _AMPLE)
     try:
@@ -80,7 +102,7 @@ def with_room[*Args, R](function: Callable[[*Args], R], *args: *Args) -> R:
 
 def unobserved[*Args, R](function: Callable[[*Args], R], *args: *Args) -> R:
     """The same, for work that calls a library. No debugger or profiler is told of it."""
-    counts = memory.ints_at(memory.thread_state_address() + memory.THREAD_COUNTS, 5)
+    counts = own_counts()
     counts[TRACING] += 1
     try:
         return with_room(function, *args)
@@ -90,7 +112,7 @@ def unobserved[*Args, R](function: Callable[[*Args], R], *args: *Args) -> R:
 
 def from_the_bottom[*Args, R](function: Callable[[*Args], R], *args: *Args) -> R:
     """Call one of our functions, so that what it calls is the first frame that counts."""
-    counts = memory.ints_at(memory.thread_state_address() + memory.THREAD_COUNTS, 2)
+    counts = own_counts()
     own = counts[LIMIT] - counts[REMAINING]
     counts[REMAINING] = counts[LIMIT] + 1
     try:

@@ -8,12 +8,13 @@ from ctypes import c_char_p
 from typing import Any
 
 from internal.host.hiding import hide_module
-from internal.host.memory import WORD, WORDS, Subscript, uninterrupted
+from internal.host.layout import OFFSETS
+from internal.host.memory import Subscript, address_of, field_view, uninterrupted
 from internal.host.null import NULL
 
 _MRO: Subscript[type, tuple[type, ...]] = uninterrupted(vars(type)["__mro__"].__get__)
 _NAMESPACE: Subscript[type, Mapping[str, object]] = uninterrupted(vars(type)["__dict__"].__get__)
-_TP_NAME = object.__basicsize__ // WORD + 1
+_TP_NAME = field_view(OFFSETS.tp_name)
 
 
 def lookup(cls: type, name: str) -> object:
@@ -40,7 +41,7 @@ def is_instance(o: object, cls: object) -> bool:
 
 def type_name(instance: object, limit: int | None = None) -> str:
     """The name of an object's type as error messages give it: `collections.deque`, but `int`."""
-    address = WORDS[id(type(instance)) // WORD + _TP_NAME]
+    address = _TP_NAME[address_of(type(instance))]
     # The name is UTF-8, so the only bytes to ignore are those of a character that is cut in two.
     return (c_char_p(address).value or b"")[:limit].decode(errors="ignore")
 

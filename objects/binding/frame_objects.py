@@ -9,7 +9,7 @@ from internal.host.typeslots import is_instance
 from objects.frame import Frame
 from objects.frameobject import frame_clear_impl
 from objects.runtime import NO_FRAME
-from objects.runtime.thread import threads
+from objects.runtime.thread import _PyThreadState_GET
 from objects.structs import PyGenObject
 
 
@@ -18,7 +18,7 @@ def generator_of(frame_object: FrameType) -> PyGenObject | None:
 
     So unless this thread is running the frame, the collector searches for it.
     """
-    frame = threads.current.tstate.current_frame
+    frame = _PyThreadState_GET().current_frame
     while frame is not NO_FRAME:
         if frame.frame_obj is frame_object and frame.generator is not None:
             return frame.generator
@@ -36,7 +36,7 @@ def clear(frame_object: FrameType) -> None:
     gen = generator_of(frame_object)
     if gen is None:  # it was freed unfinished, after its finalizer had kept it once
         return clear_abandoned(frame_object)
-    tstate = threads.current.tstate
+    tstate = _PyThreadState_GET()
     entry = tstate.enter()
     try:
         _, err = frame_clear_impl(gen)

@@ -8,12 +8,13 @@ from collections.abc import Callable
 from typing import Self
 
 from internal.host.exceptions import reraise
-from internal.host.frames import is_called_from_c
 from internal.host.lifetime import LAST_REFERENCE, REFCOUNT
+from internal.host.stack import is_called_from_c, with_anchor
 from internal.host.thread import LIMIT, REMAINING, ROOM
+from objects.frame import ThreadState
 from objects.generator import gen_dealloc
 from objects.runtime import NULL, Result
-from objects.runtime.thread import threads
+from objects.runtime.thread import _PyThreadState_GET
 from objects.structs import FRAME_CLEARED
 from objects.typeobject import PyGetSetDef, PyMemberDef, PyTypeObject
 
@@ -27,7 +28,7 @@ def _refuse(method: Method, expected: str, given: int, keywords: bool) -> TypeEr
 
 def _call[R](function: Callable[..., R], self: object, *args: object) -> R:
     """Call into the mirror from a slot, with ample room."""
-    tstate = threads.current.tstate
+    tstate = _PyThreadState_GET()
     entry = tstate.enter()
     tstate.depth -= 1  # the slot's own frame
     try:
@@ -36,11 +37,35 @@ def _call[R](function: Callable[..., R], self: object, *args: object) -> R:
         tstate.leave(entry)
 
 
+def throwing(function: Callable[..., Result]) -> Callable[..., Result]:
+    """A function that may throw down a chain, with an anchor for the frames that it passes.
+
+    Each of those frames is resumed in turn. Without this, each turn would put all the frames
+    beneath it on the host's stack afresh, which takes quadratic time.
+    """
+
+    def anchored(*args: object) -> Result:
+        return with_anchor(_PyThreadState_GET(), _throw, function, args)
+
+    return anchored
+
+
+def _throw(
+    tstate: ThreadState,
+    anchor: int,
+    outer_anchor: int,
+    function: Callable[..., Result],
+    args: tuple[object, ...],
+) -> Result:
+    tstate.throw_anchor = anchor
+    return function(*args)
+
+
 def unary[T](function: Callable[[T], Result]) -> Method:
     """A special method. `__next__` may end the iteration with NULL and no error."""
 
     def method(self: T, /) -> object:
-        tstate = threads.current.tstate
+        tstate = _PyThreadState_GET()
         remaining, limit = tstate.counts[REMAINING], tstate.counts[LIMIT]
         if ROOM < remaining <= limit:  # these do not recurse, so that is room enough
             outer, tstate.depth = tstate.depth, limit - remaining - 1
@@ -63,7 +88,7 @@ def meth_o[T](function: Callable[[T, object], Result]) -> Method:
     def method(self: T, /, *args: object, **keywords: object) -> object:
         if keywords or len(args) != 1:
             raise _refuse(method, "exactly one argument", len(args), bool(keywords))
-        tstate = threads.current.tstate
+        tstate = _PyThreadState_GET()
         remaining, limit = tstate.counts[REMAINING], tstate.counts[LIMIT]
         if ROOM < remaining <= limit:
             outer, tstate.depth = tstate.depth, limit - remaining - 1
@@ -92,7 +117,7 @@ def meth_noargs(function: Callable[..., Result]) -> Method:
 
 def meth_varargs(function: Callable[..., Result]) -> Method:
     """A method that counts its own positional arguments."""
-    return _with_arguments(function, None, "")
+    return _with_arguments(throwing(function), None, "")
 
 
 def destructor[T](type_object: PyTypeObject[T]) -> Method:
@@ -106,12 +131,12 @@ def destructor[T](type_object: PyTypeObject[T]) -> Method:
     is_generator = dealloc is gen_dealloc
 
     def method(self: T, /) -> None:
-        tstate = threads.current.tstate
+        tstate = _PyThreadState_GET()
         lent = 0 if tstate.counts[REMAINING] > ROOM else 2  # in C it works at the very limit
         if lent:
             tstate.counts[REMAINING] += lent
         try:
-            is_last = REFCOUNT[self] <= LAST_REFERENCE and is_called_from_c(tstate.top)
+            is_last = REFCOUNT[self] <= LAST_REFERENCE and is_called_from_c(tstate)
             function = dealloc if is_last else finalize
             may_resume = is_generator and self.gi_frame_state is not FRAME_CLEARED  # type: ignore[attr-defined]
             if may_resume or lent:

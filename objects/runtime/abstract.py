@@ -7,7 +7,7 @@ from typing import Any
 
 from internal.host import natives
 from internal.host.typeslots import bind, is_instance, lookup, type_name
-from objects.runtime.thread import call_out, threads
+from objects.runtime.thread import _PyThreadState_GET, call_out
 from objects.runtime.values import NULL, Error, New, Result, Stolen
 
 _SPECIAL_METHODS = {
@@ -91,10 +91,10 @@ def iternext(o: object) -> Result:
 
 def _start_native(o: object, slot: str) -> Result:
     """The C tests for a coroutine by its type. To the mirror, the host's is its own iterator."""
-    frame = threads.current.tstate.current_frame
+    frame = _PyThreadState_GET().current_frame
     if slot == "tp_iter":
         return call_out(natives.delegate_to, o, frame.f_executable.co_flags)
-    is_await = frame.code_unit(frame.program.layout.index(frame))[0] == "GET_AWAITABLE"
+    is_await = frame.code_unit(frame.instr_ptr)[0] == "GET_AWAITABLE"
     return call_out(natives.start_awaiting, o) if is_await else (o, None)
 
 

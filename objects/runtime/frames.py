@@ -6,6 +6,7 @@ from internal.host import frames
 from internal.host.frames import HostFrame, Layout
 from internal.host.reporting import visible_frame
 from internal.host.routing import slot_count
+from internal.host.stack import unlink
 from objects.runtime.values import NULL, Borrowed, New, PyCodeObject, struct
 
 if TYPE_CHECKING:
@@ -78,9 +79,11 @@ def take_ownership(frame: Frame) -> bool:
     It gives True if it has moved them. A port that cannot tell may always do so. The function, the
     variables and the stack move with their references. The code gets a new one.
     """
-    if frame.link:
-        frames.unlink(frame)
-    if not frames.is_shared(frame):
+    if frame.link is not None:
+        unlink(frame)
+    # The object counts its reference to the namespace of top-level code, and must release it.
+    if not frames.is_shared(frame) and frame.fast[frames.NAMESPACE] is None:
+        frame.at = 0
         return False
     frames.hand_over(frame, frame.program.layout, frame.instr_ptr, (*frame.stack,))
     del frame.stack[:], frame.f_funcobj

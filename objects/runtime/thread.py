@@ -1,19 +1,31 @@
 """Each thread's state, and calling out from the mirror to a program's own code."""
 
 from _thread import _local
+from _weakref import ref
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
+from operator import call
+from sys import modules
+from typing import TYPE_CHECKING, Any
 
 from attrs import define, field
 
 from internal.host import monitoring
-from internal.host.frames import link, unlink_all
-from internal.host.memory import PREVIOUS, SHIFT, WORDS
+from internal.host.memory import Subscript, address_of, uninterrupted
+from internal.host.stack import link, with_anchor
 from internal.host.thread import LIMIT, REMAINING, ROOM, HostThread
 from objects.runtime.values import NO_FRAME, Result
 
 if TYPE_CHECKING:
     from objects.frame import Frame, ThreadState
+
+_GREENLET = "greenlet._greenlet"
+_CALL: Subscript[Any, Any] = uninterrupted(call)
+
+_this_thread = _local()
+_greenlets: dict[int, tuple[ThreadState, object]] = {}
+"""By address, the state of each greenlet, and a weak reference that removes the entry."""
+_new_state: Callable[[], ThreadState]
 
 
 @define(eq=False, repr=False, weakref_slot=False)
@@ -24,22 +36,10 @@ class ThreadBase(HostThread):
     """An entry frame that no eval loop is using."""
 
 
-class _Current(_local):
-    def __init__(self, cls: type[ThreadState]) -> None:
-        self.tstate = cls()
-
-
-class _Threads:
-    """The thread's state is made on first use, when its class has been defined."""
-
-    current: _Current
-
-
-threads = _Threads()
-
-
 def start_threads(cls: type[ThreadState]) -> None:
-    threads.current = _Current(cls)
+    """The mirror imports this module, so `objects/binding/` has to pass it the class."""
+    global _new_state
+    _new_state = cls
 
 
 def _PyThreadState_GET() -> ThreadState:
@@ -47,38 +47,65 @@ def _PyThreadState_GET() -> ThreadState:
 
     A body that runs on a goroutine of its own has the state of the thread that resumed it.
     """
-    return threads.current.tstate
+    try:
+        tstate: ThreadState = _this_thread.tstate
+    except AttributeError:
+        tstate = None  # type: ignore[assignment]
+    if tstate is None:
+        # Making it can start the collector, and a finalizer can then make one first.
+        tstate = _this_thread.__dict__.setdefault("tstate", _new_state())
+    return _state_of_greenlet(tstate) if _GREENLET in modules else tstate
+
+
+def _state_of_greenlet(of_thread: ThreadState) -> ThreadState:
+    """A switch of greenlets swaps the stack, the depth and the exceptions in CPython's state.
+
+    It knows nothing of ours, so each greenlet has a state of its own.
+    """
+    try:
+        current = _CALL[modules[_GREENLET].getcurrent]
+    except RuntimeError:  # The interpreter is exiting.
+        return of_thread
+    key = address_of(current)
+    if key not in _greenlets:
+        if current is None or current.parent is None:
+            return of_thread
+        _greenlets.setdefault(key, (_new_state(), ref(current, partial(_greenlets.pop, key))))
+    return _greenlets[key][0]
 
 
 def _PyEval_NoToolsForUnwind(tstate: ThreadState) -> bool:
     """Whether no debugger or profiler is watching frames unwind. A port with none says True."""
-    return not tstate.monitoring_version[0] or not monitoring.is_watched(monitoring.PY_UNWIND)
+    tools = monitoring.global_tools(tstate)
+    return not tools or not tools[monitoring.PY_UNWIND]
 
 
 def call_out(function: Callable[..., object], /, *args: object) -> Result:
     """Call code that raises, and bring its exception back as a value.
 
-    It finds the stack as in CPython: at the guest's own depth, and with the frames that are only
-    delegating, or that a throw() is passing through.
+    It finds the stack as in CPython: at the guest's own depth, and with the frames that a throw()
+    is passing through.
     """
-    tstate = threads.current.tstate
-    counts, top, word = tstate.counts, tstate.current_frame, 0
-    own_depth = counts[LIMIT] - counts[REMAINING]
-    left = counts[LIMIT] - tstate.depth
-    counts[REMAINING] = left if left > ROOM else ROOM
-    if top is not NO_FRAME and not top.link:
-        word = (WORDS[tstate.top] >> SHIFT) + PREVIOUS
-        below = WORDS[word]
     try:
-        if word:
-            link(top, word)
-        return function(*args), None
+        return with_anchor(_PyThreadState_GET(), _call_out, function, args), None
     except BaseException as err:
         return None, err
+
+
+def _call_out(
+    tstate: ThreadState,
+    anchor: int,
+    throw_anchor: int,
+    function: Callable[..., object],
+    args: tuple[object, ...],
+) -> object:
+    counts, top = tstate.counts, tstate.current_frame
+    if top is not NO_FRAME and top.link is None:
+        link(tstate, top, throw_anchor)
+    limit = counts[LIMIT]
+    own_depth, left = limit - counts[REMAINING], limit - tstate.depth
+    counts[REMAINING] = left if left > ROOM else ROOM
+    try:
+        return function(*args)
     finally:
-        if word:
-            try:
-                unlink_all(top, word)
-            finally:
-                WORDS[word] = below
         counts[REMAINING] = counts[LIMIT] - own_depth

@@ -266,31 +266,6 @@ DIFFERENCES = {
         "True",
         "False",
     ),
-    "specialized_again": Difference(
-        """
-        import sys
-        tools, offsets = sys.monitoring, []
-        def inner():
-            yield 1 / 0
-        def outer():
-            try:
-                for n in inner():
-                    yield n
-            except ZeroDivisionError:
-                pass
-        def note(code, offset, error):
-            if code is outer.__code__:
-                offsets.append(offset)
-        tools.use_tool_id(2, "test")
-        tools.register_callback(2, tools.events.RAISE, note)
-        for extra in 0, 0, 0, tools.events.LINE | tools.events.BRANCH_LEFT, 0:
-            tools.set_events(2, tools.events.RAISE | extra)
-            list(outer())
-        print(offsets[-1] - offsets[2])
-        """,
-        "4",
-        "0",
-    ),
     "routed_code": Difference(
         """
         import dis
@@ -352,47 +327,6 @@ DIFFERENCES = {
         def g(depth):
             yield from g(depth - 1) if depth else [room()]
         print(next(g(room() - 5)) < 10)
-        """,
-        "True",
-        "False",
-    ),
-    "method_name": Difference(
-        """
-        def g():
-            True.bit_length((yield))
-        next(running := g())
-        try:
-            next(running)
-        except TypeError as error:
-            print(str(error).partition(".")[0])
-        """,
-        "int",
-        "bool",
-    ),
-    "keyword_lifetime": Difference(
-        """
-        freed = []
-        class Loud(int):
-            def __del__(self):
-                freed.append(int(self))
-        class Callable:
-            def __call__(self, **keywords): ...
-        def g():
-            yield Callable()(a=Loud(1), b=Loud(2))
-        next(g())
-        print(*freed)
-        """,
-        "2 1",
-        "1 2",
-    ),
-    "string_append": Difference(
-        """
-        def g(text):
-            for _ in range(1000):
-                before = id(text)
-                text += "a"
-                yield id(text) == before
-        print(any(g("")))
         """,
         "True",
         "False",

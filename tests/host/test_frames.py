@@ -9,11 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from internal.host.exceptions import chain, pop_handled, push_handled, reraise
-from internal.host.frames import calling_function
 from internal.host.hiding import hide, steal
 from internal.host.memory import uninterrupted
+from internal.host.stack import calling_function
 from internal.host.thread import LIMIT, HostThread, handle_pending, with_room
-from tests.support.commands import python
 
 
 def test_a_hidden_function_is_in_no_stack_or_traceback():
@@ -53,21 +52,12 @@ def test_a_stolen_variable_leaves_the_callee_the_only_reference():
 
 def test_a_function_finds_the_one_that_called_it_even_through_c():
     def callee(_=None):
-        return calling_function(HostThread().top)
+        return calling_function(HostThread())[0]
 
     def caller():
         return callee(), *map(callee, "a")
 
     assert caller() == (caller, caller)
-
-
-def test_a_host_with_another_layout_is_refused():
-    program = """if True:
-        import sys
-        sys.getrecursionlimit = lambda: 12345
-        import internal.host.memory
-    """
-    assert "internal structs are laid out differently" in python("-c", program).stderr
 
 
 def reach():
@@ -104,7 +94,7 @@ def test_the_depth_is_that_of_the_callers_caller_even_if_the_limit_changes():
 def test_each_thread_has_its_own_state():
     with ThreadPoolExecutor(1) as other:
         theirs = other.submit(HostThread).result()
-        assert theirs.top != HostThread().top
+        assert theirs.top[0] != HostThread().top[0]
         assert theirs.counts[LIMIT] == sys.getrecursionlimit()
 
 

@@ -6,15 +6,16 @@ from typing import Any
 
 from internal.host import monitoring, routing
 from internal.host.disguise import set_class
-from internal.host.frames import ReplaceableSlot, calling_function
+from internal.host.frames import ReplaceableSlot
 from internal.host.patches import patch_frames
 from internal.host.rebuilding import patch_replace
+from internal.host.stack import calling_function
 from internal.host.thread import LIMIT, REMAINING, ROOM
 from objects.binding import IterableCoroutine, frame_objects
 from objects.frame import FRAME_OWNED_BY_THREAD, Frame, ThreadState
 from objects.macros import CO_GENERATOR, CO_ITERABLE_COROUTINE
 from objects.runtime import NO_FRAME, NULL
-from objects.runtime.thread import threads
+from objects.runtime.thread import _PyThreadState_GET
 from vm.bytecodes import INTERPRETER_EXIT, RETURN_GENERATOR
 from vm.interpreter.loop import new_entry_frame
 from vm.interpreter.program import program_of
@@ -27,15 +28,15 @@ _MARKED_GENERATOR = CO_GENERATOR | CO_ITERABLE_COROUTINE
 
 def start(variables: list[CellType], namespace: routing.Namespace | None) -> object:
     """Run the rest of the call, which is its RETURN_GENERATOR."""
-    tstate = threads.current.tstate
-    function = calling_function(tstate.top)
+    tstate = _PyThreadState_GET()
+    function, code = calling_function(tstate)
     if tstate.counts[REMAINING] > ROOM:
-        return _return_generator(tstate, function, variables, namespace)
+        return _return_generator(tstate, function, code, variables, namespace)
     entry = tstate.enter()
     try:
         if tstate.depth > tstate.counts[LIMIT]:
             raise RecursionError("maximum recursion depth exceeded")
-        return _return_generator(tstate, function, variables, namespace)
+        return _return_generator(tstate, function, code, variables, namespace)
     finally:
         tstate.leave(entry)
 
@@ -43,13 +44,13 @@ def start(variables: list[CellType], namespace: routing.Namespace | None) -> obj
 def _return_generator(
     tstate: ThreadState,
     function: FunctionType,
+    code: CodeType,
     variables: list[Any],  # Any: a cell, or what stands for one
     namespace: routing.Namespace | None,
 ) -> object:
-    code = function.__code__
     program = program_of(code)
     for slot in program.layout.replaceable_slots:
-        variables[slot] = ReplaceableSlot(variables[slot])
+        variables[slot] = ReplaceableSlot(variables[slot], slot)
     if observer is not None:
         observer(code)
 
@@ -64,9 +65,9 @@ def _return_generator(
     frame.f_funcobj = function
     frame.frame_obj = NULL
     frame.instr_ptr = frame.next_instr = program.start
-    frame.link = frame.return_offset = 0
+    frame.at = frame.return_offset = 0
     frame.owner = FRAME_OWNED_BY_THREAD
-    frame.generator = None
+    frame.generator = frame.link = None
     frame.previous = entry
 
     depth = tstate.depth

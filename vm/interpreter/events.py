@@ -41,8 +41,9 @@ from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
 from objects.runtime.abstract import iternext
 from objects.runtime.frames import frame_object
-from objects.runtime.thread import call_out, threads
+from objects.runtime.thread import _PyThreadState_GET, call_out
 from objects.structs import Coroutine, Generator
+from vm.interpreter.shortcuts import append_text
 
 if TYPE_CHECKING:
     from vm.ceval import Exit
@@ -107,19 +108,33 @@ def _watch(tstate: ThreadState, program: Program) -> Watch:
     version, data = tstate.monitoring_version[0], program.local_tools[0]
     settings = version, data and monitoring.local_settings(data)
     if settings != watch.settings:
-        tools = bytearray(monitoring.global_tools())
+        tools = bytearray(monitoring.global_tools(tstate) or bytes(C_RETURN))
         for event, local in enumerate(monitoring.local_tools(data) if data else b""):
             tools[event] |= local
         restarts = monitoring.restart_count()
         for index, event in list(watch.disabled):
             watch.disabled[index, event] &= tools[event] if restarts == watch.restarts else 0
         watch.tools, watch.settings, watch.restarts = bytes(tools), settings, restarts
+        for instruction in program.instructions:
+            if instruction.opname == "FOR_ITER" and _is_rewritten(watch, instruction.index):
+                instruction.arg.reset()
     return watch
+
+
+def _is_wrapped(watch: Watch, index: int) -> bool:
+    """Whether CPython runs an event as an instruction of its own, in this one's place."""
+    is_line = index in watch.line_starts and watch.tools_at(index, LINE)
+    return bool(is_line or watch.tools_at(index, INSTRUCTION))
+
+
+def _is_rewritten(watch: Watch, index: int) -> bool:
+    """Whether CPython has replaced a FOR_ITER, which then forgets how it had specialized."""
+    return _is_wrapped(watch, index) or watch.tools_at(index, BRANCH_LEFT) != 0
 
 
 def _fire(frame: Frame, index: int, event: int, *args: object) -> None:
     """Call each tool that watches an event at an instruction, with the code and these arguments."""
-    tstate = threads.current.tstate
+    tstate = _PyThreadState_GET()
     watch = _watch(tstate, frame.program)
     tools = watch.tools_at(index, event)
     while tools:
@@ -157,12 +172,12 @@ def _trace_loop(tstate: ThreadState, frame: Frame, source: int, offset: Any) -> 
 
 def fire_exception(frame: Frame, index: int, event: int, err: BaseException) -> BaseException:
     """Fire an event that has an exception. Gives that, or the error of a tool that fails."""
-    tstate = threads.current.tstate
-    if not tstate.monitoring_version[0] or tstate.counts[TRACING]:
+    tstate = _PyThreadState_GET()
+    if not monitoring.global_tools(tstate) or tstate.counts[TRACING]:
         return err
     if event == RAISE and _ends_native_delegate(frame, err):
         return err
-    if not frame.link:  # it is being thrown into, or is only delegating
+    if frame.link is None:  # it is being thrown into
         try:
             frame_object(frame)
         except BaseException as interruption:
@@ -197,33 +212,35 @@ def step(tstate: ThreadState, frame: Frame, instruction: Instruction) -> Exit | 
     try:
         if observer is not None:
             observer(frame, instruction)
-        is_watched = tstate.monitoring_version[0] or program.local_tools[0]
+        version = tstate.monitoring_version[0]
+        is_watched = monitoring.global_tools(tstate) or program.local_tools[0]
         if not is_watched or tstate.counts[TRACING] or index < program.start + 2:
             if not is_watched and observer is None:
-                program.unwatched_version = 0
+                program.unwatched_version = version
             return instruction.handler(tstate, frame, instruction.arg)
 
         watch = _watch(tstate, program)
         if not any(watch.tools[PY_RESUME:LOCAL_EVENTS]) and observer is None:
             if not watch.tools_at(program.start + 2, PY_START):
-                program.unwatched_version = tstate.monitoring_version[0]
+                program.unwatched_version = version
         is_line_start = index in watch.line_starts
         if is_line_start and (previous.line != instruction.line or previous.opname == "RESUME"):
             _fire(frame, index, LINE, instruction.line)
         if opname not in ("RESUME", "END_FOR"):
             _fire(frame, index, INSTRUCTION, 2 * index)
 
-        # CPython runs these two events as an instruction of their own, in this one's place. So it
-        # takes this one for the previous, and does not specialize it.
-        is_wrapped = watch.tools_at(index, INSTRUCTION) or (
-            is_line_start and watch.tools_at(index, LINE)
-        )
+        # Where CPython has wrapped an instruction, it takes that one for the previous.
+        is_wrapped = _is_wrapped(watch, index)
         call = _before(frame, instruction, instruction if is_wrapped else previous)
         is_call_to_c = (
             call and type(call[0]) is not FunctionType and type(call[0]) is not MethodType
         )
-        if opname == "FOR_ITER" and (is_wrapped or watch.tools_at(index, BRANCH_LEFT)):
+        if opname == "FOR_ITER" and _is_rewritten(watch, index):
             return _for_iter(frame, instruction)
+        # This shortcut changes the rate of growth. It unsets a variable until the next instruction.
+        if instruction.shortcut is append_text and observer is None:
+            if not _is_wrapped(watch, instruction.next) and append_text(tstate, frame, instruction):
+                return None
         try:
             exit: Exit | None = instruction.handler(tstate, frame, instruction.arg)
         except BaseException as err:

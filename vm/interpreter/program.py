@@ -9,11 +9,13 @@ from weakref import ref
 from attrs import define, field
 
 from internal.host import bytecode, monitoring
+from internal.host.borrowed import attribute_loader
 from internal.host.frames import Layout
+from internal.host.memory import address_of
 from internal.host.routing import local_names, original_bytecode
 from internal.host.thread import unobserved
-from vm.interpreter import events
-from vm.interpreter.opcodes import HANDLERS, SITES, Handler
+from vm.interpreter import events, shortcuts
+from vm.interpreter.opcodes import ARGUMENTS, HANDLERS, Handler
 from vm.interpreter.opcodes.names import Name
 
 type Catch = tuple[bool, int, int, bool]
@@ -31,15 +33,17 @@ class Instruction:
     index: int
     """Its place in `co_code`, in code units. `f_lasti` and tracebacks give twice this."""
     next: int
-    # Any: a constant, a `Name`, a jump's target, a `Site`, or just `oparg`, as the handler expects.
+    # Any: a constant, a `Name`, a jump's target, what `ARGUMENTS` makes, or just `oparg`.
     arg: Any
     handler: Handler
     line: int | None
     catch: Catch
     position: int
     """What makes a frame object show that it is at this instruction."""
-    only_delegates: bool
-    """Whether it is one of the four that make the loop of a `yield from` or an `await`."""
+    symbol: str
+    """Its operator, if it has one."""
+    switch: shortcuts.Switch | None
+    shortcut: shortcuts.Shortcut | None = None
 
 
 @define(eq=False, repr=False)
@@ -48,6 +52,8 @@ class Program:
 
     instructions: list[Instruction]
     """One for each code unit. An inline cache has the instruction that it belongs to."""
+    steps: list[Instruction]
+    """The same, but in place of one that does nothing, the first after it that does something."""
     local_names: tuple[str, ...]
     start: int
     """The index of RETURN_GENERATOR."""
@@ -69,9 +75,11 @@ _programs: dict[int, tuple[Program, ref[CodeType]]] = {}
 
 def program_of(code: CodeType) -> Program:
     """The Program of a routed code object, which is kept for as long as the code lives."""
-    key = id(code)
+    key = address_of(code)
     if key not in _programs:
-        _programs[key] = unobserved(decode, code), ref(code, partial(_programs.pop, key))
+        # Decoding can start the collector, and a finalizer can then decode the same code first.
+        made = unobserved(decode, code), ref(code, partial(_programs.pop, key))
+        _programs.setdefault(key, made)
     return _programs[key][0]
 
 
@@ -95,7 +103,6 @@ def decode(code: CodeType) -> Program:
         catch = True, entry.depth, entry.target, entry.lasti
         catches[entry.start : entry.end] = [catch] * (entry.end - entry.start)
 
-    delegating = _delegating(units)
     instructions: list[Instruction] = []
     for index, opname, oparg in units:
         size = bytecode.size_of(opname)
@@ -110,27 +117,39 @@ def decode(code: CodeType) -> Program:
                 line=lines[index],
                 catch=catches[index],
                 position=layout.address(index),
-                only_delegates=index in delegating,
+                symbol=shortcuts.symbol_of(opname, oparg),
+                switch=shortcuts.SWITCHES.get(opname),
             )
         ]
     instructions.append(instructions[-1])  # `next_instr` can point just past the end
-    return Program(instructions, names, start, layout, monitoring.local_data(code))
+    if not layout.replaceable_slots:  # The shortcuts expect each variable to be a real cell.
+        for index, _, _ in units:
+            instruction = instructions[index]
+            instruction.shortcut = shortcuts.shortcut_for(
+                instruction, instructions[instruction.next]
+            )
+    steps = [_first_step(instructions, instruction) for instruction in instructions]
+    return Program(instructions, steps, names, start, layout, monitoring.local_data(code))
 
 
-def _delegating(units: list[tuple[int, str, int]]) -> set[int]:
-    """Each SEND, with the YIELD_VALUE, RESUME and jump back that follow it."""
-    sends = [at for at, (_, opname, _) in enumerate(units) if opname == "SEND"]
-    return {index for at in sends for index, _, _ in units[at : at + 4]}
+def _first_step(instructions: list[Instruction], start: Instruction) -> Instruction:
+    step = start
+    for _ in instructions:  # Rebuilt code could go round in a circle.
+        if not (following := shortcuts.skip(step)):
+            break
+        step = instructions[following]
+    return step
 
 
 def _argument(code: CodeType, opname: str, oparg: int, next: int) -> object:
-    if opname in SITES:
-        return SITES[opname](oparg)
+    if opname in ARGUMENTS:
+        return ARGUMENTS[opname](oparg)
     if opmap[opname] in hasconst:
         return code.co_consts[oparg]
     if opmap[opname] in hasname:
         bits = _FLAG_BITS.get(opname, 0)
-        return Name(code.co_names[oparg >> bits], oparg & (1 << bits) - 1)
+        text, flags = code.co_names[oparg >> bits], oparg & (1 << bits) - 1
+        return Name(text, flags, attribute_loader(text, flags) if opname == "LOAD_ATTR" else None)
     if opmap[opname] in hasjump and opname != "END_ASYNC_FOR":  # which only tells tools a source
         return next - oparg if "BACKWARD" in opname else next + oparg
     return oparg

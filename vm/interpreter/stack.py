@@ -3,11 +3,9 @@
 None of them calls C, after which the host would look for signals.
 """
 
-from types import MethodType
 from typing import Any
 
 from objects.frame import Frame
-from objects.runtime import NULL
 
 # Any: the compiler guarantees what each opcode finds here, which no annotation can state.
 type Value = Any
@@ -44,10 +42,3 @@ def pop_many(frame: Frame, count: int) -> list[Value]:
 def swap(frame: Frame, depth: int) -> None:
     """Exchange the top value with another."""
     frame.stack[-1], frame.stack[-depth] = frame.stack[-depth], frame.stack[-1]
-
-
-def unbind(frame: Frame, depth: int) -> None:
-    """Turn `bound method, NULL` into `function, self`, so that the callee alone holds `self`."""
-    method = frame.stack[-depth]
-    if type(method) is MethodType and frame.stack[1 - depth] is NULL:
-        frame.stack[-depth], frame.stack[1 - depth] = method.__func__, method.__self__

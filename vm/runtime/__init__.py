@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from internal.host.exceptions import add_traceback
+from internal.host.hiding import steal
 from internal.host.thread import LIMIT, handle_pending
 from objects.runtime import Error, New, PyErr_SetString, Result, Stolen
 
@@ -34,7 +35,7 @@ def _PyEval_EvalFrame(tstate: ThreadState, frame: Frame, throwflag: Stolen[Error
     in CPython's order: `_PyEval_EvalFrameDefault` first, and then `YIELD_VALUE` or `RETURN_VALUE`
     and `INTERPRETER_EXIT`, or for an error `stopiteration_error` and `exit_unwind`.
     """
-    return interpreter.run(tstate, frame, throwflag)
+    return interpreter.run(tstate, frame, steal(throwflag))
 
 
 def _PyFrame_StackPush(frame: Frame, value: Stolen[object]) -> None:

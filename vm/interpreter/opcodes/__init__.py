@@ -6,6 +6,7 @@ errors, and returns None to go on, or an `Exit` as the mirror's do.
 """
 
 from collections.abc import Callable
+from functools import partial
 from opcode import opmap
 from typing import Any
 
@@ -33,5 +34,17 @@ HANDLERS: dict[str, Handler] = {
     name: handler for family in _FAMILIES for name, handler in vars(family).items() if name in opmap
 }
 
-SITES = {"FOR_ITER": loops.for_iter_site, "SEND": loops.send_site}
-"""The opcodes that specialize, and what makes the argument of each from its `oparg`."""
+ARGUMENTS: dict[str, Callable[[int], object]] = {
+    "BINARY_OP": partial(operators.of_two, "BINARY_OP"),
+    "CALL": partial(calls.Call, "CALL"),
+    "CALL_KW": partial(calls.Call, "CALL_KW"),
+    "COMPARE_OP": partial(operators.of_two, "COMPARE_OP"),
+    "CONTAINS_OP": partial(operators.of_two, "CONTAINS_OP"),
+    "FOR_ITER": loops.for_iter_site,
+    "LOAD_FAST_BORROW_LOAD_FAST_BORROW": variables.two_slots,
+    "LOAD_FAST_LOAD_FAST": variables.two_slots,
+    "SEND": loops.send_site,
+    "STORE_FAST_LOAD_FAST": variables.two_slots,
+    "STORE_FAST_STORE_FAST": variables.two_slots,
+}
+"""For some opcodes, what makes the handler's argument from `oparg` when the code is decoded."""

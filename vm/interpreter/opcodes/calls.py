@@ -1,21 +1,28 @@
 """Calling and making functions.
 
 For a call, the stack holds the callable, then a first argument or NULL, then the other arguments.
-LOAD_ATTR gives a method already bound. The callee can free an argument with `del`, so no variable
-here holds one.
+The callee can free an argument with `del`, so no variable here holds one.
 """
 
 from dis import _intrinsic_1_descs, _special_method_names  # type: ignore[attr-defined]  # not in typeshed
-from types import MethodType
+from types import FunctionType
 
-from internal.host.borrowed import host_opcode, import_star, make_function, missing_special
-from internal.host.frames import FUNCTION, NAMESPACE, callee
+from internal.host.borrowed import (
+    call_with_null,
+    host_opcode,
+    import_star,
+    make_function,
+    missing_special,
+)
+from internal.host.frames import FUNCTION, NAMESPACE
+from internal.host.hiding import steal
+from internal.host.stack import callee
 from internal.host.typeslots import bind, lookup
 from objects.async_gen_asend import _PyAsyncGenValueWrapperNew
 from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
 from vm.ceval import stopiteration_error
-from vm.interpreter.stack import Value, peek, pop, pop_many, push, unbind
+from vm.interpreter.stack import peek, pop, pop_many, push
 
 _ASYNC_GEN_WRAP = _intrinsic_1_descs.index("INTRINSIC_ASYNC_GEN_WRAP")
 _STOPITERATION_ERROR = _intrinsic_1_descs.index("INTRINSIC_STOPITERATION_ERROR")
@@ -23,49 +30,38 @@ _IMPORT_STAR = _intrinsic_1_descs.index("INTRINSIC_IMPORT_STAR")
 _SPECIAL_METHODS: tuple[str, ...] = tuple(_special_method_names)
 
 
-def CALL(tstate: ThreadState, frame: Frame, count: int) -> None:
-    unbind(frame, count + 2)
-    if peek(frame, count + 1) is NULL:
-        pop(frame, count + 1)
-        push(frame, callee(pop(frame, count + 1), tstate, frame.at)(*pop_many(frame, count)))
+class Call:
+    """The argument of CALL or CALL_KW: the host's own opcode, with and without a first argument."""
+
+    __slots__ = ("operands", "with_self", "without_self")
+
+    def __init__(self, opname: str, count: int) -> None:
+        self.operands = count + (3 if opname == "CALL_KW" else 2)
+        self.with_self = host_opcode(opname, count, self.operands)
+        self.without_self = call_with_null(opname, count, self.operands)
+
+
+def CALL(tstate: ThreadState, frame: Frame, call: Call) -> None:
+    operands = frame.stack[-call.operands :]
+    del frame.stack[-call.operands :]
+    if operands[1] is not NULL:
+        frame.stack.append(call.with_self(*steal(operands)))
     else:
-        push(frame, callee(pop(frame, count + 2), tstate, frame.at)(*pop_many(frame, count + 1)))
+        if type(operands[0]) is not FunctionType:
+            operands[0] = callee(operands[0], tstate, frame)
+        frame.stack.append(call.without_self(*steal(operands)))
 
 
-def CALL_KW(tstate: ThreadState, frame: Frame, count: int) -> None:
-    """The last arguments are keywords. Their names are on top, in a tuple."""
-    names = pop(frame)
-    function, args = pop(frame, count + 2), pop_many(frame, count + 1)
-    if type(function) is MethodType and args[0] is NULL:
-        args[0], function = function.__self__, function.__func__
-    keywords = _take_keywords(args, names)
-    push(frame, callee(function, tstate, frame.at)(*_take_all(args), **keywords.pop()))
-
-
-def _take_keywords(args: list[Value], names: tuple[str, ...]) -> list[dict[str, Value]]:
-    """Move the keywords out of a call's arguments, into a dict that is alone in a list."""
-    keywords: dict[str, Value] = {}
-    for name in names:
-        keywords[name] = args[len(keywords) - len(names)]
-    del args[-len(names) :]
-    return [keywords]
-
-
-def _take_all(args: list[Value]) -> list[Value]:
-    taken = args[1:] if args[0] is NULL else args[:]
-    del args[:]
-    return taken
+CALL_KW = CALL
+"""The last arguments are keywords. Their names are on top, in a tuple."""
 
 
 def CALL_FUNCTION_EX(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     """`function, NULL, args, keywords or NULL -- result`"""
-    function = callee(pop(frame, 4), tstate, frame.at)
-    pop(frame, 3)
-    if peek(frame) is NULL:
-        pop(frame)
-        push(frame, function(*pop(frame)))
-    else:
-        push(frame, function(*pop(frame, 2), **pop(frame)))
+    call = call_with_null("CALL_FUNCTION_EX", 0, 4, peek(frame) is NULL)
+    push(
+        frame, call(callee(pop(frame, 4), tstate, frame), pop(frame, 3), pop(frame, 2), pop(frame))
+    )
 
 
 def LOAD_SPECIAL(tstate: ThreadState, frame: Frame, oparg: int) -> None:
@@ -83,7 +79,6 @@ def CALL_INTRINSIC_1(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     if oparg == _ASYNC_GEN_WRAP:
         push(frame, _PyAsyncGenValueWrapperNew(pop(frame)))
     elif oparg == _STOPITERATION_ERROR:
-        tstate.current_frame = frame  # another greenlet may have left its own there
         push(frame, stopiteration_error(tstate, pop(frame)))
     elif oparg == _IMPORT_STAR:
         import_star(peek(frame), frame.fast[NAMESPACE])

@@ -4,7 +4,8 @@ from sys import exception as handled_exception
 
 from internal.host.borrowed import exception_matches
 from internal.host.exceptions import add_traceback, get_traceback, match_group
-from internal.host.frames import POSITIONS, show_handled
+from internal.host.frames import POSITIONS
+from internal.host.stack import show_handled
 from internal.host.typeslots import is_instance
 from objects.frame import Frame, ThreadState
 from objects.runtime import Error
@@ -40,7 +41,7 @@ def _raise_again(tstate: ThreadState, frame: Frame, exc: BaseException) -> Exit:
 
 
 def _item(frame: Frame) -> ErrStackItem:
-    """`tstate.exc_info`, found in a way that a switch of greenlets cannot upset."""
+    """The running generator's item, which is `tstate.exc_info`."""
     return frame.generator.gi_exc_state  # type: ignore[union-attr]  # the frame is running
 
 

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from attrs import define
 
-from internal.host.borrowed import host_opcode
+from internal.host.borrowed import host_opcode, next_item
 from objects.binding import IterableCoroutine
 from objects.frame import Frame, ThreadState
 from objects.structs import Coroutine, Generator
 from vm import bytecodes
 from vm.ceval import Exit
 from vm.interpreter.opcodes.control import jump
-from vm.interpreter.stack import peek, pop, push
+from vm.interpreter.stack import pop, push
 
 # CPython's own numbers, so that an instruction specializes in the same round as there.
 _WARMUP, _COOLDOWN, _MOST_BACKOFF = 1, 52, 12
@@ -38,6 +38,9 @@ class Site:
     counter: int = _WARMUP
     """How many operands that it is not specialized for must come before it tries again."""
     backoff: int = 1
+
+    def reset(self) -> None:
+        self.kind, self.is_for_generators, self.counter, self.backoff = None, False, _WARMUP, 1
 
     def miss(self, kind: type) -> None:
         is_generator = _is_among(kind, self.generators)
@@ -69,16 +72,16 @@ def send_site(oparg: int) -> Site:
 
 
 def SEND(tstate: ThreadState, frame: Frame, site: Site) -> Exit:
-    if type(peek(frame, 2)) is not site.kind:
-        site.miss(type(peek(frame, 2)))
+    if type(frame.stack[-2]) is not site.kind:
+        site.miss(type(frame.stack[-2]))
     if site.is_for_generators:
         return bytecodes.SEND_GEN(tstate, frame, site.oparg)
     return bytecodes.SEND(tstate, frame, site.oparg)
 
 
 def FOR_ITER(tstate: ThreadState, frame: Frame, site: Site) -> Exit | None:
-    if type(peek(frame)) is not site.kind:
-        site.miss(type(peek(frame)))
+    if type(frame.stack[-1]) is not site.kind:
+        site.miss(type(frame.stack[-1]))
     if site.is_for_generators:
         return bytecodes.FOR_ITER_GEN(tstate, frame, site.oparg)
     return for_iter(tstate, frame, site.oparg)
@@ -86,10 +89,10 @@ def FOR_ITER(tstate: ThreadState, frame: Frame, site: Site) -> Exit | None:
 
 def for_iter(tstate: ThreadState, frame: Frame, oparg: int) -> Exit | None:
     """`iter -- iter, value`. At the end there is no value, so the jump goes past END_FOR."""
-    value = next(peek(frame), _END)
+    value = next_item(_END, frame.stack[-1])
     if value is _END:
         return jump(frame, frame.next_instr + oparg + 1)
-    push(frame, value)
+    frame.stack.append(value)
     return None
 
 

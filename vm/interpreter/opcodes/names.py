@@ -1,10 +1,13 @@
 """Globals, attributes and imports, and the namespace of top-level code that has an `await`."""
 
 from collections.abc import Mapping, MutableMapping
-from typing import Any, NamedTuple
+from typing import Any
+
+from attrs import define
 
 from internal.host.borrowed import host_opcode
 from internal.host.frames import FUNCTION, NAMESPACE
+from internal.host.hiding import steal
 from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
 from vm.interpreter.stack import Value, peek, pop, push
@@ -13,12 +16,15 @@ from vm.interpreter.stack import Value, peek, pop, push
 type Function = Any
 
 
-class Name(NamedTuple):
+@define(eq=False, repr=False)
+class Name:
     """The argument of an opcode that has a name."""
 
     text: str
     flags: int
-    """Bit 0 asks for a second value, to be a call's first argument. Here that is always NULL."""
+    """Bit 0 asks for a second value, to be a call's first argument."""
+    # Any: None, unless the opcode is LOAD_ATTR.
+    load: Any
 
 
 def optional_item(namespace: Mapping[str, object], name: str) -> Value:
@@ -78,9 +84,18 @@ def LOAD_BUILD_CLASS(tstate: ThreadState, frame: Frame, oparg: int) -> None:
 
 
 def LOAD_ATTR(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    push(frame, getattr(pop(frame), name.text))
+    """`owner -- attribute`, or for a call `owner -- method, owner` or `attribute, NULL`."""
+    stack = frame.stack
+    owner = stack[-1]
+    del stack[-1]
     if name.flags:
-        push(frame, NULL)
+        stack += name.load(_as_operands, steal(owner))
+    else:
+        stack.append(name.load(steal(owner)))
+
+
+def _as_operands(first: object, second: object = NULL) -> tuple[object, object]:
+    return (first, NULL) if second is NULL else (second, first)
 
 
 def STORE_ATTR(tstate: ThreadState, frame: Frame, name: Name) -> None:

@@ -4,21 +4,29 @@ The VM's values are the host's objects, so these are the host's operations, erro
 Where Python has no plain way to write one, it runs the host's own opcode.
 """
 
-from internal.host.borrowed import host_opcode
+from internal.host.borrowed import Borrowed, host_opcode
+from internal.host.hiding import steal
 from objects.frame import Frame, ThreadState
 from vm.interpreter.stack import peek, pop, pop_many, push
 
 
-def BINARY_OP(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    push(frame, host_opcode("BINARY_OP", oparg, 2)(pop(frame, 2), pop(frame)))
+def of_two(opname: str, oparg: int) -> Borrowed:
+    return host_opcode(opname, oparg, 2)
 
 
-def COMPARE_OP(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    push(frame, host_opcode("COMPARE_OP", oparg, 2)(pop(frame, 2), pop(frame)))
+def BINARY_OP(tstate: ThreadState, frame: Frame, operation: Borrowed) -> None:
+    stack = frame.stack
+    left, right = stack[-2], stack[-1]
+    del stack[-1], stack[-1]
+    stack.append(operation(steal(left), steal(right)))
 
 
-def CONTAINS_OP(tstate: ThreadState, frame: Frame, invert: int) -> None:
-    push(frame, (pop(frame, 2) in pop(frame)) != (invert == 1))
+def COMPARE_OP(tstate: ThreadState, frame: Frame, operation: Borrowed) -> None:
+    frame.stack.append(operation(pop(frame, 2), pop(frame)))
+
+
+def CONTAINS_OP(tstate: ThreadState, frame: Frame, operation: Borrowed) -> None:
+    frame.stack.append(operation(pop(frame, 2), pop(frame)))
 
 
 def IS_OP(tstate: ThreadState, frame: Frame, invert: int) -> None:

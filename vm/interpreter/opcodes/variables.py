@@ -14,7 +14,7 @@ from objects.runtime import NULL
 from vm.interpreter.opcodes.names import optional_item
 from vm.interpreter.stack import Value, pop, push
 
-_UNSET = object()
+UNSET = object()
 """What an empty variable is saved as."""
 
 
@@ -37,8 +37,9 @@ def LOAD_FAST_AND_CLEAR(tstate: ThreadState, frame: Frame, slot: int) -> None:
 
 
 def STORE_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
-    value = pop(frame)
-    if value is _UNSET:
+    value = frame.stack[-1]
+    del frame.stack[-1]
+    if value is UNSET:
         del frame.fast[slot].cell_contents
     else:
         frame.fast[slot].cell_contents = value
@@ -49,31 +50,35 @@ def DELETE_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
     del frame.fast[slot].cell_contents
 
 
-# These have a slot in each half of their argument.
+def two_slots(oparg: int) -> tuple[int, int]:
+    """The next four opcodes have a slot in each half of their argument."""
+    return oparg >> 4, oparg & 15
 
 
-def LOAD_FAST_LOAD_FAST(tstate: ThreadState, frame: Frame, slots: int) -> None:
-    LOAD_FAST(tstate, frame, slots >> 4)
-    LOAD_FAST(tstate, frame, slots & 15)
+def LOAD_FAST_LOAD_FAST(tstate: ThreadState, frame: Frame, slots: tuple[int, int]) -> None:
+    LOAD_FAST(tstate, frame, slots[0])
+    LOAD_FAST(tstate, frame, slots[1])
 
 
-def LOAD_FAST_BORROW_LOAD_FAST_BORROW(tstate: ThreadState, frame: Frame, slots: int) -> None:
+def LOAD_FAST_BORROW_LOAD_FAST_BORROW(
+    tstate: ThreadState, frame: Frame, slots: tuple[int, int]
+) -> None:
     LOAD_FAST_LOAD_FAST(tstate, frame, slots)
 
 
-def STORE_FAST_LOAD_FAST(tstate: ThreadState, frame: Frame, slots: int) -> None:
-    STORE_FAST(tstate, frame, slots >> 4)
-    LOAD_FAST(tstate, frame, slots & 15)
+def STORE_FAST_LOAD_FAST(tstate: ThreadState, frame: Frame, slots: tuple[int, int]) -> None:
+    STORE_FAST(tstate, frame, slots[0])
+    LOAD_FAST(tstate, frame, slots[1])
 
 
-def STORE_FAST_STORE_FAST(tstate: ThreadState, frame: Frame, slots: int) -> None:
-    STORE_FAST(tstate, frame, slots >> 4)
-    STORE_FAST(tstate, frame, slots & 15)
+def STORE_FAST_STORE_FAST(tstate: ThreadState, frame: Frame, slots: tuple[int, int]) -> None:
+    STORE_FAST(tstate, frame, slots[0])
+    STORE_FAST(tstate, frame, slots[1])
 
 
 def MAKE_CELL(tstate: ThreadState, frame: Frame, slot: int) -> None:
     value = _contents(frame.fast[slot])
-    frame.fast[slot].cell_contents = CellType() if value is _UNSET else CellType(value)
+    frame.fast[slot].cell_contents = CellType() if value is UNSET else CellType(value)
 
 
 def COPY_FREE_VARS(tstate: ThreadState, frame: Frame, count: int) -> None:
@@ -105,7 +110,7 @@ def _contents(cell: CellType) -> Value:
     try:
         return cell.cell_contents
     except ValueError:
-        return _UNSET
+        return UNSET
 
 
 def _bound(cell: CellType, fast: tuple[Any, ...], slot: int) -> Value:
