@@ -13,6 +13,7 @@ from objects.generator import (
 from objects.macros import PyErr_ExceptionMatches, PyObject_SelfIter, _PyArg_CheckPositional
 from objects.runtime import (
     NULL,
+    Error,
     New,
     Py_NewRef,
     Py_VISIT,
@@ -84,7 +85,7 @@ def async_gen_athrow_send(o: AsyncGenAThrow, arg: object) -> Result:
 
     if o.agt_state is AWAITABLE_STATE_INIT:  # C:2121
         # Even aclose() cannot interrupt another awaitable. Its task must be cancelled (bpo-30773).
-        if gen.ag_running_async:  # C:2122
+        if o.agt_gen.ag_running_async:  # C:2122
             o.agt_state = AWAITABLE_STATE_CLOSED  # C:2123
             if o.agt_args is None:  # C:2124
                 running = PyErr_SetString(PyExc_RuntimeError, ACLOSE_RUNNING_MSG)  # C:2125-2127
@@ -93,7 +94,7 @@ def async_gen_athrow_send(o: AsyncGenAThrow, arg: object) -> Result:
             return None, running  # C:2134
 
         # Closed but not finished: it answered an earlier aclose() with a `yield`.
-        if gen.ag_closed:  # C:2137
+        if o.agt_gen.ag_closed:  # C:2137
             o.agt_state = AWAITABLE_STATE_CLOSED  # C:2138
             return None, PyErr_SetNone(PyExc_StopAsyncIteration)  # C:2139-2140
 
@@ -102,10 +103,10 @@ def async_gen_athrow_send(o: AsyncGenAThrow, arg: object) -> Result:
             return None, PyErr_SetString(PyExc_RuntimeError, NON_INIT_CORO_MSG)  # C:2144-2145
 
         o.agt_state = AWAITABLE_STATE_ITER  # C:2148
-        gen.ag_running_async = True  # C:2149
+        o.agt_gen.ag_running_async = True  # C:2149
 
         if o.agt_args is None:  # C:2151
-            gen.ag_closed = True  # C:2153
+            o.agt_gen.ag_closed = True  # C:2153
             retval, err = _gen_throw(gen, False, GeneratorExit, NULL, NULL)  # C:2155-2158
             if err is None and _PyAsyncGenWrappedValue_CheckExact(retval):  # C:2160
                 del retval  # C:2161
@@ -126,7 +127,7 @@ def async_gen_athrow_send(o: AsyncGenAThrow, arg: object) -> Result:
                 tb = o.agt_args[2]  # ours
 
             retval, err = _gen_throw(gen, False, typ, val, tb)  # C:2174-2177
-            retval, err = async_gen_unwrap_value(gen, retval, err)  # C:2178
+            retval, err = async_gen_unwrap_value(o.agt_gen, retval, err)  # C:2178
         if err is not None:  # C:2180
             return check_error(o, err)  # C:2181
         return retval, None  # C:2183
@@ -137,8 +138,8 @@ def async_gen_athrow_send(o: AsyncGenAThrow, arg: object) -> Result:
     if o.agt_args is not None:  # C:2189
         # Unlike the first send, an ending here does not close the awaitable, so it can be reused.
         # That is a bug, of the kind that gh-117894 fixed in throw(), and a port copies it.
-        return async_gen_unwrap_value(gen, retval, err)  # C:2190
-    if err is None:  # C:2193
+        return async_gen_unwrap_value(o.agt_gen, retval, err)  # C:2190
+    if err is None and retval is not NULL:  # C:2193
         if _PyAsyncGenWrappedValue_CheckExact(retval):  # C:2194
             del retval  # C:2195
             return yield_close(o)  # C:2196
@@ -155,7 +156,7 @@ def yield_close(o: AsyncGenAThrow) -> Result:
 
 
 # CPython: Objects/genobject.c:2214 async_gen_athrow_send
-def check_error(o: AsyncGenAThrow, err: Stolen[BaseException]) -> Result:
+def check_error(o: AsyncGenAThrow, err: Stolen[Error]) -> Result:
     """End the awaitable. For aclose(), the generator's ending is success."""
     o.agt_gen.ag_running_async = False  # C:2215
     o.agt_state = AWAITABLE_STATE_CLOSED  # C:2216
@@ -167,7 +168,7 @@ def check_error(o: AsyncGenAThrow, err: Stolen[BaseException]) -> Result:
         if o.agt_args is None:  # C:2220
             del err  # C:2226
             err = PyErr_SetNone(PyExc_StopIteration)  # C:2227
-    return None, err  # C:2230
+    return NULL, err  # C:2230
 
 
 # CPython: Objects/genobject.c:2235 async_gen_athrow_throw

@@ -260,12 +260,28 @@ _PyCoroWrapper_Type: PyTypeObject[CoroWrapper] = PyTypeObject(
 def compute_cr_origin(origin_depth: int) -> New[object]:
     """The file, line and function of each caller, innermost first, for the "never awaited" warning.
 
-    The C walks the frames twice, the first time only to size its tuple.
+    Where the C points at a frame, `frame` is its depth: 0 for the caller of the `async def`.
     """
+    frame = 0  # C:1373
+    # The first walk only finds how long the tuple will be.
+    frame_count = 0  # C:1375
+    while frame_count < origin_depth and has_frame(frame):  # C:1376
+        frame_count += 1  # C:1376
+        frame += 1  # C:1377
+
     cr_origin: list[object] = []  # C:1381
-    while len(cr_origin) < origin_depth:  # C:1386
-        frameinfo = get_frame_info(len(cr_origin))  # C:1387-1390, 1396
-        if frameinfo is NULL:  # ours: the stack ends here, as the C's first walk finds
-            break  # ours
+    frame = 0  # C:1385
+    while len(cr_origin) < frame_count:  # C:1386
+        frameinfo = get_frame_info(frame)  # C:1387-1390
         cr_origin.append(frameinfo)  # C:1395
+        frame += 1  # C:1396
     return PyTuple_Pack(*cr_origin)  # C:1399
+
+
+# ours: the C tests a pointer to the frame
+def has_frame(depth: int) -> bool:
+    """Whether the thread's stack has a frame at this depth."""
+    frameinfo = get_frame_info(depth)
+    is_there = frameinfo is not NULL
+    del frameinfo
+    return is_there

@@ -15,6 +15,7 @@ from objects.runtime import (
     _PyErr_WarnFormat,
     get_warnings_attr,
     renormalize_exception,
+    steal,
 )
 from objects.structs import AsyncGenerator, PyGenObject
 
@@ -59,7 +60,7 @@ def _PyErr_WarnUnawaitedCoroutine(coro: PyGenObject) -> None:
         del res  # C:1605
 
     if err is not None:  # C:1608
-        PyErr_FormatUnraisable(err, ignored, coro)  # C:1609-1610
+        PyErr_FormatUnraisable(steal(err), ignored, coro)  # C:1609-1610
 
     # Late in shutdown, the module may be gone or broken.
     if not warned:  # C:1613

@@ -265,12 +265,16 @@ def GeneratorClose(gen: PyGenObject) -> Result:
         _, oparg = _Py_GetBaseCodeUnit(frame)  # C:415
         # No handler of the program's own could see GeneratorExit, so the frame need not run
         # (gh-100762), unless a profiler or a debugger expects to see it unwind (gh-140373). A port
-        # may always run it. `err` cannot be lost here: a delegating yield has its own handler.
+        # may always run it.
         if oparg & RESUME_OPARG_DEPTH1_MASK != 0 and no_unwind_tools:  # C:416
             # invariant: oparg & RESUME_OPARG_LOCATION_MASK != RESUME_AT_FUNC_START  # C:418
             gen.gi_frame_state = FRAME_COMPLETED  # C:419
             gen_clear_frame(gen)  # C:420
-            del err  # ours: the C leaves it pending
+            # A lambda or a top-level `await` has no handler for PEP 479, so it gets here even while
+            # it delegates. The C then returns None with the delegate's error still pending, which
+            # becomes a SystemError. A port should not copy that.
+            if err is not None:  # ours: close() raises the delegate's error
+                return None, err  # ours
             return None, None  # C:421
     # If closing the delegate failed, its error is thrown in place of GeneratorExit.
     if err is None:  # C:424
@@ -457,7 +461,7 @@ def gen_iternext(gen: PyGenObject) -> Result:
         if result is not None:  # pragma: no branch  # C:637
             err = _PyGen_SetStopIterationValue(result)  # C:638
         del result  # C:640
-        return None, err  # C:642
+        result = NULL  # C:640
     return result, err  # C:642
 
 

@@ -91,7 +91,7 @@ def _PyEval_EvalFrameDefault(
     if throwflag is not None:  # C:1211
         if (err := _Py_EnterRecursivePy(tstate)) is not None:  # C:1212
             del throwflag  # ours: in the C, the new error replaces the pending one
-            return exit_unwind(tstate, frame, err)  # C:1213
+            return early_exit(tstate, frame, err)  # C:1213
         # The handler is looked up one unit back, so it is that of the yield just passed.
         frame.next_instr = frame.instr_ptr  # C:1230
         event = PY_MONITORING_EVENT_PY_THROW  # C:1231
@@ -99,6 +99,21 @@ def _PyEval_EvalFrameDefault(
         return frame, throwflag  # C:1240
 
     return start_frame(tstate, frame)  # C:1256
+
+
+# CPython: Python/ceval.c:1363 _PyEval_EvalFrameDefault
+def early_exit(tstate: ThreadState, frame: Frame, err: Stolen[BaseException]) -> Exit:
+    """Finish a frame that is too deep to be thrown into, and leave the eval loop with the error."""
+    _Py_LeaveRecursiveCallPy(tstate)  # C:1365
+    # invariant: frame.owner is not FRAME_OWNED_BY_INTERPRETER  # C:1366
+    dying = frame  # C:1368
+    frame = dying.previous  # C:1369
+    tstate.current_frame = frame  # C:1369
+    _PyEval_FrameClearAndPop(tstate, dying)  # C:1370
+    frame.return_offset = 0  # C:1371
+    # invariant: frame.owner is FRAME_OWNED_BY_INTERPRETER  # C:1372
+    tstate.current_frame = frame.previous  # C:1374
+    return frame, err  # C:1375
 
 
 # CPython: Python/bytecodes.c:5401 error
@@ -115,8 +130,8 @@ def error(tstate: ThreadState, frame: Frame, err: Stolen[BaseException]) -> Exit
 def exception_unwind(tstate: ThreadState, frame: Frame, err: Stolen[BaseException]) -> Exit:
     """Go to the error's handler. Raising again starts here, and so adds nothing to the traceback.
 
-    The compiler puts a handler around a generator's whole body, for PEP 479. Only what that raises
-    again finds none.
+    The compiler puts a handler around the body of a `def`, for PEP 479. An error finds none when
+    that raises it again, when the frame has not started, and in a lambda or a top-level `await`.
     """
     offset = frame.next_instr - 1  # C:5426
     handled, level, handler, lasti = get_exception_handler(frame, offset)  # C:5428
@@ -283,8 +298,9 @@ def stopiteration_error(tstate: ThreadState, exc: object) -> New[object]:
     """Give the exception to raise in place of one that is leaving the body.
 
     A StopIteration would look like a return, and quietly cut the caller's loop short. The compiler
-    wraps every body in a handler that calls this, and raises the result (gh-96793). So a
-    StopIteration that is thrown into a generator that has not started comes back unchanged.
+    wraps the body of a `def` or a generator expression in a handler that calls this, and raises the
+    result (gh-96793). So a StopIteration comes out unchanged from a lambda or a top-level `await`,
+    and when it is thrown into a generator that has not started.
     """
     frame = tstate.current_frame  # C:145
     # invariant: frame.owner is FRAME_OWNED_BY_GENERATOR  # C:146

@@ -109,8 +109,9 @@ def GenSendEx(gen: PyGenObject, arg: object, exc: Stolen[Error], closing: bool) 
             del result  # C:275
             result = NULL  # C:275
 
-    # PEP 479 has made these into RuntimeError, so an error is never taken for the end. The C's
-    # asserts overlook one thrown into a frame that has not started, which no handler covers.
+    # PEP 479's handler has made these into RuntimeError, so that they are not taken for the end.
+    # The C's asserts overlook where there is no such handler: in a frame that has not started, and
+    # in a lambda or a top-level `await`, whose StopIteration therefore breaks these invariants too.
     # invariant: err is exc or not PyErr_ExceptionMatches(err, PyExc_StopIteration)  # C:279
     # invariant: err is exc or not (PyAsyncGen_CheckExact(gen) and PyErr_ExceptionMatches(err, PyExc_StopAsyncIteration))  # C:280
     # invariant: gen.gi_exc_state.exc_value is None  # C:284

@@ -102,9 +102,9 @@ def PyException_GetTraceback(exc: object) -> New[object]:
 
 
 def PyStopIteration_New(value: object) -> New[object]:
-    """`StopIteration(value)`."""
+    """`StopIteration(value)`, or `StopIteration()` for NULL, which the mirror never passes."""
     try:
-        return StopIteration(value)
+        return StopIteration() if value is NULL else StopIteration(value)
     except BaseException as interruption:
         return interruption
 

@@ -68,6 +68,7 @@ def test_every_invariant_is_reached_and_holds(outcomes):
                     steps = ["a = None; g = f()", *[advance(kind)] * advances, use]
                     observe(define(kind, body), steps, mirrored=True)
     rare_paths.end_ordinary_frame()
+    rare_paths.overflow()
     objects.PyIter_Send(iter("a"), None)
 
     mirror = load_mirror().functions

@@ -33,7 +33,9 @@ def _PyEval_EvalFrame(tstate: ThreadState, frame: Frame, throwflag: Stolen[Error
 
     This must also suspend or finish the generator, which the translated code does when it is called
     in CPython's order: `_PyEval_EvalFrameDefault` first, and then `YIELD_VALUE` or `RETURN_VALUE`
-    and `INTERPRETER_EXIT`, or for an error `stopiteration_error` and `exit_unwind`.
+    and `INTERPRETER_EXIT`, or for an error `exit_unwind`. Before that, `stopiteration_error` is
+    called only where CPython's compiler puts its handler: in a `def` or a generator expression that
+    has started, and not in a lambda or a top-level `await`.
     """
     return interpreter.run(tstate, frame, steal(throwflag))
 

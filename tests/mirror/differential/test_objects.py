@@ -306,6 +306,18 @@ def test_a_coroutine_is_reported_as_unawaited_without_the_warnings_helper(
     assert_same(define("coroutine", "pass"), steps)
 
 
+@pytest.mark.parametrize("ending", ["return Noisy('result')", "fail()"])
+def test_the_unawaited_warning_lets_go_of_its_helper_and_then_of_the_result(ending, monkeypatch):
+    monkeypatch.setattr("warnings._warn_unawaited_coroutine", None)  # to be put back
+    helper = f"""
+def helper(coro, noisy=Noisy("helper")):
+    del warnings._warn_unawaited_coroutine
+    {ending}
+"""
+    steps = ["warnings._warn_unawaited_coroutine = helper", "del helper", "f() and 0"]
+    assert_same(define("coroutine", "pass") + helper, steps)
+
+
 def test_a_loop_that_has_met_generators_still_takes_anything_else():
     body = """
         for items in [child() for _ in range(3)] + [iter([1]), g]:

@@ -61,9 +61,10 @@ func readRecording(path string) ([]*program, error) {
 			current.calls = append(current.calls, []step{s})
 		case current != nil && len(current.calls) > 0:
 			last := &current.calls[len(current.calls)-1]
-			*last = append(*last, s)
 			if version == "1" {
-				*last = append(*last, impliedByVersion1(s)...)
+				*last = append(*last, fromVersion1(s)...)
+			} else {
+				*last = append(*last, s)
 			}
 		default:
 			return nil, fmt.Errorf("%s: this is not a recording", s.origin)
@@ -72,14 +73,23 @@ func readRecording(path string) ([]*program, error) {
 	return programs, nil
 }
 
-// impliedByVersion1 returns the steps that version 1 left out after this one.
-// Its code took every frame for a generator's, and did not ask for the owner.
-func impliedByVersion1(s step) []step {
-	isField := (s.verb == "given" || s.verb == "sets") && len(s.words) == 3
-	if !isField || s.words[1] != "Generator" {
-		return nil
+// fromVersion1 returns a step of version 1, with the steps that it left out.
+func fromVersion1(s step) []step {
+	implied := func(verb string, words ...string) step {
+		return step{verb, words, s.cLine, s.origin}
 	}
-	s.verb, s.words = "given", []string{s.words[0], "Owner", "FrameOwnedByGenerator"}
+	switch {
+	case (s.verb == "given" || s.verb == "sets") && len(s.words) == 3 && s.words[1] == "Generator":
+		// Its code took every frame for a generator's, and did not ask for the owner.
+		return []step{s, implied("given", s.words[0], "Owner", "FrameOwnedByGenerator")}
+	case s.verb == "asks" && len(s.words) == 2 && s.words[0] == "TuplePack":
+		// Its code walked the stack once for a coroutine's origin. The C walks it twice.
+		var steps []step
+		for depth, info := range strings.Fields(strings.Trim(s.words[1], "[]")) {
+			steps = append(steps, implied("asks", "GetFrameInfo", strconv.Itoa(depth)), implied("gets", info))
+		}
+		return append(steps, s)
+	}
 	return []step{s}
 }
 
