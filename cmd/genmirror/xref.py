@@ -19,6 +19,9 @@ from internal.xref.columns import Column, Sources
 from internal.xref.drift.compare import Status, drift
 from internal.xref.drift.report import report
 from internal.xref.lookup import Match, look_up
+from internal.xref.proof import report as proof_report
+from internal.xref.proof.prover import Prover, load_program
+from internal.xref.proof.record import RECORD_PATH, Record
 from internal.xref.views import terminal
 from internal.xref.views.site import write_site
 
@@ -29,6 +32,7 @@ Python and that mirror's Go, side by side.
 actions ('genmirror xref ACTION --help' describes each):
   fetch      download the pinned C, so that it can be shown
   check      account for every statement of the C and of the mirror
+  prove      compare what each mirrored function does with what its C does
   drift DIR  compare another CPython checkout with the pin
   index DIR  rebuild the index from a CPython checkout
   tables     rewrite the generated tables in go.mod.md and the docs"""
@@ -145,7 +149,7 @@ def run_check(argv: list[str]) -> int:
         "It needs no C, and exits with 1 if anything is wrong.",
         "examples:\n  genmirror xref check\n  genmirror xref check --root ../another-checkout",
     )
-    root = parse_root(parser, argv)
+    root = parse_with_root(parser, argv).root
     table = load_table(root)
     problems = rules.check(table)
     if is_checkout(root):
@@ -158,13 +162,43 @@ def run_check(argv: list[str]) -> int:
     return 1 if problems else 0
 
 
+def run_prove(argv: list[str]) -> int:
+    parser = new_parser(
+        "xref prove",
+        "Run each mirrored function and its C on symbols, and compare their conditions, calls,\n"
+        "stores, references and results, path by path. Tables and constants are compared too.\n"
+        "Exits with 1 if anything differs, or cannot be proved.",
+        "examples:\n  genmirror xref prove --cpython ../cpython\n"
+        "  genmirror xref prove gen_close SEND\n  genmirror xref prove --update",
+    )
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help="in the C or the Python (default: all)"
+    )
+    parser.add_argument("--cpython", type=Path, metavar="DIR", help=ctext.OPTION_HELP)
+    parser.add_argument(
+        "--update",
+        action="store_true",
+        help="unless something differs, record the results for 'xref check' to hold the mirror to",
+    )
+    args = parse_with_root(parser, argv)
+    program = load_program(ctext.find_c_text(args.cpython), args.root)
+    verdicts = Prover(program).prove_all(args.names)
+    print(*proof_report.report(program, verdicts, lists_all=bool(args.names)), sep="\n")
+    if args.update and any(verdict.difference for verdict in verdicts):
+        print(f"{RECORD_PATH} is unchanged, since something differs.")
+    elif args.update:
+        Record(program.c.index, program.mirror, args.root).update(verdicts)
+        print(f"Wrote {RECORD_PATH}")
+    return int(any(verdict.difference or verdict.obstacle for verdict in verdicts))
+
+
 def run_tables(argv: list[str]) -> int:
     parser = new_parser(
         "xref tables",
         f"Rewrite the generated tables in {' and '.join(documents.DOCUMENTS)} from the anchors.",
         "example:\n  genmirror xref tables",
     )
-    root = parse_root(parser, argv)
+    root = parse_with_root(parser, argv).root
     if not is_checkout(root):
         raise UsageError("the tables are in genmirror's repository; name a checkout with --root")
     changed = documents.write_tables(load_table(root), root)
@@ -172,7 +206,7 @@ def run_tables(argv: list[str]) -> int:
     return 0
 
 
-def parse_root(parser: argparse.ArgumentParser, argv: list[str]) -> Path:
+def parse_with_root(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--root",
         type=Path,
@@ -180,10 +214,10 @@ def parse_root(parser: argparse.ArgumentParser, argv: list[str]) -> Path:
         metavar="DIR",
         help="a checkout of genmirror (default: the one that is running)",
     )
-    root: Path = parser.parse_args(argv).root
-    if not (root / "objects").is_dir():
-        raise UsageError(f"{root} is not a checkout of genmirror: it has no objects/")
-    return root
+    args = parser.parse_args(argv)
+    if not (args.root / "objects").is_dir():
+        raise UsageError(f"{args.root} is not a checkout of genmirror: it has no objects/")
+    return args
 
 
 def is_checkout(root: Path) -> bool:
@@ -234,6 +268,7 @@ def run_index(argv: list[str]) -> int:
 ACTIONS = {
     "fetch": run_fetch,
     "check": run_check,
+    "prove": run_prove,
     "drift": run_drift,
     "index": run_index,
     "tables": run_tables,
