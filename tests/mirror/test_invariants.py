@@ -1,6 +1,7 @@
 """The C's asserts, which the mirror restates in `# invariant:` comments, hold as programs run."""
 
 import importlib
+import sys
 from collections import Counter
 from types import CodeType
 
@@ -55,6 +56,13 @@ def outcomes(monkeypatch):
     watch(None)
 
 
+def throw_past_the_recursion_limit():
+    gen, tstate = vm.Mirror(lambda: (yield))(), objects.runtime._PyThreadState_GET()
+    depth, tstate.depth = tstate.depth, sys.getrecursionlimit()
+    vm.GenSendEx(gen, None, KeyError(), False)
+    tstate.depth = depth
+
+
 def test_every_invariant_is_reached_and_holds(outcomes):
     for title in SECTIONS:
         for source in programs(title):
@@ -68,7 +76,7 @@ def test_every_invariant_is_reached_and_holds(outcomes):
                     steps = ["a = None; g = f()", *[advance(kind)] * advances, use]
                     observe(define(kind, body), steps, mirrored=True)
     rare_paths.end_ordinary_frame()
-    rare_paths.overflow()
+    throw_past_the_recursion_limit()
     objects.PyIter_Send(iter("a"), None)
 
     mirror = load_mirror().functions

@@ -139,9 +139,9 @@ def candidates(
     return tuple(v for v in values if v not in never and all(fact.allows(v) for fact in facts))
 
 
-def explore[T](run: Callable[[Facts], T]) -> Iterator[tuple[Facts, T]]:
+def explore[T](run: Callable[[Facts], T], start: Facts | None = None) -> Iterator[tuple[Facts, T]]:
     """Each case that can happen, with what `run` gives for it."""
-    waiting = [Facts({})]
+    waiting = [start or Facts({})]
     for _ in range(MOST_CASES):
         if not waiting:
             return

@@ -53,7 +53,7 @@ class CProgram:
         self.values: dict[str, ast.expr | Rows] = {}
 
     def symbol(self, name: str) -> Symbol:
-        if len(found := self.symbols.get(name, ())) != 1:
+        if len(found := self.symbols.get(name, [])) != 1:
             raise Unsupported(f"{name}, which has no rule and no single definition in the C")
         return found[0]
 
