@@ -184,6 +184,11 @@ def is_borrowing(frame_object: FrameType) -> bool:
     return _F_FRAME[address] == address + _BORROWING
 
 
+def data_of(frame_object: FrameType) -> int:
+    """The `at` of the frame that a borrowing frame object belongs to."""
+    return _F_FRAME[address_of(frame_object)]
+
+
 def fast_of(frame_object: FrameType) -> tuple[Any, ...]:
     """The `fast` of a frame object that is borrowing."""
     fast: tuple[Any, ...] = object_at(_KEEPER[address_of(frame_object)])

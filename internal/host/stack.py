@@ -21,6 +21,7 @@ from internal.host.memory import field_view, object_at
 from internal.host.thread import HostThread
 
 _PREVIOUS = field_view(OFFSETS.previous)
+_CURRENT_FRAME = field_view(OFFSETS.current_frame)
 _ENTRY_FRAME = OFFSETS.owned_by_interpreter
 """The owner of the frame that the host puts beneath a function that C has called."""
 _UNTAGGED = ~OFFSETS.reference_tag
@@ -98,6 +99,16 @@ def calling_function(thread: HostThread) -> tuple[FunctionType, CodeType]:
     return object_at(FUNCOBJ[at] & _UNTAGGED), object_at(EXECUTABLE[at] & _UNTAGGED)
 
 
+def hooked_function(thread_state: int) -> tuple[FunctionType, CodeType] | None:
+    """The same for a hook that C has called, where there may be no such function."""
+    at = _PREVIOUS[_PREVIOUS[_PREVIOUS[_CURRENT_FRAME[thread_state]]]]
+    if not at or OWNER[at] == _ENTRY_FRAME:
+        return None
+    function = object_at(FUNCOBJ[at] & _UNTAGGED)
+    # The host's own frame around an `__init__` has None.
+    return None if function is None else (function, object_at(EXECUTABLE[at] & _UNTAGGED))
+
+
 _eval, _exec, _compile = eval, exec, compile
 
 
@@ -108,6 +119,7 @@ def callee(function: Any, thread: HostThread, frame: HostFrame) -> Any:  # Any: 
     """
     if (
         function is _getframe
+        or type(function) is partial  # which may call one of these
         or function is _eval
         or function is _exec
         or function is _compile

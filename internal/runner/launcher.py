@@ -10,6 +10,7 @@ from internal.host.hiding import hide_running_frames
 from internal.host.imports import make_way
 from internal.host.interception import intercept, route_loaded
 from internal.host.main_module import empty_main, remember_source, run_module_as_main
+from internal.host.routing import prepare_host
 from internal.host.thread import from_the_bottom
 from internal.runner.scope import Scope
 from internal.runner.stats import Stats
@@ -29,6 +30,7 @@ def launch(target: Target, stats: bool = False) -> BaseException:
     make_way(target.path_entry())
     named = [module for module in loaded if module.get("__spec__") and scope.covers(module)]
     route_loaded([module for module in named if module["__name__"] != "__main__"])
+    prepare_host()  # now, since the program may add an audit hook before it has any generator
     intercept(scope.covers)
     if stats:
         Stats(scope).collect()

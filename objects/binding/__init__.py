@@ -9,13 +9,16 @@ from sys import get_asyncgen_hooks, get_coroutine_origin_tracking_depth
 from types import GenericAlias
 from typing import Any
 
+from attrs import evolve
+
 from internal.host.disguise import awaitable_as_itself, pass_for
 from internal.host.hiding import hide, hide_package
 from internal.host.reporting import is_starting_an_await
 from objects.async_gen import PyAsyncGen_Type
 from objects.async_gen_asend import _PyAsyncGenASend_Type, _PyAsyncGenWrappedValue_Type
 from objects.async_gen_athrow import _PyAsyncGenAThrow_Type
-from objects.binding import slots
+from objects.binding import frame_objects, slots
+from objects.binding.collector import TRAVERSALS
 from objects.coroutine import CoroWrapper, PyCoro_Type, _PyCoroWrapper_Type
 from objects.frame import ThreadState
 from objects.generator import Finalize
@@ -67,6 +70,10 @@ def bind[T](cls: type[T], type_object: PyTypeObject[T]) -> None:
     }
     if cls is Coroutine:
         attributes["__await__"] = slots.unary(_await_from_host)
+    if type_object.tp_traverse:
+        TRAVERSALS[cls] = type_object.tp_traverse
+    if type_object.tp_finalize is Finalize:
+        type_object = evolve(type_object, tp_finalize=frame_objects.finalize)  # type: ignore[arg-type]
     if type_object.tp_dealloc and type_object.tp_finalize:
         FINALIZERS[cls] = type_object.tp_finalize
         attributes["__del__"] = slots.destructor(type_object)
@@ -105,6 +112,7 @@ pass_for(awaitable_as_itself(IterableCoroutine), "generator", {})
 setattr(PyGenObject, "Finalize", Finalize)  # noqa: B010  # a method, as gopy documents it
 OWN_SLOTS[IterableCoroutine] = OWN_SLOTS[Generator]
 FINALIZERS[IterableCoroutine] = FINALIZERS[Generator]
+TRAVERSALS[IterableCoroutine] = TRAVERSALS[Generator]
 
 # `sys` keeps these settings in the host's own thread state.
 _SETTINGS: dict[str, Callable[[ThreadState], object]] = {

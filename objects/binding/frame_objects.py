@@ -1,34 +1,28 @@
 """What a frame object needs to know of the generator that it belongs to."""
 
-from gc import get_referrers
 from types import FrameType
 
 from internal.host.exceptions import reraise
-from internal.host.frames import clear_abandoned
-from internal.host.typeslots import is_instance
-from objects.frame import Frame
+from internal.host.frames import clear_abandoned, data_of
 from objects.frameobject import frame_clear_impl
-from objects.runtime import NO_FRAME
+from objects.generator import Finalize
+from objects.runtime.frames import GENERATORS, remember_generator
 from objects.runtime.thread import _PyThreadState_GET
-from objects.structs import PyGenObject
+from objects.structs import FRAME_CLEARED, PyGenObject
 
 
 def generator_of(frame_object: FrameType) -> PyGenObject | None:
-    """`f_generator`. A frame object has no link to its generator, which it must not keep alive.
+    """`f_generator`."""
+    link = GENERATORS.get(data_of(frame_object))
+    gen = None if link is None else link()
+    return gen if gen is not None and gen.gi_iframe.frame_obj is frame_object else None
 
-    So unless this thread is running the frame, the collector searches for it.
-    """
-    frame = _PyThreadState_GET().current_frame
-    while frame is not NO_FRAME:
-        if frame.frame_obj is frame_object and frame.generator is not None:
-            return frame.generator
-        frame = frame.previous
-    for frame in get_referrers(frame_object):
-        if is_instance(frame, Frame) and frame.frame_obj is frame_object:
-            for gen in get_referrers(frame):
-                if is_instance(gen, PyGenObject) and gen.gi_iframe is frame:
-                    return gen  # type: ignore[no-any-return]  # just checked
-    return None
+
+def finalize(gen: PyGenObject) -> None:
+    """`tp_finalize`. The weak references have just been cleared, and the frame may yet run."""
+    if gen.gi_frame_state is not FRAME_CLEARED and gen.gi_iframe.at:
+        remember_generator(gen.gi_iframe, gen)
+    Finalize(gen)
 
 
 def clear(frame_object: FrameType) -> None:

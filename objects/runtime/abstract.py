@@ -6,6 +6,7 @@ from types import CoroutineType, FunctionType
 from typing import Any
 
 from internal.host import natives
+from internal.host.memory import address_of
 from internal.host.typeslots import bind, is_instance, lookup, type_name
 from objects.runtime.thread import _PyThreadState_GET, call_out
 from objects.runtime.values import NULL, Error, New, Result, Stolen
@@ -117,7 +118,9 @@ def fill_in(format: str, args: tuple[object, ...]) -> str:
     head, *pieces = format.split("%")
     parts = [head]
     for piece, arg in zip(pieces, args, strict=True):
-        text = str(arg) if piece[0] == "S" else repr(arg) if piece[0] == "R" else hex(id(arg))
+        text = (
+            str(arg) if piece[0] == "S" else repr(arg) if piece[0] == "R" else hex(address_of(arg))
+        )
         parts += text, piece[1:]
     return "".join(parts)
 

@@ -1,9 +1,11 @@
 """A frame's variables and value stack, and the frame object that shows them."""
 
+from _weakref import ReferenceType
 from typing import TYPE_CHECKING, Any, Protocol
 
 from internal.host import frames
 from internal.host.frames import HostFrame, Layout
+from internal.host.memory import Subscript, uninterrupted
 from internal.host.reporting import visible_frame
 from internal.host.routing import slot_count
 from internal.host.stack import unlink
@@ -11,6 +13,14 @@ from objects.runtime.values import NULL, Borrowed, New, PyCodeObject, struct
 
 if TYPE_CHECKING:
     from objects.frame import Frame
+    from objects.structs import PyGenObject
+
+GENERATORS: dict[int, ReferenceType[PyGenObject]] = {}
+"""By `Frame.at`, the generator that each unfinished frame object belongs to.
+
+The link is weak, because a frame that a traceback holds must not keep its generator alive.
+"""
+_WEAK_REFERENCE: Subscript[PyGenObject, ReferenceType[PyGenObject]] = uninterrupted(ReferenceType)
 
 
 class Program(Protocol):
@@ -70,7 +80,13 @@ def frame_object(frame: Frame) -> object:
         if not frame.fast:  # a throw() is passing through a generator that has finished
             return None
         frame.frame_obj = frames.make_frame_object(frame, frame.program.layout, frame.instr_ptr)
+        if frame.generator is not None:
+            remember_generator(frame, frame.generator)
     return frame.frame_obj
+
+
+def remember_generator(frame: Frame, gen: PyGenObject) -> None:
+    GENERATORS[frame.at] = _WEAK_REFERENCE[gen]
 
 
 def take_ownership(frame: Frame) -> bool:
@@ -81,6 +97,8 @@ def take_ownership(frame: Frame) -> bool:
     """
     if frame.link is not None:
         unlink(frame)
+    if frame.at in GENERATORS:
+        del GENERATORS[frame.at]
     # The object counts its reference to the namespace of top-level code, and must release it.
     if not frames.is_shared(frame) and frame.fast[frames.NAMESPACE] is None:
         frame.at = 0

@@ -11,7 +11,9 @@ a function that steals it. None, True and False are immortal, and need no counti
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from internal.host.frames import NAMESPACE
 from internal.host.memory import Subscript, uninterrupted
+from objects.runtime.frames import remember_generator
 from objects.runtime.values import NULL, Borrowed, New, Stolen
 
 if TYPE_CHECKING:
@@ -69,7 +71,14 @@ def PyExceptionInstance_Class(exc: object) -> Borrowed[object]:
 
 def _PyFrame_Traverse(frame: Frame, visit: Visitor) -> None:
     """Visit a frame's frame object, function and code, and then its variables and its stack."""
-    for o in (frame.frame_obj, frame.f_funcobj, frame.f_executable, *frame.fast, *frame.stack):
+    for o in frame.frame_obj, frame.fast[NAMESPACE], frame.f_funcobj, frame.f_executable:
+        Py_VISIT(o, visit)
+    for cell in frame.fast[:NAMESPACE]:
+        try:
+            Py_VISIT(cell.cell_contents, visit)
+        except ValueError:  # The variable is not set.
+            pass
+    for o in frame.stack:
         Py_VISIT(o, visit)
 
 
@@ -78,7 +87,5 @@ def _PyThreadState_PopFrame(tstate: ThreadState, frame: Frame) -> None:
 
 
 def link_frame_object(frame_obj: object, gen: PyGenObject) -> None:
-    """Tell a frame object its generator, for `f_generator` and `clear()`. The link must be weak.
-
-    The host's frame objects have no room for it, so `objects/binding/` searches instead.
-    """
+    """Tell a frame object its generator, for `f_generator` and `clear()`. The link is weak."""
+    remember_generator(gen.gi_iframe, gen)

@@ -11,7 +11,7 @@ from tests.support.commands import ROOT, genmirror_run, python
 class Difference(NamedTuple):
     program: str
     on_cpython: str | None
-    """None where CPython crashes."""
+    """None where CPython crashes, or has nothing to compare."""
     on_mirror: str
 
 
@@ -35,16 +35,16 @@ DIFFERENCES = {
         "False False False",
         "True True True",
     ),
-    "referrers": Difference(
+    "reference_counts": Difference(
         """
-        import gc
+        import sys, weakref
         def g(x):
-            yield
-        running = g(set())
-        print(*[type(o).__name__ for o in gc.get_referrers(running.gi_frame.f_locals["x"])])
+            yield sys._getframe()
+        frame = next(running := g(set()))
+        print(weakref.getweakrefcount(running), sys.getrefcount(g))
         """,
-        "generator",
-        "cell",
+        "0 3",
+        "1 4",
     ),
     "getsizeof": Difference(
         """
@@ -107,6 +107,19 @@ DIFFERENCES = {
         """,
         "StopIteration",
         "TypeError",
+    ),
+    "host_awaits_wrapper": Difference(
+        """
+        import contextlib, types
+        async def ours():
+            await types.coroutine(lambda: (yield))()
+        stack = contextlib.AsyncExitStack()
+        stack.push_async_callback(ours)
+        (hosts := stack.__aexit__(None, None, None)).send(None)
+        print(type(hosts.cr_await.cr_await).__name__)
+        """,
+        "coroutine",
+        "coroutine_wrapper",
     ),
     "anext_default": Difference(
         """
@@ -235,36 +248,28 @@ DIFFERENCES = {
         "kept",
         "freed",
     ),
-    "frozen_owner": Difference(
+    "early_audit_hook": Difference(
         """
-        import gc
-        g = (n for n in "a")
-        gc.freeze()
-        print(g.gi_frame.f_generator is g)
+        import subprocess, sys
+        program = (
+            "import sys, vm; seen = []; sys.addaudithook(lambda event, _: seen.append(event));"
+            "vm.Mirror(lambda: (yield)); print(seen.count('code.__new__') > 0)"
+        )
+        subprocess.run([sys.executable, "-c", program])
         """,
-        "True",
-        "False",
-    ),
-    "audit_events": Difference(
-        """
-        import sys
-        seen = []
-        sys.addaudithook(lambda event, args: seen.append(event))
-        g = (n for n in "a")
-        print(bool(seen))
-        """,
-        "False",
+        None,
         "True",
     ),
     "unskipped_frames": Difference(
         """
         import functools, sys
         def g():
-            yield functools.partial(sys._getframe)().f_code.co_name == "g"
-        print(next(g()))
+            for frame in functools.partial(sys._getframe)(), *map(sys._getframe, [0]):
+                yield frame.f_code.co_name == "g"
+        print(*g())
         """,
-        "True",
-        "False",
+        "True True",
+        "True False",
     ),
     "routed_code": Difference(
         """
@@ -276,26 +281,6 @@ DIFFERENCES = {
         """,
         "RETURN_GENERATOR 0 ()",
         "JUMP_FORWARD 3 ('x',)",
-    ),
-    "thrown_lifetime": Difference(
-        """
-        events = []
-        class Loud(Exception):
-            def __del__(self):
-                events.append("freed")
-        def g():
-            try:
-                yield
-            except Loud:
-                pass
-            yield events.append("handled")
-        running = g()
-        next(running)
-        running.throw(Loud)
-        print(*events)
-        """,
-        "freed handled",
-        "handled freed",
     ),
     "signals": Difference(
         """

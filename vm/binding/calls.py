@@ -5,6 +5,7 @@ from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from internal.host import monitoring, routing
+from internal.host.audit import filter_audit_hooks
 from internal.host.disguise import set_class
 from internal.host.frames import ReplaceableSlot
 from internal.host.patches import patch_frames
@@ -12,6 +13,7 @@ from internal.host.rebuilding import patch_replace
 from internal.host.stack import calling_function
 from internal.host.thread import LIMIT, REMAINING, ROOM
 from objects.binding import IterableCoroutine, frame_objects
+from objects.binding.collector import patch_collector
 from objects.frame import FRAME_OWNED_BY_THREAD, Frame, ThreadState
 from objects.macros import CO_GENERATOR, CO_ITERABLE_COROUTINE
 from objects.runtime import NO_FRAME, NULL
@@ -86,6 +88,8 @@ def _prepare_host() -> None:
     patch_frames(frame_objects.generator_of, frame_objects.clear)
     monitoring.prepare()
     patch_replace()
+    patch_collector()
+    filter_audit_hooks()
 
 
 routing.hook.start, routing.hook.prepare = start, _prepare_host
