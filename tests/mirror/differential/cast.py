@@ -12,7 +12,6 @@ import weakref  # noqa: F401
 
 from tests.mirror.differential.harness import (  # noqa: F401
     describe,
-    hold,
     log,
     monitored,
     state,
@@ -187,7 +186,7 @@ class Full(Bare):
     def react(self, *call):
         log(*call, sys.exception(), stack())
         if self.error:
-            raise hold(self.error())
+            raise self.error()
         return "full"
 
     def send(self, value):
@@ -216,7 +215,7 @@ class Manager:
         return log("enter")
 
     def __exit__(self, kind, error, traceback):
-        log("exit", kind, hold(error), traceback and traceback.tb_lineno, sys.exception())
+        log("exit", kind, error, traceback and traceback.tb_lineno, sys.exception())
         return fail(self.error) if self.error else self.swallow
 
     async def __aenter__(self):

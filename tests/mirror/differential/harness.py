@@ -5,7 +5,6 @@ error goes in a log beside the warnings, the unraisable errors and whatever the 
 """
 
 import gc
-import os
 import re
 import sys
 import warnings
@@ -30,12 +29,10 @@ ATTRIBUTES = {
 ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 UNCOMPARED = ("NO_EVENTS", "BRANCH", "CALL", "C_RETURN", "C_RAISE")
 CAST = Path(__file__).with_name("cast.py")
-HOLDS = os.environ.get("GENMIRROR_HOLD") != "0"
 COLLECTS = False
 """Whether the collector may run during a program. Then two runs cannot be compared."""
 
 _log = []
-_held = {}
 _running = []
 
 
@@ -43,24 +40,6 @@ def log(*values):
     """Record some values as they are now. Returns the last."""
     _log.append(" ".join([describe(value) for value in values]))
     return values[-1]
-
-
-def hold(error):
-    """Keep an exception until the end of the step in which the program lets go of it.
-
-    The mirror keeps one that it throws until the generator next suspends, and CPython only until it
-    has been handled. This evens that out. GENMIRROR_HOLD=0 switches it off.
-    """
-    if HOLDS:
-        _held[id(error)] = error
-    return error
-
-
-def _release():
-    """Drop what only `hold` keeps."""
-    while unused := [key for key in _held if sys.getrefcount(_held[key]) == 2]:
-        for key in unused:
-            del _held[key]
 
 
 def describe(value, within=()):
@@ -212,21 +191,16 @@ def observe(source, steps, mirrored):
     given = len(namespace)
     _running.append((namespace, mirrored))
     with _watching():
-        while _held:  # by the finalizers of an earlier program's garbage
-            _held.clear()
         _log.clear()
         exec(_compiled(source, "<program>", mirrored), namespace)
         for text in steps:
             step(text)
-            _release()
         for name in reversed(list(namespace)[given:]):
             _log.append(f">>> {name} = None")
             namespace[name] = None
-            _release()
         observed = _log.copy()
         # What is left is in cycles, and the order in which those are collected is not defined.
         gc.collect(0)
-        _held.clear()
         gc.collect(1)
     _running.pop()
     return observed

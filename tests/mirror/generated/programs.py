@@ -1,6 +1,5 @@
 """Strategies for random programs, and for random things to do to them."""
 
-import re
 from itertools import batched
 from textwrap import indent
 
@@ -48,8 +47,6 @@ TRY = [
     "try:\n{}\nexcept* KeyError:\n    log((yield 5), sys.exception())\nexcept* OSError:\n    raise",
     "try:\n{}\nexcept Exception:\n{}\nelse:\n{}\nfinally:\n{}",
 ]
-# Each handler begins by holding its exception, which may be a thrown one: see `hold`.
-HANDLER = re.compile(r"^(except|finally).*\n", re.MULTILINE)
 COMPOUNDS = [*TRY, *[f"with {manager}:\n{{}}" for manager in MANAGERS], "if x:\n{}\nelse:\n{}"]
 LOOPS = ["for i in range(2):\n{}", "for i in child():\n{}\nelse:\n{}"]
 
@@ -86,7 +83,7 @@ def _block(draw, extra, depth, in_loop=False):
             indent(_block(draw, extra, depth - 1, in_loop or (loops and not place)), "    ")
             for place in range(template.count("{}"))
         ]
-        lines.append(HANDLER.sub(r"\g<0>    hold(sys.exception())\n", template).format(*blocks))
+        lines.append(template.format(*blocks))
     return "\n".join(lines)
 
 
