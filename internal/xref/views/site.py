@@ -15,6 +15,7 @@ from internal.pages import highlight_lines, render_page, write_assets
 from internal.xref.checking.account import account, disposition
 from internal.xref.columns import Code, Column, Sources
 from internal.xref.programs import Program, load_programs
+from internal.xref.proof.record import Proof, Record
 from internal.xref.views.align import Row, Section, align, alone
 from internal.xref.views.markup import Shown, show
 from internal.xref.views.search import c_file_id, file_id, port_line_name, search_data
@@ -62,6 +63,7 @@ class Card:
     copies: Sequence[tuple[Code, Sequence[CardRow]]]
     """Any other Go in the port that cites the same C."""
     program: Program | None
+    proof: Proof | None
 
     @property
     def id(self) -> str:
@@ -100,6 +102,7 @@ class Builder:
     def __init__(self, sources: Sources, c_text: CText) -> None:
         self.sources, self.table, self.c_text = sources, sources.table, c_text
         self.findings = sources.port and examine(sources.port, self.table)
+        self.record = Record(self.table.index, self.table.mirror)
         self.shown: set[str] = set()
         self.targets: dict[Column, dict[str, str]] = {column: {} for column in Column}
         for entry in self.table.entries:
@@ -123,6 +126,7 @@ class Builder:
             rows=[row for section in sections for row in self.rows(entry, section)],
             copies=[(c, list(self.rows(entry, alone(c)))) for c in ported if c not in beside],
             program=next(programs, None),
+            proof=self.record.proof_of(entry.symbol.name),
         )
 
     def rows(self, entry: Entry, section: Section) -> Iterator[CardRow]:

@@ -19,6 +19,7 @@ from internal.mirror.table import Entry, Table
 from internal.xref.checking.account import disposition
 from internal.xref.columns import Code, Column, Sources
 from internal.xref.lookup import Match
+from internal.xref.proof.record import Record
 from internal.xref.views.align import Row, align
 
 NARROWEST_COLUMN = 50
@@ -97,6 +98,11 @@ def facts(sources: Sources, match: Match) -> Iterator[tuple[str, str, str]]:
             yield "" if number else column.heading, code.name, detail
     if sources.port and not sources.port.of(symbol):
         yield "Port", "none", f"nothing in {sources.port.root} cites it"
+    if proof := Record(sources.table.index, sources.table.mirror).proof_of(symbol.name):
+        yield "Proof", "", proof.sentence
+        reasons = [("departure", departure.why) for departure in proof.departures]
+        for name, text in (*reasons, *proof.assumptions.items()):
+            yield "", name, " ".join(text.split())
     if gopy.actual or gopy.note:
         yield "gopy", gopy.actual or "none", gopy.file or ""
     if gopy.note:

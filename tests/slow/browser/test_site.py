@@ -17,6 +17,7 @@ from internal.mirror import load_mirror
 from internal.mirror.table import load_table
 from internal.xref.columns import Column, Sources
 from internal.xref.programs import load_programs
+from internal.xref.proof.record import Record
 from internal.xref.views.site import write_site
 from tests.slow.browser.checks import PHONE, check_legible, expect_fragment, fits_the_window
 from tests.tools.xref import placeholder, ports, queries
@@ -118,7 +119,7 @@ def check_levels(page):
     sources = Sources(load_table())
     for cited in load_mirror().cited:
         go = sources.go(cited)
-        is_alias, taken = go.text[go.line].endswith("= GenObject"), set()
+        is_alias, taken = go.text[go.line].endswith(" GenObject"), set()
         for anchor in cited.anchors:
             row = beside[f"{cited.path}:{anchor.line}"]
             if taken.isdisjoint(anchor.c_lines):
@@ -372,6 +373,26 @@ def test_a_function_links_to_a_program_that_can_be_saved(site, open_page):
     with page.expect_download() as download:
         shown.locator("a[download]").click()
     assert download.value.path().read_text() == program.source
+
+
+def test_a_function_says_whether_it_is_proved_and_under_which_assumptions(site, open_page):
+    page, table = open_page(site, "#gen_close"), load_table()
+    record = Record(table.index, table.mirror)
+    for name, words in {"gen_close": "departure", "async_gen_init_hooks": "assumes"}.items():
+        proof, shown = record.proof_of(name), line(page, name).locator(".proof")
+        expect(shown).to_contain_text(re.compile(f"Proved equal to the C.*{words}"))
+        shown.locator("summary").click()
+        reasons = [*(departure.why for departure in proof.departures), *proof.assumptions.values()]
+        expect(shown.locator("li:visible")).to_contain_text([r.replace("`", "") for r in reasons])
+    expect(line(page, "PyGen_GetCode").locator(".proof")).to_have_count(0)
+
+
+def test_a_function_that_changed_since_its_proof_is_not_called_proved(tmp_path, open_page):
+    with patch.object(Record, "digest", return_value="another"):
+        page = open_page(write_site(Sources(excerpt()), {}, tmp_path))
+    expect(line(page, "gen_close").locator(".proof")).to_have_text(
+        "Python Not proved equal to the C."
+    )
 
 
 def test_source_text_stays_text(site, open_page):

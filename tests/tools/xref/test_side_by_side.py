@@ -57,6 +57,8 @@ def test_without_the_c_the_names_and_the_mirror_are_shown(xref):
         "https://github.com/python/cpython/blob/v3.14.7/Objects/genobject.c#L386-L453",
         "objects.GeneratorClose  objects/generator.py:",
         "(*Generator).Close  objects/generator.go",
+        "Proof    Proved equal to the C, but for a deliberate departure.",
+        "departure  When a lambda",
         "def GeneratorClose(",
         "objects.GeneratorClose  objects/generator.go:",
         "func GeneratorClose(",
