@@ -9,18 +9,20 @@ returns, the host carries on in the frame beneath it, so that must never be a gu
 from _typing import ParamSpec, TypeAliasType, TypeVar, TypeVarTuple  # type: ignore[import-not-found]
 from collections.abc import Callable
 from functools import partial
+from inspect import CO_VARARGS
 from sys import _getframe
 from types import CodeType, FunctionType
 from typing import Any
 
 from internal.host.exceptions import pop_handled, push_handled
 from internal.host.frames import EXECUTABLE, FUNCOBJ, OWNER, HostFrame
-from internal.host.hiding import hide_module, steal
-from internal.host.layout import OFFSETS
+from internal.host.hiding import hide_module, is_hidden, steal
+from internal.host.layout import OFFSETS, WORD
 from internal.host.memory import field_view, object_at
 from internal.host.thread import HostThread
 
 _PREVIOUS = field_view(OFFSETS.previous)
+_LOCALSPLUS = field_view(OFFSETS.localsplus)
 _CURRENT_FRAME = field_view(OFFSETS.current_frame)
 _ENTRY_FRAME = OFFSETS.owned_by_interpreter
 """The owner of the frame that the host puts beneath a function that C has called."""
@@ -107,6 +109,19 @@ def hooked_function(thread_state: int) -> tuple[FunctionType, CodeType] | None:
     function = object_at(FUNCOBJ[at] & _UNTAGGED)
     # The host's own frame around an `__init__` has None.
     return None if function is None else (function, object_at(EXECUTABLE[at] & _UNTAGGED))
+
+
+def own_argument_tuples(thread: HostThread) -> set[int]:
+    """The addresses of the `*args` of our own functions that this thread is running."""
+    found, at = set(), thread.top[0]
+    while at:
+        if OWNER[at] != _ENTRY_FRAME:
+            code = object_at(EXECUTABLE[at] & _UNTAGGED)
+            if is_hidden(code) and code.co_flags & CO_VARARGS:
+                slot = code.co_argcount + code.co_kwonlyargcount
+                found.add(_LOCALSPLUS[at + WORD * slot] & _UNTAGGED)
+        at = _PREVIOUS[at]
+    return found
 
 
 _eval, _exec, _compile = eval, exec, compile

@@ -11,7 +11,8 @@ from typing import Any
 
 from internal.host.frames import NAMESPACE
 from internal.host.memory import address_of
-from objects.runtime import Visitor
+from internal.host.stack import own_argument_tuples
+from objects.runtime import Visitor, _PyThreadState_GET
 from objects.structs import PyGenObject
 
 # Any: each function takes the objects of its own type.
@@ -34,7 +35,8 @@ def get_referents(*objects: object) -> list[object]:
 
 
 def get_referrers(*objects: object) -> list[object]:
-    found = [referrer for referrer in _get_referrers(*objects) if referrer is not objects]
+    ours = own_argument_tuples(_PyThreadState_GET())  # such as those of a throw() in progress
+    found = [referrer for referrer in _get_referrers(*objects) if address_of(referrer) not in ours]
     owners, wanted = _owners_of_parts(), set(map(address_of, objects))
     referrers = {}
     for referrer in found:

@@ -164,3 +164,16 @@ def test_a_running_generator_keeps_its_code_when_the_function_gets_another():
     running = function(2)
     function.__code__ = route(OTHER)
     assert (next(running)[0], next(function(2))[0]) == (0, "other")
+
+
+@pytest.mark.parametrize("prepare", [route, lambda code: code], ids=["mirror", "cpython"])
+def test_a_call_keeps_its_code_when_that_is_swapped_while_its_arguments_are_bound(prepare):
+    class Swapping(str):
+        __hash__ = str.__hash__
+
+        def __eq__(self, other):
+            function.__code__ = prepare((lambda name: (yield "new")).__code__)
+            return True
+
+    function = FunctionType(prepare((lambda name: (yield "old")).__code__), {})
+    assert [next(function(**{key: 0})) for key in (Swapping("name"), "name")] == ["old", "new"]

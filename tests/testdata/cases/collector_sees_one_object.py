@@ -29,3 +29,14 @@ for name in "tuple_iterator", "KeyError", "cell":
 print(kinds(gc.get_referrers(g.gi_frame.f_locals["variable"])))
 print(kinds(gc.get_referrers(g.gi_frame.f_locals["shared"])))
 print(gc.get_referents([1], g, [2])[:: len(gc.get_referents(g)) + 1])
+
+
+def catcher():
+    try:
+        yield
+    except KeyError as error:
+        yield kinds(gc.get_referrers(error))
+
+
+next(g := catcher())
+print(g.throw(KeyError()))
