@@ -17,7 +17,7 @@ from opcode import opmap
 from operator import is_not
 from types import CellType, CodeType, ModuleType
 
-from internal.host.bytecode import encode, encode_handler, encode_lines, fit_lines
+from internal.host.bytecode import decode, encode, encode_handler, encode_lines, fit_lines
 from internal.host.hiding import CO_NO_MONITORING_EVENTS, CO_SUSPENDS, hide, hide_module
 from internal.host.imports import withdraw_our_own
 
@@ -134,12 +134,25 @@ def original_bytecode(code: CodeType) -> bytes:
     body, names = without_tail(code), local_names(code)
     if not can_suspend(code):
         raise cannot_run(code, "its flags no longer say that it is a generator or a coroutine")
+    tail = code.co_code[len(body) :]
     cells = len(code.co_cellvars) + len(code.co_freevars)
-    if cells != len(names) or _call_with(len(names)) not in code.co_code[len(body) :]:
+    if cells != len(names) or _call_with(len(names)) not in tail:
         raise cannot_run(code, "its variables have changed, which only code.replace() may do")
+    if not _has_what_it_loads(code, tail):
+        raise cannot_run(code, "a constant or a name that genmirror added to it has changed")
     if sum([end - start for start, end, _ in code.co_lines()]) < len(body):
         raise cannot_run(code, "its co_linetable is too short, which only code.replace() allows")
     return body
+
+
+def _has_what_it_loads(code: CodeType, tail: bytes) -> bool:
+    """The first constant is not checked: a tail that has lost its hook imports it."""
+    loads = decode(tail)
+    consts = [code.co_consts[arg] for _, name, arg in loads if name == "LOAD_CONST"]
+    names = [code.co_names[arg >> 1] for _, name, arg in loads if name == "LOAD_ATTR"]
+    names += [code.co_names[arg] for _, name, arg in loads if name == "IMPORT_NAME"]
+    changed = [const for const in consts[1:] if const not in TAIL_CONSTS]
+    return set(names) == set(TAIL_NAMES) and not changed
 
 
 def without_tail(code: CodeType) -> bytes:

@@ -63,6 +63,8 @@ def outcome(code):
 
 MULTIPLY, ADD = [encode("BINARY_OP", dis._nb_ops.index(op)) for op in dis._nb_ops[5::-5]]
 
+UNKNOWN = encode("YIELD_VALUE"), encode("RESERVED")
+
 # These leave the number of variables and the length of the tables alone, or add to the tables.
 HARMLESS = {
     "nothing": lambda c: {},
@@ -112,6 +114,27 @@ def test_the_constructor_gives_what_it_gives_on_cpython(name):
     assert outcome(routed) == outcome(native)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"co_freevars": ("never_filled",)},
+        {"co_cellvars": ("never_made",)},
+        {"co_varnames": ("a",), "co_nlocals": 1, "co_argcount": 1, "co_cellvars": ()},
+        {"co_argcount": 1, "co_kwonlyargcount": 1},
+        {"co_consts": ("short",), "co_names": ("repr",), "co_stacksize": 4},
+    ],
+    ids=lambda change: next(iter(change)),
+)
+def test_replace_can_add_and_remove_what_the_bytecode_does_not_use(change):
+    def run(code):
+        closure = tuple(map(CellType, code.co_freevars))
+        made = FunctionType(code, {}, None, (1, 2)[: code.co_argcount], closure, {"b": 3})()
+        return next(made), dict(made.gi_frame.f_locals)
+
+    code = (lambda a, b: (yield str("constant"))).__code__  # noqa: UP018
+    assert run(route(code).replace(**change)) == run(code.replace(**change))
+
+
 def test_replacing_again_and_again_adds_nothing():
     routed = route(COUNT)
     assert fields(copy.replace(routed.replace().replace())) == fields(routed)
@@ -149,6 +172,9 @@ def test_a_change_that_would_have_no_effect_is_refused(field):
     [
         (lambda c: {"co_varnames": ("a", "b"), "co_nlocals": 2}, "its variables have changed"),
         (lambda c: {"co_cellvars": ()}, "its variables have changed"),
+        (lambda c: {"co_consts": (*c.co_consts[:-1], 5)}, "a constant or a name that genmirror"),
+        (lambda c: {"co_names": (*c.co_names[:-1], "a")}, "a constant or a name that genmirror"),
+        (lambda c: {"co_code": c.co_code.replace(*UNKNOWN, 1)}, "it has the opcode RESERVED"),
         (lambda c: {"co_linetable": b""}, "its co_linetable is too short"),
         (lambda c: {"co_flags": c.co_flags & ~CO_GENERATOR}, "its flags no longer say"),
     ],

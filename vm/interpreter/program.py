@@ -12,7 +12,7 @@ from internal.host import bytecode, monitoring
 from internal.host.borrowed import attribute_loader
 from internal.host.frames import Layout
 from internal.host.memory import address_of
-from internal.host.routing import local_names, original_bytecode
+from internal.host.routing import cannot_run, local_names, original_bytecode
 from internal.host.thread import unobserved
 from vm.interpreter import events, shortcuts
 from vm.interpreter.opcodes import ARGUMENTS, HANDLERS, Handler
@@ -105,6 +105,8 @@ def decode(code: CodeType) -> Program:
 
     instructions: list[Instruction] = []
     for index, opname, oparg in units:
+        if opname not in HANDLERS:
+            raise cannot_run(code, f"it has the opcode {opname}, which the compiler never emits")
         size = bytecode.size_of(opname)
         instructions += size * [
             Instruction(
@@ -157,9 +159,11 @@ def _argument(code: CodeType, opname: str, oparg: int, next: int) -> object:
 
 def _layout(code: CodeType, units: list[tuple[int, str, int]], start: int, count: int) -> Layout:
     """The slots of a closure's variables are those that the prologue gives a cell."""
-    closure, replaced = set(range(count - len(code.co_freevars), count)), set()
+    closure, replaced = set[int](), set()
     for index, opname, oparg in units:
-        if opname == "MAKE_CELL" and index < start:
+        if opname == "COPY_FREE_VARS":
+            closure.update(range(count - oparg, count))
+        elif opname == "MAKE_CELL" and index < start:
             closure.add(oparg)
         elif opname in ("MAKE_CELL", "LOAD_FAST_AND_CLEAR"):
             replaced.add(oparg)
