@@ -1,5 +1,6 @@
 """A scenario that did not pass, beside the C lines that it passes on the mirror."""
 
+import re
 from functools import cache, cached_property
 
 from attrs import frozen
@@ -21,6 +22,9 @@ from internal.conform.running.results import Result, Status
 from internal.recorder.passages import CLine
 from internal.scenarios.catalog import all_scenarios
 from internal.scenarios.steps import read_step
+
+REPORTED_ERROR = re.compile(r"\w+Error: ")
+"""No scenario prints such a line, but some interpreters report a SyntaxError on standard output."""
 
 
 @cache
@@ -81,9 +85,12 @@ class Failure:
     @cached_property
     def error(self) -> str | None:
         """The error at its first wrong step, unless CPython raises that somewhere in the suite."""
-        step = read_step(self.wrong_line or "")
+        line = self.wrong_line or ""
+        step = read_step(line)
         if step and step.outcome.startswith("raises ") and step.outcome not in usual_outcomes():
             return display(without_addresses(step.outcome.removeprefix("raises ")) + "\n")
+        if REPORTED_ERROR.match(line):
+            return display(line)
         return self.dying_words
 
     @property

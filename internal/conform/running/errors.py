@@ -6,16 +6,17 @@ from internal.conform.running.output import decode, display, without_addresses
 from internal.conform.running.process import Finished, Stop
 
 TRACEBACK = "Traceback (most recent call last):"
-GO_PANIC = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
+PANIC = re.compile(r"^(?:panic:|fatal error:|thread .* panicked at) .*", re.MULTILINE)
+"""As Go or Rust reports one."""
 GO_FRAME = re.compile(r"^\t(?!.*/src/runtime/).*/([^/\n]+\.go:\d+)", re.MULTILINE)
 EXCEPTION = re.compile(r"^(?:Exception )?((?:\w+\.)*[A-Z]\w*[a-z](?:: .*|$))", re.MULTILINE)
 SCRIPT = re.compile(r"[^\s'\"(]*\.py\b")
 
 
 def error_log(finished: Finished) -> str:
-    """Its standard error or, as on MicroPython, a traceback at the end of its standard output."""
-    log = decode(finished.stderr).strip()
-    return log or decode(finished.stdout).partition(TRACEBACK)[2].strip()
+    """A traceback at the end of its standard output, as on MicroPython, or its standard error."""
+    traceback = decode(finished.stdout).partition(TRACEBACK)[2]
+    return (traceback or decode(finished.stderr)).strip()
 
 
 def last_error(finished: Finished) -> str:
@@ -25,7 +26,7 @@ def last_error(finished: Finished) -> str:
     log = error_log(finished)
     if finished.stopped or not log:
         return f"no message: it {finished.ending()}"
-    if panic := GO_PANIC.search(log):
+    if panic := PANIC.search(log):
         frame = GO_FRAME.search(log, panic.end())
         error = f"{panic[0]} ({frame[1]})" if frame else panic[0]
     else:

@@ -72,8 +72,9 @@ class TestErrors:
         assert (cause["c_symbol"], len(cause["failing"])) == (None, 3)
         assert cause["error"] == cause["title"] == "Error: no opcode 99 in SCRIPT"
 
-    def test_a_syntax_error_is_never_blamed_on_the_c(self, causes, tmp_path):
-        refuses = port(tmp_path, {"agen-*": "echo 'SyntaxError: nested' >&2; exit 1"})
+    @pytest.mark.parametrize("how", [">&2; exit 1", ""])
+    def test_a_syntax_error_is_never_blamed_on_the_c(self, causes, tmp_path, how):
+        refuses = port(tmp_path, {"agen-*": f"echo 'SyntaxError: nested' {how}"})
         (cause,) = causes(refuses, "*gen-bare-suspended-*")
         assert (cause["c_symbol"], cause["error"]) == (None, "SyntaxError: nested")
 

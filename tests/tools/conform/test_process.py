@@ -131,7 +131,8 @@ PYTHON_TRACEBACK = 'Traceback (most recent call last):\n  File "/tmp/a.py", line
     [
         ("", GO_PANIC, f"{GO_PANIC.splitlines()[0]} (gen.go:41)"),
         ("", f"{PYTHON_TRACEBACK}KeyError: <g at 0x7f>\n", "KeyError: <g at 0x...>"),
-        (f"1\n{PYTHON_TRACEBACK}NotImplementedError\n", "", "NotImplementedError"),
+        (f"1\n{PYTHON_TRACEBACK}NotImplementedError\n", "a log", "NotImplementedError"),
+        ("", "thread 'a' panicked at b.rs:1\nnote: a hint\n", "thread 'a' panicked at b.rs:1"),
         ("", "\nSyntaxError: 'invalid'\n-- No traceback --\n", "SyntaxError: 'invalid'"),
         ("", "a log\ncannot parse /tmp/x/gen-a.py\r\n", "cannot parse SCRIPT"),
         ("", "", "no message: it exited with status 2"),
