@@ -55,6 +55,8 @@ class HostThread:
     """Item 0 is not zero while a signal, the collector or another thread is waiting."""
     monitoring_version: memoryview = field(init=False)
     """Item 0 changes whenever a tool starts or stops watching all code."""
+    breaker: memoryview = field(init=False)
+    """Item 0 is those two in one int, with `pending` in its low byte."""
     top: memoryview = field(init=False)
     """Item 0 is the address of the host frame that reads it."""
     depth: int = field(init=False, default=0)
@@ -68,6 +70,7 @@ class HostThread:
     def __attrs_post_init__(self) -> None:
         self.pending = _own_field(OFFSETS.eval_breaker, 1)
         self.monitoring_version = _own_field(OFFSETS.eval_breaker + 1, _INT).cast("i")
+        self.breaker = _own_field(OFFSETS.eval_breaker, _INT).cast("i")
         self.top = _own_field(OFFSETS.current_frame, 8).cast("q")
 
     def enter(self) -> Entry:

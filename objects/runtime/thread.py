@@ -17,7 +17,7 @@ from internal.host.thread import LIMIT, REMAINING, ROOM, HostThread
 from objects.runtime.values import NO_FRAME, Result
 
 if TYPE_CHECKING:
-    from objects.frame import Frame, ThreadState
+    from objects.frame import ThreadState
 
 _GREENLET = "greenlet._greenlet"
 _CALL: Subscript[Any, Any] = uninterrupted(call)
@@ -32,8 +32,9 @@ _new_state: Callable[[], ThreadState]
 class ThreadBase(HostThread):
     """What the runtime keeps in a `ThreadState`."""
 
-    spare_entry: Frame = field(init=False, default=NO_FRAME)
-    """An entry frame that no eval loop is using."""
+    # Any: the VM's `EntryFrame`, which this package cannot import.
+    spare_entry: Any = field(init=False, default=None)
+    """The first of the entry frames that no eval loop is using."""
 
 
 def start_threads(cls: type[ThreadState]) -> None:
@@ -101,6 +102,8 @@ def _call_out(
 ) -> object:
     counts, top = tstate.counts, tstate.current_frame
     if top is not NO_FRAME and top.link is None:
+        if top.previous is not NO_FRAME and top.previous.generator is None:  # an entry frame
+            link(tstate, top.previous.previous, throw_anchor)
         link(tstate, top, throw_anchor)
     limit = counts[LIMIT]
     own_depth, left = limit - counts[REMAINING], limit - tstate.depth

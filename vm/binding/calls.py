@@ -19,7 +19,7 @@ from objects.macros import CO_GENERATOR, CO_ITERABLE_COROUTINE
 from objects.runtime import NO_FRAME, NULL
 from objects.runtime.thread import _PyThreadState_GET
 from vm.bytecodes import INTERPRETER_EXIT, RETURN_GENERATOR
-from vm.interpreter.loop import new_entry_frame
+from vm.interpreter.entry import EntryFrame
 from vm.interpreter.program import program_of
 
 observer: Callable[[CodeType], None] | None = None
@@ -56,8 +56,8 @@ def _return_generator(
     if observer is not None:
         observer(code)
 
-    entry = tstate.spare_entry or new_entry_frame()
-    tstate.spare_entry = NO_FRAME
+    entry = tstate.spare_entry or EntryFrame()
+    tstate.spare_entry = entry.next_spare
     entry.previous = tstate.current_frame
     frame = Frame()
     frame.fast = (*variables, namespace, function, code)
@@ -78,7 +78,7 @@ def _return_generator(
     finally:
         tstate.depth = depth
     gen = INTERPRETER_EXIT(tstate, entry)
-    entry.previous, tstate.spare_entry = NO_FRAME, entry
+    entry.previous, entry.next_spare, tstate.spare_entry = NO_FRAME, tstate.spare_entry, entry
     if code.co_flags & _MARKED_GENERATOR == _MARKED_GENERATOR:
         set_class(gen, IterableCoroutine)
     return gen

@@ -43,7 +43,7 @@ from objects.runtime.abstract import iternext
 from objects.runtime.frames import frame_object
 from objects.runtime.thread import _PyThreadState_GET, call_out
 from objects.structs import Coroutine, Generator
-from vm.interpreter.shortcuts import append_text
+from vm.interpreter.opcodes.variables import append_text
 
 if TYPE_CHECKING:
     from vm.ceval import Exit
@@ -212,17 +212,17 @@ def step(tstate: ThreadState, frame: Frame, instruction: Instruction) -> Exit | 
     try:
         if observer is not None:
             observer(frame, instruction)
-        version = tstate.monitoring_version[0]
+        calm = tstate.breaker[0] & ~0xFF
         is_watched = monitoring.global_tools(tstate) or program.local_tools[0]
         if not is_watched or tstate.counts[TRACING] or index < program.start + 2:
             if not is_watched and observer is None:
-                program.unwatched_version = version
+                program.calm_breaker = calm
             return instruction.handler(tstate, frame, instruction.arg)
 
         watch = _watch(tstate, program)
         if not any(watch.tools[PY_RESUME:LOCAL_EVENTS]) and observer is None:
             if not watch.tools_at(program.start + 2, PY_START):
-                program.unwatched_version = version
+                program.calm_breaker = calm
         is_line_start = index in watch.line_starts
         if is_line_start and (previous.line != instruction.line or previous.opname == "RESUME"):
             _fire(frame, index, LINE, instruction.line)
@@ -237,9 +237,9 @@ def step(tstate: ThreadState, frame: Frame, instruction: Instruction) -> Exit | 
         )
         if opname == "FOR_ITER" and _is_rewritten(watch, index):
             return _for_iter(frame, instruction)
-        # This shortcut changes the rate of growth. It unsets a variable until the next instruction.
-        if instruction.shortcut is append_text and observer is None:
-            if not _is_wrapped(watch, instruction.next) and append_text(tstate, frame, instruction):
+        # This unsets a variable until the next instruction, so no tool may be told of that one.
+        if observer is None and not _is_wrapped(watch, instruction.next):
+            if append_text(frame, instruction.appends_to):
                 return None
         try:
             exit: Exit | None = instruction.handler(tstate, frame, instruction.arg)

@@ -14,14 +14,17 @@ from internal.host.frames import Layout
 from internal.host.memory import address_of
 from internal.host.routing import cannot_run, local_names, original_bytecode
 from internal.host.thread import unobserved
-from vm.interpreter import events, shortcuts
+from vm.interpreter import events
 from vm.interpreter.opcodes import ARGUMENTS, HANDLERS, Handler
 from vm.interpreter.opcodes.names import Name
+from vm.interpreter.steps import Step, make_steps
 
 type Catch = tuple[bool, int, int, bool]
 """As `get_exception_handler` gives it."""
 
 _NO_CATCH: Catch = (False, 0, 0, False)
+_ADDITIONS = 0, 13
+"""The arguments of BINARY_OP for `+` and `+=`."""
 _FLAG_BITS = {"LOAD_GLOBAL": 1, "LOAD_ATTR": 1, "LOAD_SUPER_ATTR": 2}
 """These keep flags in the low bits of their argument, beneath the name's index."""
 
@@ -40,10 +43,8 @@ class Instruction:
     catch: Catch
     position: int
     """What makes a frame object show that it is at this instruction."""
-    symbol: str
-    """Its operator, if it has one."""
-    switch: shortcuts.Switch | None
-    shortcut: shortcuts.Shortcut | None = None
+    appends_to: int | None = None
+    """For the addition in `text += more`, the slot of the variable."""
 
 
 @define(eq=False, repr=False)
@@ -52,16 +53,16 @@ class Program:
 
     instructions: list[Instruction]
     """One for each code unit. An inline cache has the instruction that it belongs to."""
-    steps: list[Instruction]
-    """The same, but in place of one that does nothing, the first after it that does something."""
+    steps: list[Step]
+    """What the loop runs in their place while no tool is watching."""
     local_names: tuple[str, ...]
     start: int
     """The index of RETURN_GENERATOR."""
     layout: Layout
     local_tools: memoryview
     """Item 0 is not zero once a tool has asked for events in this code alone."""
-    unwatched_version: int = -1
-    """The thread's `monitoring_version` when no tool was last found to watch this code."""
+    calm_breaker: int = -1
+    """The thread's `breaker` when no tool was last found to watch this code, less `pending`."""
     # Any: `events.Watch`, which imports this module.
     watch: Any = field(default=None)
 
@@ -87,7 +88,7 @@ def watch(observer: events.Observer | None) -> None:
     """Have a function called before each instruction, or with None, stop that."""
     events.observer = observer
     for program, _ in list(_programs.values()):
-        program.unwatched_version = -1
+        program.calm_breaker = -1
 
 
 def decode(code: CodeType) -> Program:
@@ -119,28 +120,21 @@ def decode(code: CodeType) -> Program:
                 line=lines[index],
                 catch=catches[index],
                 position=layout.address(index),
-                symbol=shortcuts.symbol_of(opname, oparg),
-                switch=shortcuts.SWITCHES.get(opname),
             )
         ]
     instructions.append(instructions[-1])  # `next_instr` can point just past the end
-    if not layout.replaceable_slots:  # The shortcuts expect each variable to be a real cell.
-        for index, _, _ in units:
-            instruction = instructions[index]
-            instruction.shortcut = shortcuts.shortcut_for(
-                instruction, instructions[instruction.next]
-            )
-    steps = [_first_step(instructions, instruction) for instruction in instructions]
+    has_plain_cells = not layout.replaceable_slots
+    for index, opname, oparg in units:
+        if opname == "BINARY_OP" and oparg in _ADDITIONS and has_plain_cells:
+            instructions[index].appends_to = _stored_slot(instructions[instructions[index].next])
+    steps = make_steps(instructions, has_plain_cells)
     return Program(instructions, steps, names, start, layout, monitoring.local_data(code))
 
 
-def _first_step(instructions: list[Instruction], start: Instruction) -> Instruction:
-    step = start
-    for _ in instructions:  # Rebuilt code could go round in a circle.
-        if not (following := shortcuts.skip(step)):
-            break
-        step = instructions[following]
-    return step
+def _stored_slot(instruction: Instruction) -> int | None:
+    if instruction.opname == "STORE_FAST_LOAD_FAST":
+        return instruction.oparg >> 4
+    return instruction.oparg if instruction.opname == "STORE_FAST" else None
 
 
 def _argument(code: CodeType, opname: str, oparg: int, next: int) -> object:

@@ -1,12 +1,11 @@
 """`for` loops, and when FOR_ITER and SEND turn into their forms for generators (PEP 659)."""
 
-from collections.abc import Callable
-
 from attrs import define
 
 from internal.host.borrowed import host_opcode, next_item
 from objects.binding import IterableCoroutine
 from objects.frame import Frame, ThreadState
+from objects.runtime import NO_FRAME
 from objects.structs import Coroutine, Generator
 from vm import bytecodes
 from vm.ceval import Exit
@@ -26,8 +25,6 @@ class Site:
     """One FOR_ITER or SEND, with what it has learned about its operand."""
 
     oparg: int
-    general: Callable[[ThreadState, Frame, int], Exit | None]
-    """Its form for any operand."""
     generators: tuple[type, ...]
     """The types that its form for generators accepts."""
     others: tuple[type, ...] = ()
@@ -64,34 +61,34 @@ def _is_among(kind: type, kinds: tuple[type, ...]) -> bool:
 
 def for_iter_site(oparg: int) -> Site:
     generators = (Generator, IterableCoroutine) if oparg <= _LONGEST_LOOP else ()
-    return Site(oparg, for_iter, generators, _SEQUENCE_ITERATORS)
+    return Site(oparg, generators, _SEQUENCE_ITERATORS)
 
 
 def send_site(oparg: int) -> Site:
-    return Site(oparg, bytecodes.SEND, (Generator, IterableCoroutine, Coroutine))
+    return Site(oparg, (Generator, IterableCoroutine, Coroutine))
 
 
 def SEND(tstate: ThreadState, frame: Frame, site: Site) -> Exit:
     if type(frame.stack[-2]) is not site.kind:
         site.miss(type(frame.stack[-2]))
     if site.is_for_generators:
-        return bytecodes.SEND_GEN(tstate, frame, site.oparg)
+        exit = bytecodes.SEND_GEN(tstate, frame, site.oparg)
+        if exit[0] is not NO_FRAME:
+            return exit
     return bytecodes.SEND(tstate, frame, site.oparg)
 
 
 def FOR_ITER(tstate: ThreadState, frame: Frame, site: Site) -> Exit | None:
+    """`iter -- iter, value`. At the end there is no value, so the jump goes past END_FOR."""
     if type(frame.stack[-1]) is not site.kind:
         site.miss(type(frame.stack[-1]))
     if site.is_for_generators:
-        return bytecodes.FOR_ITER_GEN(tstate, frame, site.oparg)
-    return for_iter(tstate, frame, site.oparg)
-
-
-def for_iter(tstate: ThreadState, frame: Frame, oparg: int) -> Exit | None:
-    """`iter -- iter, value`. At the end there is no value, so the jump goes past END_FOR."""
+        exit = bytecodes.FOR_ITER_GEN(tstate, frame, site.oparg)
+        if exit[0] is not NO_FRAME:
+            return exit
     value = next_item(_END, frame.stack[-1])
     if value is _END:
-        return jump(frame, frame.next_instr + oparg + 1)
+        return jump(frame, frame.next_instr + site.oparg + 1)
     frame.stack.append(value)
     return None
 

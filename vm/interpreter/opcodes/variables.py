@@ -45,6 +45,23 @@ def STORE_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
         frame.fast[slot].cell_contents = value
 
 
+def append_text(frame: Frame, slot: int | None) -> bool:
+    """The addition in `text += more`, if both are strings. STORE_FAST must come next.
+
+    The host extends a string in place if nothing else refers to it, so the variable lets go of it.
+    """
+    stack = frame.stack
+    if slot is None or type(stack[-2]) is not str or type(stack[-1]) is not str:
+        return False
+    text, more = stack[-2], stack[-1]
+    del stack[-1], stack[-1]
+    if _contents(frame.fast[slot]) is text:
+        del frame.fast[slot].cell_contents
+    text += more
+    stack.append(text)
+    return True
+
+
 def DELETE_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
     _bound(frame.fast[slot], frame.fast, slot)
     del frame.fast[slot].cell_contents

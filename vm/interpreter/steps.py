@@ -1,0 +1,281 @@
+"""The steps that the eval loop takes while no tool is watching. Each is made once, in decoding.
+
+`general` makes the step for any instruction: it shows the frame, and calls the opcode's handler.
+The other steps are only quicker. They cover what cannot run any other code, so they need not show
+the frame, and when that is in doubt they pass the instruction on to its general step.
+"""
+
+from collections.abc import Callable
+from types import CellType
+from typing import TYPE_CHECKING
+
+from internal.host.frames import POSITIONS
+from internal.host.stack import unlink
+from objects.frame import Frame, ThreadState
+from objects.runtime import NO_FRAME
+from vm import bytecodes
+from vm.ceval import Exit
+from vm.interpreter import expressions
+from vm.interpreter.entry import EntryFrame, show
+from vm.interpreter.expressions import Evaluate, Expression
+from vm.interpreter.opcodes.variables import UNSET, append_text
+
+if TYPE_CHECKING:
+    from vm.interpreter.program import Instruction
+
+type Step = Callable[[ThreadState, Frame, EntryFrame], int | Exit]
+"""Gives the index of the frame's next step, or an `Exit`, with which the loop starts afresh."""
+
+_EMPTY = CellType()
+"""An empty cell equals this. Comparing with it looks at no cell's value."""
+_IDLE = "NOP", "NOT_TAKEN", "EXTENDED_ARG", "RESUME"
+"""RESUME is among them because the loop looks for signals itself whenever it enters a frame."""
+
+
+def make_steps(instructions: list[Instruction], has_plain_cells: bool) -> list[Step]:
+    """A step for each code unit, and after those the general step for each."""
+    distinct = dict.fromkeys(instructions)
+    slow = {instruction: general(instruction) for instruction in distinct}
+    quick = dict(slow)
+    for instruction in distinct if has_plain_cells else ():
+        quick[instruction] = _quickest(instructions, instruction, slow[instruction])
+    first = {instruction: _skip_idle(instructions, instruction) for instruction in distinct}
+    steps = [quick[first[instruction]] for instruction in instructions]
+    return steps + [slow[instruction] for instruction in instructions]
+
+
+def _skip_idle(instructions: list[Instruction], instruction: Instruction) -> Instruction:
+    """The first instruction, from this one on, that does something."""
+    for _ in instructions:  # Rebuilt code could go round in a circle.
+        if instruction.opname in _IDLE:
+            instruction = instructions[instruction.next]
+        elif instruction.opname in ("JUMP_FORWARD", "JUMP_BACKWARD_NO_INTERRUPT"):
+            instruction = instructions[instruction.arg]
+        else:
+            break
+    return instruction
+
+
+def _quickest(instructions: list[Instruction], instruction: Instruction, step: Step) -> Step:
+    if instruction.opname in _QUICK:
+        return _QUICK[instruction.opname](instruction, len(instructions) + instruction.index)
+    if instruction.appends_to is not None:
+        return _append_text(instruction, len(instructions) + instruction.index)
+    # If an operator's operands do not suit it, they can still be loaded quickly.
+    start = reached = instruction.index
+    for with_operators in False, True:
+        values, end = expressions.read(instructions, start, with_operators)
+        if end != reached:
+            step, reached = _evaluate(values, instructions[end], start, step), end
+    return step
+
+
+def general(instruction: Instruction) -> Step:
+    index, following, position = instruction.index, instruction.next, instruction.position
+    handler, arg = instruction.handler, instruction.arg
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int | Exit:
+        frame.instr_ptr, frame.next_instr = index, following
+        if entry.shown is not frame:
+            show(tstate, frame, entry)
+        POSITIONS[frame.at] = position
+        exit = handler(tstate, frame, arg)
+        if exit is not None:
+            return exit
+        # Whatever has just run may have started a tool.
+        program = frame.program
+        if tstate.breaker[0] != program.calm_breaker or program.local_tools[0]:
+            return frame, None
+        return following
+
+    return step
+
+
+# Steps that begin with expressions. One that fails has changed nothing.
+
+
+def _evaluate(values: list[Expression], user: Instruction, start: int, slower: Step) -> Step:
+    if len(values) == 1 and user.opname == "POP_JUMP_IF_TRUE":
+        return _branch(values[0].evaluate, user.arg, user.next, start, slower)
+    if len(values) == 1 and user.opname == "POP_JUMP_IF_FALSE":
+        return _branch(values[0].evaluate, user.next, user.arg, start, slower)
+    return _push([value.evaluate for value in values], user.index, start, slower)
+
+
+def _give_way(frame: Frame, start: int, slower: Step) -> int:
+    """Replace a step for good, as CPython does a specialized instruction that keeps missing."""
+    steps = frame.program.steps
+    failed = steps[start]
+    for index in range(len(steps)):
+        if steps[index] is failed:
+            steps[index] = slower
+    return start
+
+
+def _push(values: list[Evaluate], following: int, start: int, slower: Step) -> Step:
+    first, others = values[0], values[1:]
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+        try:
+            if others:
+                fast = frame.fast
+                results = [first(fast)]
+                for evaluate in others:
+                    results.append(evaluate(fast))
+                frame.stack += results
+            else:
+                frame.stack.append(first(frame.fast))
+        except Exception:
+            return _give_way(frame, start, slower)
+        return following
+
+    return step
+
+
+def _branch(test: Evaluate, if_true: int, if_false: int, start: int, slower: Step) -> Step:
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+        try:
+            return if_true if test(frame.fast) is True else if_false
+        except Exception:
+            return _give_way(frame, start, slower)
+
+    return step
+
+
+# Steps for one instruction. Each is made with `slow`, the index of its general step.
+
+
+def _is_plain(value: object) -> bool:
+    """Whether dropping or testing a value is sure to run no other code."""
+    kind = type(value)
+    return kind is int or value is None or kind is str or kind is bool or kind is float
+
+
+def _store(instruction: Instruction, slow: int) -> Step:
+    slot, following = instruction.arg, instruction.next
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+        cell, value = frame.fast[slot], frame.stack[-1]
+        if value is UNSET or not (
+            cell == _EMPTY or type(old := cell.cell_contents) is int or _is_plain(old)
+        ):
+            return slow
+        cell.cell_contents = value
+        del frame.stack[-1]
+        return following
+
+    return step
+
+
+def _store_two(instruction: Instruction, slow: int) -> Step:
+    (first, second), following = instruction.arg, instruction.next
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+        stack, one, other = frame.stack, frame.fast[first], frame.fast[second]
+        top, beneath = stack[-1], stack[-2]
+        if (
+            top is UNSET
+            or beneath is UNSET
+            or one is other
+            or not (one == _EMPTY or _is_plain(one.cell_contents))
+            or not (other == _EMPTY or _is_plain(other.cell_contents))
+        ):
+            return slow
+        one.cell_contents, other.cell_contents = top, beneath
+        del stack[-1], stack[-1]
+        return following
+
+    return step
+
+
+def _pop(instruction: Instruction, slow: int) -> Step:
+    following = instruction.next
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+        if frame.stack[-1] is not None and not _is_plain(frame.stack[-1]):
+            return slow
+        del frame.stack[-1]
+        return following
+
+    return step
+
+
+def _pop_jump(instruction: Instruction, slow: int) -> Step:
+    target, following = instruction.arg, instruction.next
+    jumps_on = instruction.opname == "POP_JUMP_IF_TRUE"
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+        flag = frame.stack[-1]  # The compiler has made it a bool.
+        del frame.stack[-1]
+        return target if flag is jumps_on else following
+
+    return step
+
+
+def _jump_backward(instruction: Instruction, slow: int) -> Step:
+    target: int = instruction.arg
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+        return slow if tstate.pending[0] else target
+
+    return step
+
+
+def _append_text(instruction: Instruction, slow: int) -> Step:
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+        frame.instr_ptr, frame.next_instr = instruction.index, instruction.next
+        return instruction.next if append_text(frame, instruction.appends_to) else slow
+
+    return step
+
+
+def _yield(instruction: Instruction, slow: int) -> Step:
+    index, following, oparg = instruction.index, instruction.next, instruction.oparg
+    suspended = instruction.position + 2
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> Exit:
+        frame.instr_ptr, frame.next_instr = index, following
+        exit = bytecodes.YIELD_VALUE(tstate, frame, oparg)
+        if frame.at:
+            POSITIONS[frame.at] = suspended
+            if frame.link is not None:
+                unlink(frame)
+                entry.shown = NO_FRAME
+        return exit
+
+    return step
+
+
+def _resume_another(instruction: Instruction, slow: int) -> Step:
+    """SEND or FOR_ITER, once specialized. This frame is linked when the other one is shown."""
+    index, following, position = instruction.index, instruction.next, instruction.position
+    site, is_send = instruction.arg, instruction.opname == "SEND"
+    operand, switch = (-2, bytecodes.SEND_GEN) if is_send else (-1, bytecodes.FOR_ITER_GEN)
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int | Exit:
+        if (
+            type(frame.stack[operand]) is not site.kind
+            or not site.is_for_generators
+            or not frame.at
+            or tstate.exc_info.exc_value is not None  # type: ignore[union-attr]  # it is running
+        ):
+            return slow
+        frame.instr_ptr, frame.next_instr = index, following
+        POSITIONS[frame.at] = position
+        exit = switch(tstate, frame, site.oparg)
+        return slow if exit[0] is NO_FRAME else exit
+
+    return step
+
+
+_QUICK: dict[str, Callable[[Instruction, int], Step]] = {
+    "FOR_ITER": _resume_another,
+    "JUMP_BACKWARD": _jump_backward,
+    "POP_JUMP_IF_FALSE": _pop_jump,
+    "POP_JUMP_IF_TRUE": _pop_jump,
+    "POP_TOP": _pop,
+    "SEND": _resume_another,
+    "STORE_FAST": _store,
+    "STORE_FAST_STORE_FAST": _store_two,
+    "YIELD_VALUE": _yield,
+}
