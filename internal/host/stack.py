@@ -56,8 +56,10 @@ def with_anchor[T: HostThread, A, B, R](
 def link(thread: HostThread, frame: Any, anchor: int) -> None:
     """Put a running frame on the stack, with the frames beneath it that are not there yet."""
     waiting: Any = None
-    while frame is not None and frame.link is None and frame.at and frame.generator is not None:
-        waiting, frame = (frame, waiting), frame.previous
+    while frame is not None and frame.link is None:
+        if frame.at:  # An entry frame has no frame object.
+            waiting = frame, waiting
+        frame = frame.previous
     below = _PREVIOUS[anchor]
     while waiting is not None:
         frame, waiting = waiting

@@ -102,8 +102,6 @@ def _call_out(
 ) -> object:
     counts, top = tstate.counts, tstate.current_frame
     if top is not NO_FRAME and top.link is None:
-        if top.previous is not NO_FRAME and top.previous.generator is None:  # an entry frame
-            link(tstate, top.previous.previous, throw_anchor)
         link(tstate, top, throw_anchor)
     limit = counts[LIMIT]
     own_depth, left = limit - counts[REMAINING], limit - tstate.depth

@@ -43,6 +43,8 @@ class Expression(NamedTuple):
     evaluate: Evaluate
     slot: int | None = None
     constant: object = NULL
+    name: str = ""
+    """That of a method."""
 
 
 def constant(value: object) -> Expression:
@@ -88,7 +90,7 @@ def method(slot: int, name: str) -> Expression:
             raise UnsuitedError
         return found
 
-    return Expression(evaluate)
+    return Expression(evaluate, name=name)
 
 
 def arithmetic(symbol: str, left: Expression, right: Expression) -> Expression:

@@ -38,7 +38,7 @@ def _loop(
 ) -> Error:
     """SEND and FOR_ITER_GEN switch to another generator's frame within this loop, as in CPython."""
     frame, entry.anchor, failures = tstate.current_frame, anchor, 0
-    if entry.previous is not NO_FRAME and entry.previous.link is None:
+    if throw_anchor is not anchor:
         link(tstate, entry.previous, throw_anchor)
     try:
         while frame is not entry:

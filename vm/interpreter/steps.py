@@ -11,8 +11,11 @@ from typing import TYPE_CHECKING
 
 from internal.host.frames import POSITIONS
 from internal.host.stack import unlink
+from internal.host.thread import REMAINING, ROOM
 from objects.frame import Frame, ThreadState
+from objects.generator import GeneratorSend
 from objects.runtime import NO_FRAME
+from objects.structs import Generator
 from vm import bytecodes
 from vm.ceval import Exit
 from vm.interpreter import expressions
@@ -28,6 +31,7 @@ type Step = Callable[[ThreadState, Frame, EntryFrame], int | Exit]
 
 _EMPTY = CellType()
 """An empty cell equals this. Comparing with it looks at no cell's value."""
+_SEND = vars(Generator)["send"]
 _IDLE = "NOP", "NOT_TAKEN", "EXTENDED_ARG", "RESUME"
 """RESUME is among them because the loop looks for signals itself whenever it enters a frame."""
 
@@ -36,11 +40,14 @@ def make_steps(instructions: list[Instruction], has_plain_cells: bool) -> list[S
     """A step for each code unit, and after those the general step for each."""
     distinct = dict.fromkeys(instructions)
     slow = {instruction: general(instruction) for instruction in distinct}
-    quick = dict(slow)
-    for instruction in distinct if has_plain_cells else ():
-        quick[instruction] = _quickest(instructions, instruction, slow[instruction])
-    first = {instruction: _skip_idle(instructions, instruction) for instruction in distinct}
-    steps = [quick[first[instruction]] for instruction in instructions]
+    quick = {
+        instruction: _quickest(instructions, instruction, step)
+        for instruction, step in slow.items()
+        if has_plain_cells or instruction.opname == "YIELD_VALUE"
+    }
+    best = slow | quick
+    first = {instruction: best[_skip_idle(instructions, instruction)] for instruction in distinct}
+    steps = [first[instruction] for instruction in instructions]
     return steps + [slow[instruction] for instruction in instructions]
 
 
@@ -57,16 +64,17 @@ def _skip_idle(instructions: list[Instruction], instruction: Instruction) -> Ins
 
 
 def _quickest(instructions: list[Instruction], instruction: Instruction, step: Step) -> Step:
+    size = len(instructions)
     if instruction.opname in _QUICK:
-        return _QUICK[instruction.opname](instruction, len(instructions) + instruction.index)
+        return _QUICK[instruction.opname](instruction, size + instruction.index)
     if instruction.appends_to is not None:
-        return _append_text(instruction, len(instructions) + instruction.index)
+        return _append_text(instruction, size + instruction.index)
     # If an operator's operands do not suit it, they can still be loaded quickly.
     start = reached = instruction.index
     for with_operators in False, True:
         values, end = expressions.read(instructions, start, with_operators)
         if end != reached:
-            step, reached = _evaluate(values, instructions[end], start, step), end
+            step, reached = _evaluate(values, instructions[end], size + end, start, step), end
     return step
 
 
@@ -94,7 +102,14 @@ def general(instruction: Instruction) -> Step:
 # Steps that begin with expressions. One that fails has changed nothing.
 
 
-def _evaluate(values: list[Expression], user: Instruction, start: int, slower: Step) -> Step:
+def _evaluate(
+    values: list[Expression], user: Instruction, slow: int, start: int, slower: Step
+) -> Step:
+    """A step for some expressions, and if it can, for the instruction that uses them."""
+    if len(values) == 1 and user.opname == "STORE_FAST":
+        return _assign(values[0].evaluate, user, slow, start, slower)
+    if len(values) == 3 and user.opname == "CALL" and user.oparg == 1 and values[0].name == "send":
+        return _send(values, user, start, slower)
     if len(values) == 1 and user.opname == "POP_JUMP_IF_TRUE":
         return _branch(values[0].evaluate, user.arg, user.next, start, slower)
     if len(values) == 1 and user.opname == "POP_JUMP_IF_FALSE":
@@ -128,6 +143,54 @@ def _push(values: list[Evaluate], following: int, start: int, slower: Step) -> S
         except Exception:
             return _give_way(frame, start, slower)
         return following
+
+    return step
+
+
+def _assign(evaluate: Evaluate, store: Instruction, slow: int, start: int, slower: Step) -> Step:
+    slot, following = store.arg, store.next
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+        try:
+            value, cell = evaluate(frame.fast), frame.fast[slot]
+            if cell == _EMPTY or type(old := cell.cell_contents) is int or _is_plain(old):
+                cell.cell_contents = value
+                return following
+            frame.stack.append(value)
+        except Exception:
+            return _give_way(frame, start, slower)
+        return slow
+
+    return step
+
+
+def _send(operands: list[Expression], call: Instruction, start: int, slower: Step) -> Step:
+    """`generator.send(value)`, which goes straight to the mirror, as SEND does."""
+    index, following, position = call.index, call.next, call.position
+    slot, evaluate = operands[1].slot, operands[2].evaluate
+    push = _push([operand.evaluate for operand in operands], index, start, slower)
+
+    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int | Exit:
+        try:
+            gen, value = frame.fast[slot].cell_contents, evaluate(frame.fast)  # type: ignore[index]
+        except Exception:
+            return _give_way(frame, start, slower)
+        if (
+            type(gen) is not Generator
+            or Generator.send is not _SEND  # type: ignore[attr-defined]
+            or not (type(value) is int or _is_plain(value))
+            or not frame.at
+            or frame.previous is not entry  # Otherwise each call could link a long chain afresh.
+            or tstate.exc_info.exc_value is not None  # type: ignore[union-attr]  # it is running
+            or tstate.counts[REMAINING] < 2 * ROOM
+        ):
+            return push(tstate, frame, entry)
+        frame.instr_ptr, frame.next_instr = index, following
+        POSITIONS[frame.at] = position
+        value, err = GeneratorSend(gen, value)
+        if err is None:
+            frame.stack.append(value)
+        return frame, err
 
     return step
 
@@ -236,11 +299,11 @@ def _yield(instruction: Instruction, slow: int) -> Step:
     def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> Exit:
         frame.instr_ptr, frame.next_instr = index, following
         exit = bytecodes.YIELD_VALUE(tstate, frame, oparg)
-        if frame.at:
+        if frame.link is not None:
+            POSITIONS[frame.at], entry.shown = suspended, NO_FRAME
+            unlink(frame)
+        elif frame.at:
             POSITIONS[frame.at] = suspended
-            if frame.link is not None:
-                unlink(frame)
-                entry.shown = NO_FRAME
         return exit
 
     return step
