@@ -145,13 +145,14 @@ def run_check(argv: list[str]) -> int:
     parser = new_parser(
         "xref check",
         "Check that each C statement is anchored, in a named class or excused, that each of the\n"
-        "mirror's is anchored or marked as ours, and that the generated tables are fresh.\n"
+        "mirror's is anchored or marked as ours, that nothing has changed since it was proved,\n"
+        "and that the generated tables are fresh.\n"
         "It needs no C, and exits with 1 if anything is wrong.",
         "examples:\n  genmirror xref check\n  genmirror xref check --root ../another-checkout",
     )
     root = parse_with_root(parser, argv).root
     table = load_table(root)
-    problems = rules.check(table)
+    problems = [*rules.check(table), *Record(table.index, table.mirror, root).problems()]
     if is_checkout(root):
         problems += documents.stale_tables(table, root)
     for problem in problems:

@@ -23,6 +23,7 @@ from internal.xref.proof.terms import (
     Value,
     is_constant,
     name,
+    show,
 )
 
 ERRORS = ("Error", "BaseException")
@@ -81,6 +82,11 @@ class Signature:
     def gives_error(self) -> bool:
         return any(type in ERRORS for type in self.results)
 
+    @property
+    def gives_frame(self) -> bool:
+        """Whether it tells the eval loop where to carry on."""
+        return self.results[:1] == ["Frame"]
+
     @cached_property
     def has_count(self) -> bool:
         """Whether the C takes `*args` as a pointer and a count, and not as a tuple."""
@@ -120,7 +126,9 @@ class Signature:
                 own += ((type, item) for item in self.spread(value))
             elif self.is_result(key) and error != NULL and value in (NO_VALUE, NONE, NULL):
                 own.append((type, NULL))
-            elif key != self.error and not (value == TSTATE and self.is_mirrored):
+            elif type == "ThreadState" and value != TSTATE:
+                raise Unsupported(f"{show(value)} as the thread's state")
+            elif key != self.error and not (type == "ThreadState" and self.is_mirrored):
                 own.append((type, value_to_c(value, type)))
         return own, error
 

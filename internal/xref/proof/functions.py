@@ -8,14 +8,15 @@ from attrs import evolve
 
 from internal.mirror import MirrorFunction
 from internal.mirror.syntax import is_idle
-from internal.xref.proof.c_side import CSide, Outcomes
+from internal.xref.proof.c_side import CSide
 from internal.xref.proof.calls import AGAINST_THE_RULE, NO_VALUE, Signature, value_from_c
 from internal.xref.proof.facts import Facts, Impossible, explore
 from internal.xref.proof.interpreter import TooLong
-from internal.xref.proof.mirror_side import Departs, MirrorSide, owned, stolen
+from internal.xref.proof.mirror_side import Departs, MirrorSide
+from internal.xref.proof.outcomes import Outcomes
 from internal.xref.proof.program import Program
-from internal.xref.proof.state import Event, State
-from internal.xref.proof.terms import NONE, NULL, TSTATE, Term, Value, add, is_constant
+from internal.xref.proof.state import State
+from internal.xref.proof.terms import NONE, NULL, TSTATE, Term, Value, add
 from internal.xref.proof.verdicts import Verdict
 
 
@@ -32,6 +33,8 @@ def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: 
     running = arguments["frame"] if signature.is_in_loop else NULL
     c = CSide(program, State(facts, running), outcomes)
     mirror = MirrorSide(CSide(program, State(facts, running), outcomes))
+    if signature.is_in_loop:
+        c.primitives.assume("running frame")
     if size := program.c.function(symbol, [*signature.c_parameters]).size:
         # The C of an opcode steps past it. For the mirror, the eval loop has done that.
         this = c.load(running, "instr_ptr")
@@ -44,25 +47,23 @@ def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: 
         verdict.assumptions.add("short loops")
         return
     try:
-        run_mirror(mirror, signature, arguments)
+        returned = mirror.run_function(signature.node.name, arguments)
+        finish(mirror.state, signature, signature.as_objects(returned))
     except Departs as departs:
         verdict.departures.add(departs.departure)
         del c.state.events[mirror.state.now :]
-        mirror.held.clear()
     except TooLong:
         mirror.state.record("goes round its loop again")
     except Impossible:
-        mirror.state.record("uses NULL, or breaks an assumption")
+        mirror.state.record("uses NULL or an index past the end, or breaks an assumption")
     if len(c.state.events) < len(mirror.state.events):
         c.state.record("has returned")
 
     verdict.assumptions |= c.state.assumed | mirror.state.assumed
     verdict.reached |= mirror.reached
     verdict.compare(c.state.events, mirror.state.events, facts)
-    for value, count in mirror.held.items():
-        if count and not is_constant(value) and value != NO_VALUE:
-            what = Term("is left with {} references to {}, going by the signatures", (count, value))
-            verdict.differ(None, Event(what, mirror.state.place), facts)
+    for imbalance in mirror.imbalances:
+        verdict.differ(None, imbalance, facts)
 
 
 def any_arguments(
@@ -94,16 +95,9 @@ def run_c(c: CSide, symbol: str, arguments: dict[str, Value]) -> None:
     finish(c.state, signature, returned)
 
 
-def run_mirror(mirror: MirrorSide, signature: Signature, arguments: dict[str, Value]) -> None:
-    mirror.held.update(stolen(signature, arguments))
-    returned = mirror.run_function(signature.node.name, arguments)
-    mirror.held.subtract(owned(signature, returned))
-    finish(mirror.state, signature, signature.as_objects(returned))
-
-
 def finish(state: State, signature: Signature, returned: Value) -> None:
     # An opcode that gives no frame has left the eval loop, and its own frame is gone.
-    frames = [state.running] if signature.results[:1] == ["Frame"] else []
+    frames = [state.running] if signature.gives_frame else []
     state.call(Term("returns {}", (returned,)), *frames)
 
 

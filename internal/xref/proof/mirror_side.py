@@ -19,10 +19,22 @@ from internal.xref.proof.calls import (
 )
 from internal.xref.proof.interpreter import Interpreter, bind, unsupported
 from internal.xref.proof.rules import Departure
-from internal.xref.proof.terms import NONE, NULL, TSTATE, Term, Unsupported, Value, name, show
+from internal.xref.proof.state import Event, Place
+from internal.xref.proof.terms import (
+    NONE,
+    NULL,
+    TSTATE,
+    Term,
+    Unsupported,
+    Value,
+    is_constant,
+    name,
+    show,
+)
 
 HOOKS = "vm"
 """The module through which `objects` calls `vm`."""
+IMBALANCE = "leaves {!s} with {} references to {}, going by the signatures"
 NEW_PART = Term("<a new part>")
 """A struct that the mirror makes for a field, where the C has it inside the object."""
 
@@ -40,14 +52,23 @@ class MirrorSide(Interpreter):
         self.c = c
         self.reached: set[ast.stmt] = set()
         self.held: Counter[Value] = Counter()
-        """The references that the function holds, going by what each signature says."""
+        """The references that the current call holds, going by what each signature says."""
+        self.imbalances: list[Event] = []
 
     def run_function(self, word: str, variables: Mapping[str, Value]) -> Value:
-        node = self.program.python.nodes[word]
-        assert isinstance(node, ast.FunctionDef)
-        if node.decorator_list:
-            raise unsupported(node.decorator_list[0])
-        return self.run(node.body, self.program.python.paths[word], dict(variables))
+        """Run a function's body, and hold it to what its signature says of references."""
+        signature, path = self.program.own_signature(word), self.program.python.paths[word]
+        if signature.node.decorator_list:
+            raise unsupported(signature.node.decorator_list[0])
+        callers, self.held = self.held, Counter(stolen(signature, variables))
+        returned = self.run(signature.node.body, path, dict(variables))
+        self.held.subtract(owned(signature, returned))
+        for value, count in self.held.items():
+            if count and not is_constant(value) and value != NO_VALUE:
+                what = Term(IMBALANCE, (word, count, value))
+                self.imbalances.append(Event(what, Place(path, signature.node.lineno)))
+        self.held = callers
+        return self.account(signature, variables, returned)
 
     def literal(self, value: object) -> Value:
         if not isinstance(value, int | str | None):
@@ -130,9 +151,14 @@ class MirrorSide(Interpreter):
         match node:
             case ast.List(elts=[]):
                 return ()
+            case ast.Subscript():
+                index, items = self.evaluate(node.slice), self.evaluate(node.value)
+                self.c.primitives.require(self.facts.compare(index, "<", length(items)))
             case ast.Attribute(value=ast.Name(id=word)) if word not in self.scope.variables:
                 if isinstance(enum := self.program.python.get(word), ast.ClassDef):
-                    return self.members(enum)[node.attr]
+                    if node.attr not in (members := self.members(enum)):
+                        raise unsupported(node)
+                    return members[node.attr]
         return super().evaluate(node)
 
     def members(self, enum: ast.ClassDef) -> dict[str, Value]:
@@ -175,10 +201,12 @@ class MirrorSide(Interpreter):
         given, pending = self.to_c(signature, arguments)
         if signature.is_in_loop:
             self.state.pending = pending
-            ending = Ending(self.c.jump(symbol, arguments["frame"]), (), self.state.pending)
+            ending = Ending(
+                self.c.primitives.jump(symbol, arguments["frame"]), (), self.state.pending
+            )
         else:
-            ending = self.c.choose_ending(symbol, given, pending)
-        return self.finish_call(signature, arguments, ending)
+            ending = self.c.outcomes.call(self.state, symbol, given, pending)
+        return self.account(signature, arguments, signature.from_c(ending, self.facts))
 
     def call_runtime(self, word: str, node: ast.Call) -> Value:
         signature = self.program.runtime_signature(word)
@@ -190,7 +218,8 @@ class MirrorSide(Interpreter):
             result = self.c.apply(rule, given)
         else:
             result = UNSET if self.c.is_ignored(word) else self.c.invoke(word, given)
-        return self.finish_call(signature, arguments, Ending(result, (), self.state.pending))
+        ending = Ending(result, (), self.state.pending)
+        return self.account(signature, arguments, signature.from_c(ending, self.facts))
 
     def to_c(
         self, signature: Signature, arguments: Mapping[str, Value]
@@ -208,10 +237,7 @@ class MirrorSide(Interpreter):
             given.append(implied.get(role, value))
         return given, error
 
-    def finish_call(
-        self, signature: Signature, given: Mapping[str, Value], ending: Ending
-    ) -> Value:
-        returned = signature.from_c(ending, self.facts)
+    def account(self, signature: Signature, given: Mapping[str, Value], returned: Value) -> Value:
         self.held.subtract(stolen(signature, given))
         self.held.update(owned(signature, returned))
         return returned

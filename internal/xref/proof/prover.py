@@ -15,9 +15,10 @@ from internal.mirror import (
     runtime_paths,
 )
 from internal.spelling import near_misses
-from internal.xref.proof.c_side import Outcomes
+from internal.xref.proof.c_program import CProgram
 from internal.xref.proof.functions import prove_function, unreached
-from internal.xref.proof.program import CProgram, Program
+from internal.xref.proof.outcomes import Outcomes
+from internal.xref.proof.program import Program
 from internal.xref.proof.record import provable
 from internal.xref.proof.rules import load_rules
 from internal.xref.proof.tables import prove_data
@@ -78,7 +79,9 @@ class Prover:
                     verdict.obstacle = (
                         f"it is compared as a part of {caller.name}, which is {caller.status}"
                     )
-        if verdict.status is Status.PROVED:
+        if verdict.status is Status.PROVED and not verdict.cases:
+            verdict.obstacle = "no case is left to compare"
+        elif verdict.status is Status.PROVED:
             for function in program.mirror.of(cited.c_file, symbol):
                 for node in unreached(program, function, verdict):
                     verdict.obstacle = f"no case reaches {function.path}:{node.lineno}"

@@ -15,8 +15,8 @@ from internal.cpython.index import BYTECODES, Index
 from internal.files import replace_file
 from internal.mirror import ROOT, Cited, Mirror, Problem
 from internal.mirror.syntax import is_docstring
-from internal.wording import listing
-from internal.xref.proof.program import GENERATED, Definitions
+from internal.xref.proof.c_program import GENERATED
+from internal.xref.proof.program import Definitions
 from internal.xref.proof.rules import Departure, load_rules
 from internal.xref.proof.verdicts import Status, Verdict
 
@@ -39,7 +39,7 @@ class Proof:
         if self.status is not Status.PROVED:
             return "Not proved equal to the C."
         but = ", but for a deliberate departure" if self.departures else ""
-        assuming = f" It assumes: {listing(self.assumptions)}." if self.assumptions else ""
+        assuming = f" It assumes: {', '.join(self.assumptions)}." if self.assumptions else ""
         return f"Proved equal to the C{but}.{assuming}"
 
 

@@ -7,12 +7,14 @@ from functools import partial
 from internal.cpython.index import Kind
 from internal.mirror import Cited
 from internal.mirror.syntax import defined_name
-from internal.xref.proof.c_side import CSide, Outcomes
+from internal.xref.proof.c_program import Rows
+from internal.xref.proof.c_side import CSide
 from internal.xref.proof.calls import ARRAY, as_object
 from internal.xref.proof.facts import Facts, explore
 from internal.xref.proof.interpreter import unsupported
 from internal.xref.proof.mirror_side import MirrorSide
-from internal.xref.proof.program import Program, Rows
+from internal.xref.proof.outcomes import Outcomes
+from internal.xref.proof.program import Program
 from internal.xref.proof.state import Event, Place, State
 from internal.xref.proof.terms import NONE, NULL, Term, Value, an_object, name, name_of
 from internal.xref.proof.verdicts import Verdict
@@ -48,6 +50,8 @@ def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: 
 
     verdict.assumptions |= c.state.assumed
     verdict.compare(events(theirs, is_c=True), events(ours, is_c=False), facts)
+    for imbalance in mirror.imbalances:
+        verdict.differ(None, imbalance, facts)
 
 
 def lines_of(cited: Cited, key: str) -> tuple[int, int]:

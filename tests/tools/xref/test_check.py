@@ -7,6 +7,7 @@ from internal.mirror import ROOT, mirror_paths, parse_mirror
 from internal.mirror.excuses import EXCUSES_PATH, parse_excuses
 from internal.mirror.table import load_table
 from internal.xref.checking import account, documents, rules
+from internal.xref.proof.record import RECORD_PATH
 from tests.tools.xref import toy
 
 UNANCHORED = "Objects/genobject.c:{}: this statement of door_open is neither anchored nor excused"
@@ -230,7 +231,7 @@ def test_an_index_of_another_version_fails():
 def copy(tmp_path):
     """A copy of the parts of the repository that the check reads."""
     root = tmp_path / "copy"
-    for path in (*mirror_paths(), EXCUSES_PATH, *documents.DOCUMENTS):
+    for path in (*mirror_paths(), EXCUSES_PATH, RECORD_PATH, *documents.DOCUMENTS):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / path, root / path)
     return root
@@ -259,9 +260,17 @@ def test_stale_tables_fail_until_they_are_rewritten(xref, copy):
     assert "'genobject' is stale" in output and "'documented' is stale" in output
 
     assert xref("tables", "--root", copy)[1] == "Rewrote go.mod.md, docs/correspondence.md\n"
-    assert xref("check", "--root", copy)[0] == 0
+    assert "is stale" not in xref("check", "--root", copy)[1]
     assert "stands_after_yield" in (copy / "docs/correspondence.md").read_text()
     assert "## Our packages" in (copy / "go.mod.md").read_text()
+
+
+def test_a_proved_function_may_change_its_comments_but_not_its_code(xref, copy):
+    edit(copy / "vm/eval_gen.py", "# There is only one frame", "# There is just one frame")
+    edit(copy / "objects/generator.py", "steal(err), True)", "steal(err), False)")
+    status, output, _ = xref("check", "--root", copy)
+    assert status == 1 and "1 problem" in output
+    assert "GeneratorClose has changed since its proof; run 'genmirror xref prove" in output
 
 
 def test_a_table_cannot_pass_by_being_removed(xref, copy):

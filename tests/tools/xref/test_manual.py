@@ -9,7 +9,8 @@ MANUAL = (ROOT / "docs/xref.md").read_text()
 def test_each_lookup_in_the_manual_runs(xref, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     commands = set(re.findall(r"`genmirror xref ([^`]+)`", MANUAL))
-    lookups = [c for c in commands if c.split()[0] not in ("fetch", "tables", "index", "drift")]
+    others = ("fetch", "tables", "index", "drift", "prove")
+    lookups = [c for c in commands if c.split()[0] not in others]
     assert len(lookups) >= 10
     for command in lookups:
         status, output, errors = xref(*shlex.split(command))
