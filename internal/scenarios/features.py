@@ -4,6 +4,12 @@ import ast
 import builtins
 from collections.abc import Iterator
 
+BUILTINS = frozenset(
+    name
+    for name, value in vars(builtins).items()
+    if getattr(value, "__module__", None) == "builtins" and getattr(value, "__name__", "") == name
+)
+"""Python's own functions and classes, without what a library may add, such as gettext's `_`."""
 UNDER_TEST = ("g", "agen")
 """The variables that hold the object under test. Its attributes are what a scenario is about."""
 
@@ -19,7 +25,7 @@ def features_of(program: str) -> set[str]:
     return {
         *(type(node).__name__ for node in nodes),
         *(form for node in nodes for form in special_forms(node)),
-        *(used - functions) & vars(builtins).keys(),
+        *(used - functions) & BUILTINS,
         *(f"import {module}" for module in modules),
         *(name for node in attributes if (name := attribute_name(node, modules, members))),
     }
@@ -86,7 +92,7 @@ def special_forms(node: ast.AST) -> Iterator[str]:
             yield "AsyncGenerator"
         case ast.ClassDef(keywords=[_, *_]):
             yield "Metaclass"
-        case ast.ClassDef(bases=[ast.Name(base)]) if base in vars(builtins):
+        case ast.ClassDef(bases=[ast.Name(base)]) if base in BUILTINS:
             yield "ExceptionClass"
 
 

@@ -5,7 +5,6 @@ module or reference counting. Its *probe* is a program that tries that feature a
 want of one says nothing about the C.
 """
 
-import builtins
 import re
 import tomllib
 from collections.abc import Collection, Mapping
@@ -14,7 +13,7 @@ from pathlib import Path
 
 from attrs import Factory, frozen
 
-from internal.scenarios.features import features_of
+from internal.scenarios.features import BUILTINS, features_of
 from internal.scenarios.steps import without_labels
 
 GENERATORS = "syntax:yield"
@@ -67,7 +66,7 @@ def owner_of(attribute: str) -> str | None:
 def tag_for(feature: str) -> str | None:
     if feature in load_table().tags:
         return load_table().tags[feature]
-    if feature in vars(builtins):
+    if feature in BUILTINS:
         return f"builtin:{feature}"
     if feature.startswith("import "):
         return f"module:{feature.removeprefix('import ')}"

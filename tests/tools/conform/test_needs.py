@@ -1,16 +1,17 @@
 """The table of needs, and how a scenario's are read from its text."""
 
 import ast
-import builtins
 import re
+import runpy
 from graphlib import TopologicalSorter
 
 import pytest
 
 from internal.conform.diagnosis.probing import with_prerequisites
 from internal.conform.selection import named
+from internal.scenarios import features
 from internal.scenarios.catalog import all_scenarios
-from internal.scenarios.features import members_of
+from internal.scenarios.features import BUILTINS, members_of
 from internal.scenarios.needs import load_table, need_for, needs_of
 
 
@@ -35,6 +36,11 @@ def test_what_the_table_lacks_is_refused(program):
         needs_of(program, "")
 
 
+def test_what_a_library_adds_to_the_builtins_is_no_need(monkeypatch):
+    monkeypatch.setattr("builtins._", len, raising=False)
+    assert runpy.run_path(features.__file__)["BUILTINS"] == BUILTINS > {"len", "ExceptionGroup"}
+
+
 def test_an_attribute_of_a_built_in_type_needs_no_table():
     assert "attribute:casefold" in needs_of("x.casefold()", "")
     assert need_for("attribute:add_note").probe.startswith('KeyError("text").add_note\n')
@@ -47,7 +53,7 @@ def names_used(program):
     dotted = [node for node in nodes if isinstance(node, ast.Attribute)]
     attributes = {node.attr for node in dotted if getattr(node.value, "id", None) != "self"}
     variables = {node.id for node in nodes if isinstance(node, ast.Name)}
-    return attributes.difference(members) | variables & vars(builtins).keys()
+    return attributes.difference(members) | variables & BUILTINS
 
 
 def test_whichever_name_an_interpreter_lacks_a_probe_of_the_scenario_finds_it(needs):
