@@ -1,9 +1,10 @@
-"""`genmirror port`: translate the mirror to a Go module."""
+"""`genmirror port`: translate the mirror to Go, in a module of its own or in a port's."""
 
 import argparse
 import os
 from pathlib import Path
 
+from genmirror import port_into
 from genmirror.main import new_parser
 from internal.errors import UsageError
 from internal.gogen.program import read_program
@@ -16,13 +17,17 @@ from internal.streams import complain
 from internal.wording import count
 
 ABOUT = """\
-Translate the mirror to a Go module, a statement for a statement, with tests that replay recordings
-of the Python. It needs no Go. If you have changed a file, that is kept, and the status is 1."""
+Translate the mirror to Go, a statement for a statement. It needs no Go.
+
+--into adds the code to your interpreter's module, and when run again merges in what has changed.
+-o writes a module of its own, with tests and an example. The status is 1 if your files or edits are
+in the way."""
 
 EXAMPLES = """\
 examples:
+  genmirror port --into ../gopy --prefix gen_ --use Object
+  genmirror port --into ../gopy --diff
   genmirror port -o mirror && cd mirror && go test ./...
-  genmirror port -o mirror --module github.com/tamnd/gopy
   genmirror port -o mirror --record program.py
   genmirror port --check"""
 
@@ -36,17 +41,20 @@ def directory(name: str) -> Path:
 def parse(argv: list[str]) -> argparse.Namespace:
     parser = new_parser("port", ABOUT, EXAMPLES)
     where = parser.add_mutually_exclusive_group(required=True)
-    where.add_argument("-o", "--output", type=directory, metavar="DIR", help="where to write it")
+    where.add_argument("-o", "--output", type=directory, metavar="DIR", help="write a module")
+    where.add_argument("--into", type=directory, metavar="TREE", help="add the Go to this module")
     where.add_argument(
         "--check", action="store_true", help="only check that the mirror can be translated"
     )
     parser.add_argument(
-        "--module",
-        default=DEFAULT_MODULE,
-        metavar="PATH",
-        help="the module's import path (default: %(default)s)",
+        "--force", action="store_true", help="overwrite files that you have changed"
     )
-    parser.add_argument(
+    for_tree = port_into.add_options(parser)
+    module = parser.add_argument_group("options for -o")
+    module.add_argument(
+        "--module", metavar="PATH", help=f"the module's import path (default: {DEFAULT_MODULE})"
+    )
+    module.add_argument(
         "--record",
         type=Path,
         action="append",
@@ -54,17 +62,19 @@ def parse(argv: list[str]) -> argparse.Namespace:
         metavar="SCRIPT",
         help="run a program of yours, and add its calls to the tests (repeatable)",
     )
-    parser.add_argument(
+    module.add_argument(
         "--mirror",
         action="append",
         default=[],
         metavar="PACKAGE",
         help="with --record, also mirror this package, as 'run' does (repeatable)",
     )
-    parser.add_argument(
-        "--force", action="store_true", help="overwrite files that you have changed"
-    )
     args = parser.parse_args(argv)
+    for option in for_tree:
+        if not args.into and getattr(args, option.dest) != option.default:
+            parser.error(f"{option.option_strings[0]} applies only to --into")
+    if args.into and (args.module is not None or args.record):
+        parser.error("--module and --record apply only to -o")
     if args.check and (args.record or args.force):
         parser.error("--check writes nothing, so --record and --force do not apply")
     if args.mirror and not args.record:
@@ -85,14 +95,17 @@ def record(script: Path, packages: list[str]) -> Recorded:
 
 def main(argv: list[str]) -> int:
     args = parse(argv)
-    check_module_path(args.module)
+    if args.into:
+        return port_into.main(args)
+    module = DEFAULT_MODULE if args.module is None else args.module
+    check_module_path(module)
     if args.output and os.path.lexists(args.output) and not args.output.is_dir():
         raise UsageError(f"{args.output} is not a directory")
     for script in args.record:
         if not script.is_file():
             raise UsageError(f"cannot record {script}: it is not a file")
 
-    translation = Translation(read_program(), args.module)
+    translation = Translation(read_program(), module)
     files = dict(source_files(translation))
     if args.check:
         print(f"The mirror's {count(len(translation.files), 'file')} can be translated to Go.")

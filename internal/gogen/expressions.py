@@ -159,10 +159,26 @@ class Expressions:
 
     def attribute(self, node: ast.Attribute, depth: int) -> Value:
         field = self.field(node)
+        if self.is_ports_field(node):
+            return Value(self.accessor("Get", node), field.type)
         value = self.value(node.value, depth)
         struct = self.program.type_of(self.program.base(field.owner))
         holder = self.cast(value, struct) if value.type.is_object else value.go
         return Value(f"{holder}.{field.go}{'()' if field.owner.is_runtime else ''}", field.type)
+
+    def is_ports_field(self, node: ast.Attribute) -> bool:
+        """Whether it belongs to a frame or a thread state that is the port's own."""
+        return self.field(node).owner.name in self.program.handles
+
+    def accessor(self, verb: str, node: ast.Attribute, *values: ast.expr) -> str:
+        """The call that stands for such a field: `FrameSetPrevious(frame, prev)`."""
+        field = self.field(node)
+        arguments = [
+            self.value(node.value, 2).go,
+            *(self.convert(v, field.type, 2) for v in values),
+        ]
+        function = in_objects(f"{field.owner.name}{verb}{field.go}", self.package)
+        return f"{function}({', '.join(arguments)})"
 
     def field(self, node: ast.Attribute) -> Field:
         """An object that has been tested for its type has the one struct with such a field."""

@@ -25,17 +25,24 @@ from internal.mirror.syntax import documented
 
 NIL = ("NULL", "NO_FRAME")
 ZEROS = (*NIL, "None", "False", "0", "()", "field(init=False)")
+HANDLES = {"Frame": "FrameRef", "ThreadState": "ThreadRef"}
+"""The structs that a port may have its own of, and the Go types that then stand for them."""
 
 
-def read_program(root: Path = ROOT) -> Program:
+def read_program(root: Path = ROOT, own_frames: bool = False) -> Program:
     """Read the mirror and its runtime from a checkout or an installation."""
-    return Program(read_texts([*mirror_paths(root), *runtime_paths(root)], root))
+    return Program(read_texts([*mirror_paths(root), *runtime_paths(root)], root), own_frames)
 
 
 class Program:
-    """The mirror has one namespace, as the C has. Hooks are kept in it as `NAMEHook`."""
+    """The mirror has one namespace, as the C has. Hooks are kept in it as `NAMEHook`.
 
-    def __init__(self, texts: Mapping[str, str]) -> None:
+    With `own_frames`, the frame and the thread state are the port's, and each use of one of their
+    fields is a call of its runtime.
+    """
+
+    def __init__(self, texts: Mapping[str, str], own_frames: bool = False) -> None:
+        self.handles = HANDLES if own_frames else {}
         try:
             sources = [parse_source(path, text) for path, text in texts.items()]
         except SyntaxError as error:
@@ -263,6 +270,8 @@ class Program:
                 return in_objects("Kind", package)
             case Kind.ENUM | Kind.PROTOCOL:
                 return self.qualified(self.symbols[type.name], package)
+            case Kind.STRUCT if type.name in self.handles:
+                return in_objects(self.handles[type.name], package)
             case Kind.STRUCT:
                 arguments = f"[{', '.join(parts)}]" if parts else ""
                 return f"*{self.qualified(self.symbols[type.name], package)}{arguments}"

@@ -53,6 +53,8 @@ class Body:
                 name in self.program.fields
             ):
                 return self.inner_struct(node, field)
+            case ast.Assign([ast.Attribute() as field], value) if self.go.is_ports_field(field):
+                return [self.comments.marked(node, self.go.accessor("Set", field, value))]
             case ast.Assign([target], value) if not is_replacement(target, value):
                 return self.assignment(node, [target], value)
         return [self.comments.marked(node, self.simple(node))]
@@ -73,6 +75,8 @@ class Body:
                 return f"{place}{sign * 2}" if amount == "1" else f"{place} {sign}= {amount}"
             case ast.Delete([ast.Name() as variable]):
                 return self.dropped(self.go.reference(variable))
+            case ast.Delete([ast.Attribute() as target]) if self.go.is_ports_field(target):
+                return self.go.accessor("Clear", target)
             case ast.Delete([ast.Attribute() as target]):
                 return self.cleared(target)
             case ast.Assign([target], ast.Call(args=[_] | [_, ast.Name(id="NULL")])):

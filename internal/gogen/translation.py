@@ -89,8 +89,11 @@ class Translation:
         """One for each file of the mirror."""
         return tuple(map(self.file, self.sources))
 
+    def kinds(self) -> GoFile:
+        return self.go_file("objects/kinds.go", kind_lines(self.program))
+
     def runtime_files(self) -> Iterator[GoFile]:
-        yield self.go_file("objects/kinds.go", kind_lines(self.program))
+        yield self.kinds()
         for package in PACKAGES:
             lines = runtime_lines(self.program, self.prose, package)
             about = self.prose.paragraphs(ABOUT.format(package=package))

@@ -27,6 +27,10 @@ def check_module_path(path: str) -> None:
         raise UsageError(f"{path!r} is not a Go module path, such as example.com/you/mirror")
 
 
+def hand_written(path: str) -> str:
+    return (HAND_WRITTEN / path).read_text(encoding="utf-8")
+
+
 def source_files(translation: Translation) -> Iterator[tuple[str, str]]:
     """Each file's path within the module, and its text."""
     yield "go.mod", f"module {translation.module}\n\ngo {GO_VERSION}\n"

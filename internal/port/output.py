@@ -44,8 +44,7 @@ def write_module(root: Path, files: Mapping[str, str], force: bool) -> Written:
 
 def update(root: Path, files: dict[str, bytes], force: bool) -> Written:
     for path in (CHECKSUMS, *files):
-        if not is_inside(root / path, root):
-            raise UsageError(f"cannot write {root / path}: a symbolic link leads out of {root}")
+        check_inside(root, path)
     known = read_checksums(root)
     stale = [p for p in known if p not in files and not p.startswith(USERS_RECORDING)]
     found = {path: checksum_of(root / path) for path in files}
@@ -79,10 +78,15 @@ def retire(root: Path, path: str, checksums: set[str]) -> str | None:
     if checksum_of(file) in checksums:
         file.unlink()
         return None
+    name = spare_name(root, path)
+    file.rename(root / name)
+    return name
+
+
+def spare_name(root: Path, path: str) -> str:
     name = f"{path}.orig"
     while (root / name).exists(follow_symlinks=False):
         name += ".orig"
-    file.rename(root / name)
     return name
 
 
@@ -117,6 +121,11 @@ def checksum(content: bytes) -> str:
 
 def checksum_of(path: Path) -> str | None:
     return checksum(path.read_bytes()) if path.exists() else None
+
+
+def check_inside(root: Path, path: str) -> None:
+    if not is_inside(root / path, root):
+        raise UsageError(f"cannot write {root / path}: a symbolic link leads out of {root}")
 
 
 def is_inside(path: Path, root: Path) -> bool:

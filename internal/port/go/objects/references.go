@@ -11,7 +11,8 @@ package objects
 type Visitor = func(Object)
 
 // A MemoryManager counts references. Each method is the body of the function
-// below that names it, and is never given nil.
+// below that names it, and is never given nil. New is given a nil pointer of the
+// type that is wanted.
 type MemoryManager interface {
 	Incref(o Object)
 	Decref(o Object)
@@ -50,8 +51,7 @@ func ErrClear(err error) {
 }
 
 // ObjectGCNew returns a new reference to an object whose fields are still to be
-// set. Memory.New is given a nil pointer of the type that is wanted. A GenObject
-// from a free list may keep its ExcState, which is then used again.
+// set. A GenObject from a free list may keep its ExcState, which is used again.
 func ObjectGCNew[T any, P interface {
 	*T
 	Object
@@ -105,10 +105,10 @@ func LinkFrameObject(frameObj Object, gen *GenObject) {
 
 // The rest is written in terms of the functions above.
 
-// A reference is a field's type: an Object, or a pointer to one kind of object.
-type reference interface {
-	comparable
-	Object
+// isNil works for an Object, and for a pointer to one kind of object.
+func isNil[T Object](o T) bool {
+	var null T
+	return Object(o) == Object(null)
 }
 
 // NewRef takes a reference to o, and returns it. o may be a nil Object.
@@ -127,17 +127,16 @@ func NewRefItems(items []Object) []Object {
 
 // SetRef steals o, stores it, and only then drops what was there, since dropping
 // can run code that reads the place.
-func SetRef[T reference](place *T, o T) {
-	var null T
+func SetRef[T Object](place *T, o T) {
 	old := *place
 	*place = o
-	if old != null {
+	if !isNil(old) {
 		Decref(old)
 	}
 }
 
 // Clear sets a field to nil, and then drops what it held.
-func Clear[T reference](place *T) {
+func Clear[T Object](place *T) {
 	var null T
 	SetRef(place, null)
 }
@@ -160,9 +159,8 @@ func ClearItems(place *[]Object) {
 }
 
 // Visit shows a Visitor one reference, unless it is nil.
-func Visit[T reference](o T, visit Visitor) {
-	var null T
-	if o != null {
+func Visit[T Object](o T, visit Visitor) {
+	if !isNil(o) {
 		visit(o)
 	}
 }

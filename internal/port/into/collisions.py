@@ -1,0 +1,81 @@
+"""The files and names in a tree that stand in the library's way, and what resolves each."""
+
+from collections.abc import Iterator, Mapping
+from itertools import count
+
+from internal.port.into import editing
+from internal.port.into.choices import KIT, Choices
+from internal.port.into.library import SKELETON, Library, package_of
+from internal.port.into.saved import Base
+from internal.port.into.tree import Package, Tree, is_test
+
+
+def collisions(
+    tree: Tree, choices: Choices, library: Library, bases: Mapping[str, Base]
+) -> Iterator[str]:
+    """The lines of the report, which are none if nothing collides."""
+    for name, package in tree.packages.items():
+        files = {
+            file: text
+            for file, text in library.files.items()
+            if package_of(file) == name and not (file in SKELETON and file in bases)
+        }
+        ours = {base.path: base.text for file, base in bases.items() if file not in SKELETON}
+        rows = [
+            *file_collisions(package, choices, files, ours),
+            *name_collisions(package, choices, library, files, ours),
+        ]
+        if rows:
+            option = "--kit" if name == KIT else f"--{name}"
+            other = next(unused(f"{package.folder}/gen{name}".removeprefix("./"), tree))
+            yield f"In {package.folder} ({option} {other} would avoid them all):"
+            width = max(len(problem) for problem, _ in rows)
+            yield from (f"  {problem:{width}}  {remedy}" for problem, remedy in rows)
+
+
+def unused(folder: str, tree: Tree) -> Iterator[str]:
+    names = (f"{folder}{number if number > 1 else ''}" for number in count(1))
+    return (name for name in names if not (tree.root / name).exists())
+
+
+def file_collisions(
+    package: Package, choices: Choices, files: Mapping[str, str], ours: Mapping[str, str]
+) -> Iterator[tuple[str, str]]:
+    for file in files:
+        found = package.entries.get(choices.path(file).lower())
+        if found and found not in ours:
+            yield f"{found} exists", f"--prefix {choices.prefix}gen_"
+
+
+def name_collisions(
+    package: Package,
+    choices: Choices,
+    library: Library,
+    files: Mapping[str, str],
+    ours: Mapping[str, str],
+) -> Iterator[tuple[str, str]]:
+    """What the library newly declares, against what the port has declared or imported."""
+    earlier = {path: editing.declared(ours[path]) for path in ours if is_in(package, path)}
+    added = {name: file for file, text in files.items() for name in editing.declared(text)}
+    for name in set().union(*earlier.values()):
+        added.pop(name, None)
+    imported = {name for text in files.values() for name in editing.imports_of(text)}
+    for path, text in package.texts.items():
+        theirs = package.names[path] - earlier.get(path, set())
+        for name in sorted(theirs & imported):
+            yield f"{name} is declared in {path}", "rename yours, which hides an import"
+        for name in sorted((theirs | editing.imports_of(text).keys()) & added.keys()):
+            yield f"{name} is declared in {path}", remedy(name, path, library, choices)
+
+
+def is_in(package: Package, path: str) -> bool:
+    return (path.rpartition("/")[0] or ".") == package.folder
+
+
+def remedy(name: str, path: str, library: Library, choices: Choices) -> str:
+    if "." in name or name not in library.names:
+        return "rename yours"
+    own = library.names[name]
+    new = f"Py{name}" if name[0].isupper() else f"py{name[0].upper()}{name[1:]}"
+    use = f"--use {own}" if own == name else f"--use {own}={name}"
+    return f"--rename {own}={new}" + ("" if is_test(path) else f", or {use} if yours will serve")

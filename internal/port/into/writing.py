@@ -1,0 +1,77 @@
+"""Changes a tree's files, so that a run which is stopped at any point is finished by the next.
+
+All the changes are first listed in one file, which is deleted when the last has been made.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from difflib import unified_diff
+from pathlib import Path
+
+from attrs import astuple, frozen
+
+from internal.errors import UsageError
+from internal.files import replace_file
+from internal.port.into.editing import encoded
+from internal.port.into.merging import merge
+from internal.port.into.saved import FOLDER
+from internal.port.into.tree import BOM, read_text
+from internal.port.output import check_inside, remove_drafts
+
+PENDING = f"{FOLDER}/pending.json"
+
+
+@frozen
+class Change:
+    """None stands for a file that does not exist."""
+
+    path: str
+    before: str | None
+    after: str | None
+
+    def diff(self, root: Path) -> Iterator[bytes]:
+        """For `git apply` or `patch -p1` at the top of the tree."""
+        old = (root / self.path).read_bytes() if self.before is not None else b""
+        new = as_saved(self.after, old) if self.after is not None else b""
+        sides = ([line.decode("latin-1") for line in side.splitlines(True)] for side in (old, new))
+        source = f"a/{self.path}" if self.before is not None else "/dev/null"
+        target = f"b/{self.path}" if self.after is not None else "/dev/null"
+        for line in unified_diff(next(sides), next(sides), source, target):
+            ending = "" if line.endswith("\n") else "\n\\ No newline at end of file\n"
+            yield (line + ending).encode("latin-1")
+
+
+def as_saved(text: str, old: bytes) -> bytes:
+    """With the line endings and the byte order mark that the file had."""
+    if 2 * old.count(b"\r\n") > old.count(b"\n"):
+        text = text.replace("\n", "\r\n")
+    return encoded(BOM + text if old.startswith(encoded(BOM)) else text)
+
+
+def write_changes(root: Path, changes: Sequence[Change]) -> None:
+    if changes:
+        check_inside(root, PENDING)
+        replace_file(root / PENDING, json.dumps(list(map(astuple, changes))).encode())
+        finish(root)
+
+
+def is_interrupted(root: Path) -> bool:
+    return read_text(root, PENDING) is not None
+
+
+def finish(root: Path) -> None:
+    """Make the changes that are pending. An edit that was made meanwhile is merged."""
+    try:
+        changes = [Change(*row) for row in json.loads(read_text(root, PENDING) or "")]
+    except (ValueError, TypeError) as error:
+        raise UsageError(f"{root / PENDING} is damaged ({error})") from None
+    for change in changes:
+        file, now = root / change.path, read_text(root, change.path)
+        if change.after is None:
+            if now == change.before:
+                file.unlink()
+        elif now != change.after:
+            text = change.after if now is None else merge(change.before or "", now, change.after)
+            replace_file(file, as_saved(text, b"" if now is None else file.read_bytes()))
+    remove_drafts({(root / change.path).parent for change in changes})
+    (root / PENDING).unlink()
