@@ -5,7 +5,6 @@ how the VM calls them. None has a RESUME, so none is seen on the stack or stoppe
 """
 
 from collections.abc import Callable, MutableMapping
-from functools import cache
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -16,6 +15,20 @@ type Step = str | tuple[str, int]
 
 # Any: what an opcode takes and gives is the compiler's promise, which no annotation can state.
 type Borrowed = Callable[..., Any]
+
+
+@hide
+def _remembered(make: Callable[..., Borrowed]) -> Callable[..., Borrowed]:
+    """`functools.cache`, without the call to C after which the host would look for signals."""
+    made: dict[tuple[object, ...], Borrowed] = {}
+    hide(make)
+
+    def find(*args: object) -> Borrowed:
+        if args not in made:
+            made[args] = make(*args)
+        return made[args]
+
+    return find
 
 
 def _template() -> None: ...
@@ -43,15 +56,13 @@ def borrow(operands: int, *steps: Step, results: int = 1, name: str = "") -> Bor
     return FunctionType(code, {})
 
 
-@cache
-@hide
+@_remembered
 def host_opcode(opname: str, oparg: int, operands: int, name: str = "") -> Borrowed:
     """A function that runs one opcode on its arguments, and gives the value on top afterwards."""
     return borrow(operands, (opname, oparg), name=name)
 
 
-@cache
-@hide
+@_remembered
 def call_with_null(opname: str, oparg: int, operands: int, last_too: bool = False) -> Borrowed:
     """The same for a call, with C's NULL in place of its second operand, and perhaps its last."""
     steps: list[Step] = ["PUSH_NULL", ("SWAP", operands), "POP_TOP"]
@@ -60,8 +71,7 @@ def call_with_null(opname: str, oparg: int, operands: int, last_too: bool = Fals
     return borrow(operands, *steps, (opname, oparg))
 
 
-@cache
-@hide
+@_remembered
 def attribute_loader(name: str, is_for_call: int) -> Borrowed:
     """A function that runs LOAD_ATTR on its last argument.
 
@@ -73,15 +83,13 @@ def attribute_loader(name: str, is_for_call: int) -> Borrowed:
     return host_opcode("LOAD_ATTR", 0, 1, name)
 
 
-@cache
-@hide
+@_remembered
 def unpacker(opname: str, oparg: int, count: int) -> Borrowed:
     """A function that gives the values that an unpacking opcode pushes, the deepest first."""
     return borrow(1, (opname, oparg), ("BUILD_TUPLE", count), results=count)
 
 
-@cache
-@hide
+@_remembered
 def missing_special(oparg: int) -> Borrowed:
     """A function that raises as LOAD_SPECIAL does when its operand lacks that method."""
     return borrow(1, ("LOAD_SPECIAL", oparg), "POP_TOP")

@@ -26,6 +26,7 @@ from internal.host.memory import (
     FUNC_BUILTINS,
     REFERENCES,
     address_of,
+    call_c,
     field_view,
     instruction_address,
     object_at,
@@ -148,7 +149,7 @@ def make_frame_object(frame: HostFrame, layout: Layout, index: int) -> FrameType
     """
     fast, size = frame.fast, WORD * layout.variables
     keeper, function = address_of(fast), address_of(fast[FUNCTION])
-    made: FrameType = _NEW_FRAME_OBJECT[layout.size]
+    made: FrameType = call_c(_NEW_FRAME_OBJECT, layout.size)
     address = address_of(made)
     at = address + _BORROWING
     slots, cells = at + _LOCALSPLUS, keeper + _OB_ITEM
@@ -166,7 +167,7 @@ def make_frame_object(frame: HostFrame, layout: Layout, index: int) -> FrameType
         REFERENCES[namespace] += 1  # the collector would release this one, borrowed or not
     REFERENCES[keeper] += 1
     _KEEPER[address], _F_FRAME[address], _F_TRACE_LINES[address] = keeper, at, 1
-    _TRACK[address]
+    call_c(_TRACK, address)
     for slot in layout.replaceable_slots:
         fast[slot].frame_at = at
     frame.at = at

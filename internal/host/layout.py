@@ -39,6 +39,7 @@ class Offsets(NamedTuple):
     gi_iframe: int = 72
     func_globals: int = 16
     func_builtins: int = 24
+    func_code: int = 48
     func_version: int = 144
     co_flags: int = 48
     co_monitoring: int = 176
@@ -147,6 +148,7 @@ def _check_objects(at: Offsets) -> None:
         _read(id(Probe) + at.tp_name) == _text_of(Probe.__name__),
         _read(id(Probe) + at.am_await) == _slot_of(Probe, _PY_AM_AWAIT),
         _read(id(generator) + at.gi_iframe + at.f_executable) == id(generator.gi_code),  # type: ignore[attr-defined]
+        _read(id(changed) + at.func_code) == id(changed.__code__),
         _read(id(changed) + at.func_globals) == id(globals()),
         _read(id(changed) + at.func_builtins) == id(sys._getframe().f_builtins),
         _read(id(changed) + at.func_version, 4) == 1 < _read(id(versioned) + at.func_version, 4),

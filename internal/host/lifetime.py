@@ -11,24 +11,24 @@ from gc import get_referents
 from sys import getrefcount
 
 from internal.host.hiding import hide, hide_module
-from internal.host.memory import uninterrupted
+from internal.host.memory import call_c, uninterrupted
 from internal.host.reporting import write_unraisable
 
-_clear_ref = PYFUNCTYPE(None, py_object)(("_PyWeakref_ClearRef", pythonapi))
+_CLEAR_REF = uninterrupted(PYFUNCTYPE(None, py_object)(("_PyWeakref_ClearRef", pythonapi)))
 
 _callback = vars(ReferenceType)["__callback__"].__get__
 
-_WEAKREF_COUNT = uninterrupted(getweakrefcount)
+WEAKREF_COUNT = uninterrupted(getweakrefcount)
 REFCOUNT = uninterrupted(getrefcount)
 
 
 def clear_weakrefs(dying: object) -> None:
     """Clear the weak references to an object and run their callbacks, ahead of its finalizer."""
-    if not _WEAKREF_COUNT[dying]:
+    if not WEAKREF_COUNT[dying]:
         return
     references = getweakrefs(dying)
     for reference in references:
-        _clear_ref(py_object(reference))
+        call_c(_CLEAR_REF, py_object(reference))
     for reference in references:
         # A dead proxy refuses every attribute, so ask the collector what it holds.
         is_ref = issubclass(type(reference), ReferenceType)

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from ctypes import (
     POINTER,
     PYFUNCTYPE,
+    ArgumentError,
     Structure,
     c_char_p,
     c_int,
@@ -21,7 +22,7 @@ from ctypes import (
     pythonapi,
 )
 from gc import get_referents
-from operator import attrgetter
+from operator import attrgetter, call
 from struct import calcsize
 from types import CodeType, FunctionType
 from typing import Any, Literal, Protocol
@@ -70,6 +71,7 @@ CO_FLAGS = field_view(OFFSETS.co_flags, b"i")
 CO_FIRSTTRACEABLE = field_view(OFFSETS.co_firsttraceable, b"i")
 """The index of a code object's first RESUME. A frame that is short of it is not shown."""
 FUNC_BUILTINS = field_view(OFFSETS.func_builtins)
+_FUNC_CODE = field_view(OFFSETS.func_code)
 _FUNC_VERSION = field_view(OFFSETS.func_version, b"i")
 
 
@@ -111,9 +113,26 @@ def uninterrupted[A, R](function: Callable[[A], R]) -> Subscript[A, R]:
     return subscript
 
 
+CALL: Subscript[Callable[[], Any], Any] = uninterrupted(call)
+"""The same for any C function of no arguments."""
+
+
+def call_c[A](function: Subscript[A, Any], argument: A) -> Any:  # Any: as ctypes gives it
+    """Call through ctypes, which would report a failed allocation as a wrong argument."""
+    try:
+        return function[argument]
+    except ArgumentError:
+        raise MemoryError from None
+
+
 def instruction_address(code: CodeType, index: int) -> int:
     """Where the host keeps a code unit."""
     return address_of(code) + OFFSETS.co_code_adaptive + 2 * index
+
+
+def flags_of(function: FunctionType) -> int:
+    """`function.__code__.co_flags`, with no audit event."""
+    return CO_FLAGS[_FUNC_CODE[address_of(function)]]
 
 
 get_builtins: Callable[[FunctionType], object] = attrgetter("__builtins__")  # not in typeshed

@@ -52,17 +52,10 @@ def with_anchor[T: HostThread, A, B, R](
         thread.throw_anchor = passing
 
 
-# Any: a `Frame`, which this package cannot import.
-def link(thread: HostThread, frame: Any, anchor: int) -> None:
-    """Put a running frame on the stack, with the frames beneath it that are not there yet."""
-    waiting: Any = None
-    while frame is not None and frame.link is None:
-        if frame.at:  # An entry frame has no frame object.
-            waiting = frame, waiting
-        frame = frame.previous
+def link(thread: HostThread, frames: list[HostFrame], anchor: int) -> None:
+    """Put frames on the stack, the last of them first. Each must have a frame object."""
     below = _PREVIOUS[anchor]
-    while waiting is not None:
-        frame, waiting = waiting
+    for frame in frames[::-1]:
         frame.link, thread.linked = (thread, anchor, below, thread.linked), frame
         _PREVIOUS[frame.at] = below
         _PREVIOUS[anchor] = below = frame.at

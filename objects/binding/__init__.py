@@ -13,6 +13,7 @@ from attrs import evolve
 
 from internal.host.disguise import awaitable_as_itself, pass_for
 from internal.host.hiding import hide, hide_package
+from internal.host.memory import CALL
 from internal.host.reporting import is_starting_an_await
 from objects.async_gen import PyAsyncGen_Type
 from objects.async_gen_asend import _PyAsyncGenASend_Type, _PyAsyncGenWrappedValue_Type
@@ -20,7 +21,7 @@ from objects.async_gen_athrow import _PyAsyncGenAThrow_Type
 from objects.binding import frame_objects, slots
 from objects.binding.collector import TRAVERSALS
 from objects.coroutine import CoroWrapper, PyCoro_Type, _PyCoroWrapper_Type
-from objects.frame import ThreadState
+from objects.frame import Frame, ThreadState
 from objects.generator import Finalize
 from objects.generator_type import PyGen_Type
 from objects.runtime import PyErr_SetString, Result
@@ -35,6 +36,7 @@ from objects.structs import (
     AsyncGenerator,
     AsyncGenWrappedValue,
     Coroutine,
+    ErrStackItem,
     Generator,
     PyGenObject,
 )
@@ -53,6 +55,8 @@ class IterableCoroutine(Generator):
 
 def bind[T](cls: type[T], type_object: PyTypeObject[T]) -> None:
     as_async = type_object.tp_as_async or PyAsyncMethods()
+    if cls is AsyncGenAThrow:  # Its first step throws.
+        type_object = _throwing(type_object)
     unary = {
         ("am_await", "__await__"): as_async.am_await,
         ("am_aiter", "__aiter__"): as_async.am_aiter,
@@ -62,6 +66,9 @@ def bind[T](cls: type[T], type_object: PyTypeObject[T]) -> None:
         ("tp_iternext", "__next__"): type_object.tp_iternext,
     }
     OWN_SLOTS[cls] = {slot: function for (slot, _), function in unary.items() if function}
+    for row in type_object.tp_methods:
+        if row.ml_name == "send" and row.meth_o:
+            OWN_SLOTS[cls]["send"] = row.meth_o
     attributes: dict[str, object] = {
         **{name: slots.unary(function) for (_, name), function in unary.items() if function},
         **{row.ml_name: _method(row) for row in type_object.tp_methods},
@@ -78,6 +85,16 @@ def bind[T](cls: type[T], type_object: PyTypeObject[T]) -> None:
         FINALIZERS[cls] = type_object.tp_finalize
         attributes["__del__"] = slots.destructor(type_object)
     pass_for(cls, type_object.tp_name, attributes)
+
+
+def _throwing[T](type_object: PyTypeObject[T]) -> PyTypeObject[T]:
+    assert type_object.tp_iternext is not None
+    methods = [
+        evolve(row, meth_o=slots.throwing(row.meth_o)) if row.meth_o else row
+        for row in type_object.tp_methods
+    ]
+    iternext = slots.throwing(type_object.tp_iternext)
+    return evolve(type_object, tp_iternext=iternext, tp_methods=tuple(methods))
 
 
 def _await_from_host(coro: Coroutine) -> Result:
@@ -116,10 +133,14 @@ TRAVERSALS[IterableCoroutine] = TRAVERSALS[Generator]
 
 # `sys` keeps these settings in the host's own thread state.
 _SETTINGS: dict[str, Callable[[ThreadState], object]] = {
-    "coroutine_origin_tracking_depth": lambda _: get_coroutine_origin_tracking_depth(),
+    "coroutine_origin_tracking_depth": lambda _: CALL[get_coroutine_origin_tracking_depth],
     "async_gen_firstiter": lambda _: get_asyncgen_hooks()[0],
     "async_gen_finalizer": lambda _: get_asyncgen_hooks()[1],
 }
 for _field, _read in _SETTINGS.items():
     setattr(ThreadState, _field, property(hide(_read)))
 start_threads(ThreadState)
+
+# The host looks for signals after it makes an object, unless the class has its own `__init__`.
+for _struct in Frame, ErrStackItem:
+    setattr(_struct, "__init__", hide(lambda self: None))  # noqa: B010

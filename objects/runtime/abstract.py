@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from sys import audit
 from types import CoroutineType, FunctionType
-from typing import Any
 
 from internal.host import natives
 from internal.host.memory import address_of
@@ -18,9 +17,8 @@ _SPECIAL_METHODS = {
     "tp_iternext": "__next__",
 }
 
-# Any: each function takes the objects of its own type.
-OWN_SLOTS: dict[type, dict[str, Callable[[Any], Result]]] = {}
-"""The slots of the mirror's own types, which are called directly."""
+OWN_SLOTS: dict[type, dict[str, Callable[..., Result]]] = {}
+"""The slots and the `send` of the mirror's own types, which are called directly."""
 
 
 def PyObject_CallFunctionObjArgs(function: object, *args: object) -> Result:
@@ -34,6 +32,9 @@ def PyObject_CallFunctionObjArgs(function: object, *args: object) -> Result:
 
 def PyObject_CallMethodOneArg(o: object, name: str, arg: object) -> Result:
     """`o.name(arg)`."""
+    cls = type(o)
+    if type(cls) is type and cls in OWN_SLOTS and name in OWN_SLOTS[cls]:
+        return OWN_SLOTS[cls][name](o, arg)
     method, err = call_out(getattr, o, name)
     return (None, err) if err is not None else PyObject_CallFunctionObjArgs(method, arg)
 

@@ -8,11 +8,11 @@ from internal.host.frames import HostFrame, Layout
 from internal.host.memory import Subscript, uninterrupted
 from internal.host.reporting import visible_frame
 from internal.host.routing import slot_count
-from internal.host.stack import unlink
-from objects.runtime.values import NULL, Borrowed, New, PyCodeObject, struct
+from internal.host.stack import link, unlink
+from objects.runtime.values import NO_FRAME, NULL, Borrowed, New, PyCodeObject, struct
 
 if TYPE_CHECKING:
-    from objects.frame import Frame
+    from objects.frame import Frame, ThreadState
     from objects.structs import PyGenObject
 
 GENERATORS: dict[int, ReferenceType[PyGenObject]] = {}
@@ -83,6 +83,16 @@ def frame_object(frame: Frame) -> object:
         if frame.generator is not None:
             remember_generator(frame, frame.generator)
     return frame.frame_obj
+
+
+def link_frames(tstate: ThreadState, frame: Frame, anchor: int) -> None:
+    """Put a running frame on the host's stack, with those beneath it that are not there yet."""
+    waiting: list[HostFrame] = []
+    while frame is not NO_FRAME and frame.link is None:
+        if frame.at or (frame.generator is not None and frame_object(frame) is not None):
+            waiting.append(frame)
+        frame = frame.previous
+    link(tstate, waiting, anchor)
 
 
 def remember_generator(frame: Frame, gen: PyGenObject) -> None:

@@ -4,23 +4,22 @@ from _thread import _local
 from _weakref import ref
 from collections.abc import Callable
 from functools import partial
-from operator import call
 from sys import modules
 from typing import TYPE_CHECKING, Any
 
 from attrs import define, field
 
 from internal.host import monitoring
-from internal.host.memory import Subscript, address_of, uninterrupted
-from internal.host.stack import link, with_anchor
+from internal.host.memory import CALL, address_of
+from internal.host.stack import with_anchor
 from internal.host.thread import LIMIT, REMAINING, ROOM, HostThread
+from objects.runtime.frames import link_frames
 from objects.runtime.values import NO_FRAME, Result
 
 if TYPE_CHECKING:
     from objects.frame import ThreadState
 
 _GREENLET = "greenlet._greenlet"
-_CALL: Subscript[Any, Any] = uninterrupted(call)
 
 _this_thread = _local()
 _greenlets: dict[int, tuple[ThreadState, object]] = {}
@@ -32,9 +31,9 @@ _new_state: Callable[[], ThreadState]
 class ThreadBase(HostThread):
     """What the runtime keeps in a `ThreadState`."""
 
-    # Any: the VM's `EntryFrame`, which this package cannot import.
-    spare_entry: Any = field(init=False, default=None)
-    """The first of the entry frames that no eval loop is using."""
+    # Any: the VM's `Loop`, which this package cannot import.
+    spare_loop: Any = field(init=False, default=None)
+    """The first of those that are not in use."""
 
 
 def start_threads(cls: type[ThreadState]) -> None:
@@ -64,7 +63,7 @@ def _state_of_greenlet(of_thread: ThreadState) -> ThreadState:
     It knows nothing of ours, so each greenlet has a state of its own.
     """
     try:
-        current = _CALL[modules[_GREENLET].getcurrent]
+        current = CALL[modules[_GREENLET].getcurrent]
     except RuntimeError:  # The interpreter is exiting.
         return of_thread
     key = address_of(current)
@@ -102,7 +101,7 @@ def _call_out(
 ) -> object:
     counts, top = tstate.counts, tstate.current_frame
     if top is not NO_FRAME and top.link is None:
-        link(tstate, top, throw_anchor)
+        link_frames(tstate, top, throw_anchor)
     limit = counts[LIMIT]
     own_depth, left = limit - counts[REMAINING], limit - tstate.depth
     counts[REMAINING] = left if left > ROOM else ROOM

@@ -5,6 +5,7 @@ from threading import Event, Thread
 import pytest
 
 import vm
+from tests.support.commands import genmirror_run
 
 
 @vm.Mirror
@@ -77,3 +78,23 @@ def test_racing_threads_get_each_value_once():
     finally:
         sys.setswitchinterval(interval)
     assert sorted(n for share in shares for n in share) == list(range(20_000))
+
+
+def test_a_finished_thread_leaves_nothing_behind():
+    program = """
+        import gc, sys, threading
+        def inner():
+            yield len("shown")
+        def outer():
+            yield sum(inner())
+        def use(count):
+            for _ in range(count):
+                thread = threading.Thread(target=lambda: next(outer()))
+                thread.start()
+                thread.join()
+            return sys.getallocatedblocks()
+        gc.disable()
+        before = use(100)
+        print((use(300) - before) // 100)
+    """
+    assert genmirror_run("-c", program).stdout in ("0\n", "-1\n")

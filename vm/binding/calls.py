@@ -19,8 +19,8 @@ from objects.macros import CO_GENERATOR, CO_ITERABLE_COROUTINE
 from objects.runtime import NO_FRAME, NULL
 from objects.runtime.thread import _PyThreadState_GET
 from vm.bytecodes import INTERPRETER_EXIT, RETURN_GENERATOR
-from vm.interpreter.entry import EntryFrame
 from vm.interpreter.program import program_of
+from vm.interpreter.showing import Loop
 
 observer: Callable[[CodeType], None] | None = None
 """Is told of the code of each generator, coroutine and async generator that is made."""
@@ -56,8 +56,8 @@ def _return_generator(
     if observer is not None:
         observer(code)
 
-    entry = tstate.spare_entry or EntryFrame()
-    tstate.spare_entry = entry.next_spare
+    loop = tstate.spare_loop or Loop()
+    entry, tstate.spare_loop = loop.entry, loop.next_spare
     entry.previous = tstate.current_frame
     frame = Frame()
     frame.fast = (*variables, namespace, function, code)
@@ -78,7 +78,7 @@ def _return_generator(
     finally:
         tstate.depth = depth
     gen = INTERPRETER_EXIT(tstate, entry)
-    entry.previous, entry.next_spare, tstate.spare_entry = NO_FRAME, tstate.spare_entry, entry
+    entry.previous, loop.next_spare, tstate.spare_loop = NO_FRAME, tstate.spare_loop, loop
     if code.co_flags & _MARKED_GENERATOR == _MARKED_GENERATOR:
         set_class(gen, IterableCoroutine)
     return gen

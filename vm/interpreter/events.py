@@ -236,7 +236,7 @@ def step(tstate: ThreadState, frame: Frame, instruction: Instruction) -> Exit | 
             call and type(call[0]) is not FunctionType and type(call[0]) is not MethodType
         )
         if opname == "FOR_ITER" and _is_rewritten(watch, index):
-            return _for_iter(frame, instruction)
+            return for_iter(frame, instruction)
         # This unsets a variable until the next instruction, so no tool may be told of that one.
         if observer is None and not _is_wrapped(watch, instruction.next):
             if append_text(frame, instruction.appends_to):
@@ -324,7 +324,7 @@ def _call(instruction: Instruction, stack: list[Any]) -> tuple[object, object] |
     return None
 
 
-def _for_iter(frame: Frame, instruction: Instruction) -> Exit:
+def for_iter(frame: Frame, instruction: Instruction) -> Exit:
     """FOR_ITER, which tells tools of the StopIteration that ends the loop, if there is one."""
     value, err = iternext(frame.stack[-1])
     index = instruction.index

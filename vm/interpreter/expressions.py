@@ -170,9 +170,8 @@ def _loaded(instruction: Instruction) -> list[Expression]:
         case "LOAD_DEREF":
             return [closure_variable(instruction.arg)]
         case "LOAD_GLOBAL":
-            return [global_variable(instruction.arg.text)] + instruction.arg.flags * [
-                constant(NULL)
-            ]  # type: ignore[no-any-return]
+            loaded = global_variable(instruction.arg.text)
+            return [loaded, constant(NULL)] if instruction.arg.flags else [loaded]
     return []
 
 

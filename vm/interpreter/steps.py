@@ -6,7 +6,6 @@ the frame, and when that is in doubt they pass the instruction on to its general
 """
 
 from collections.abc import Callable
-from types import CellType
 from typing import TYPE_CHECKING
 
 from internal.host.frames import POSITIONS
@@ -18,19 +17,18 @@ from objects.runtime import NO_FRAME
 from objects.structs import Generator
 from vm import bytecodes
 from vm.ceval import Exit
-from vm.interpreter import expressions
-from vm.interpreter.entry import EntryFrame, show
+from vm.interpreter import expressions, unseen
 from vm.interpreter.expressions import Evaluate, Expression
 from vm.interpreter.opcodes.variables import UNSET, append_text
+from vm.interpreter.showing import Loop, show
+from vm.interpreter.unseen import EMPTY, is_plain
 
 if TYPE_CHECKING:
     from vm.interpreter.program import Instruction
 
-type Step = Callable[[ThreadState, Frame, EntryFrame], int | Exit]
+type Step = Callable[[ThreadState, Frame, Loop], int | Exit]
 """Gives the index of the frame's next step, or an `Exit`, with which the loop starts afresh."""
 
-_EMPTY = CellType()
-"""An empty cell equals this. Comparing with it looks at no cell's value."""
 _SEND = vars(Generator)["send"]
 _IDLE = "NOP", "NOT_TAKEN", "EXTENDED_ARG", "RESUME"
 """RESUME is among them because the loop looks for signals itself whenever it enters a frame."""
@@ -67,6 +65,8 @@ def _quickest(instructions: list[Instruction], instruction: Instruction, step: S
     size = len(instructions)
     if instruction.opname in _QUICK:
         return _QUICK[instruction.opname](instruction, size + instruction.index)
+    if instruction.opname in unseen.TESTS:
+        return _unseen(instruction, unseen.TESTS[instruction.opname], step)
     if instruction.appends_to is not None:
         return _append_text(instruction, size + instruction.index)
     # If an operator's operands do not suit it, they can still be loaded quickly.
@@ -82,10 +82,10 @@ def general(instruction: Instruction) -> Step:
     index, following, position = instruction.index, instruction.next, instruction.position
     handler, arg = instruction.handler, instruction.arg
 
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int | Exit:
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int | Exit:
         frame.instr_ptr, frame.next_instr = index, following
-        if entry.shown is not frame:
-            show(tstate, frame, entry)
+        if loop.shown is not frame:
+            show(tstate, frame, loop)
         POSITIONS[frame.at] = position
         exit = handler(tstate, frame, arg)
         if exit is not None:
@@ -108,13 +108,15 @@ def _evaluate(
     """A step for some expressions, and if it can, for the instruction that uses them."""
     if len(values) == 1 and user.opname == "STORE_FAST":
         return _assign(values[0].evaluate, user, slow, start, slower)
+    if len(values) == 2 and user.opname == "STORE_FAST_STORE_FAST" and len({*user.arg}) == 2:
+        return _assign_two(values[0].evaluate, values[1].evaluate, user, slow, start, slower)
     if len(values) == 3 and user.opname == "CALL" and user.oparg == 1 and values[0].name == "send":
         return _send(values, user, start, slower)
     if len(values) == 1 and user.opname == "POP_JUMP_IF_TRUE":
         return _branch(values[0].evaluate, user.arg, user.next, start, slower)
     if len(values) == 1 and user.opname == "POP_JUMP_IF_FALSE":
         return _branch(values[0].evaluate, user.next, user.arg, start, slower)
-    return _push([value.evaluate for value in values], user.index, start, slower)
+    return _push(values, user.index, start, slower)
 
 
 def _give_way(frame: Frame, start: int, slower: Step) -> int:
@@ -127,36 +129,63 @@ def _give_way(frame: Frame, start: int, slower: Step) -> int:
     return start
 
 
-def _push(values: list[Evaluate], following: int, start: int, slower: Step) -> Step:
-    first, others = values[0], values[1:]
+def _push(values: list[Expression], following: int, start: int, slower: Step) -> Step:
+    slot, evaluate = values[0].slot, values[0].evaluate
 
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+    def push_one(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
         try:
-            if others:
-                fast = frame.fast
-                results = [first(fast)]
-                for evaluate in others:
-                    results.append(evaluate(fast))
-                frame.stack += results
-            else:
-                frame.stack.append(first(frame.fast))
+            fast = frame.fast
+            frame.stack.append(evaluate(fast) if slot is None else fast[slot].cell_contents)
         except Exception:
             return _give_way(frame, start, slower)
         return following
 
-    return step
+    functions = [value.evaluate for value in values]
+
+    def push_several(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
+        try:
+            fast = frame.fast
+            frame.stack += [function(fast) for function in functions]
+        except Exception:
+            return _give_way(frame, start, slower)
+        return following
+
+    return push_one if len(values) == 1 else push_several
 
 
 def _assign(evaluate: Evaluate, store: Instruction, slow: int, start: int, slower: Step) -> Step:
     slot, following = store.arg, store.next
 
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
         try:
             value, cell = evaluate(frame.fast), frame.fast[slot]
-            if cell == _EMPTY or type(old := cell.cell_contents) is int or _is_plain(old):
+            if cell == EMPTY or type(old := cell.cell_contents) is int or is_plain(old):
                 cell.cell_contents = value
                 return following
             frame.stack.append(value)
+        except Exception:
+            return _give_way(frame, start, slower)
+        return slow
+
+    return step
+
+
+def _assign_two(
+    left: Evaluate, right: Evaluate, store: Instruction, slow: int, start: int, slower: Step
+) -> Step:
+    """`a, b = left, right`"""
+    (top, beneath), following = store.arg, store.next
+
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
+        try:
+            fast = frame.fast
+            first, second, a, b = left(fast), right(fast), fast[beneath], fast[top]
+            if (a == EMPTY or is_plain(a.cell_contents)) and (
+                b == EMPTY or is_plain(b.cell_contents)
+            ):
+                b.cell_contents, a.cell_contents = second, first
+                return following
+            frame.stack += first, second
         except Exception:
             return _give_way(frame, start, slower)
         return slow
@@ -168,9 +197,9 @@ def _send(operands: list[Expression], call: Instruction, start: int, slower: Ste
     """`generator.send(value)`, which goes straight to the mirror, as SEND does."""
     index, following, position = call.index, call.next, call.position
     slot, evaluate = operands[1].slot, operands[2].evaluate
-    push = _push([operand.evaluate for operand in operands], index, start, slower)
+    push = _push(operands, index, start, slower)
 
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int | Exit:
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int | Exit:
         try:
             gen, value = frame.fast[slot].cell_contents, evaluate(frame.fast)  # type: ignore[index]
         except Exception:
@@ -178,15 +207,16 @@ def _send(operands: list[Expression], call: Instruction, start: int, slower: Ste
         if (
             type(gen) is not Generator
             or Generator.send is not _SEND  # type: ignore[attr-defined]
-            or not (type(value) is int or _is_plain(value))
-            or not frame.at
-            or frame.previous is not entry  # Otherwise each call could link a long chain afresh.
+            or not (type(value) is int or is_plain(value))
+            or frame.previous
+            is not loop.entry  # Otherwise each call could link a long chain afresh.
             or tstate.exc_info.exc_value is not None  # type: ignore[union-attr]  # it is running
             or tstate.counts[REMAINING] < 2 * ROOM
         ):
-            return push(tstate, frame, entry)
+            return push(tstate, frame, loop)
         frame.instr_ptr, frame.next_instr = index, following
-        POSITIONS[frame.at] = position
+        if frame.at:
+            POSITIONS[frame.at] = position
         value, err = GeneratorSend(gen, value)
         if err is None:
             frame.stack.append(value)
@@ -196,7 +226,7 @@ def _send(operands: list[Expression], call: Instruction, start: int, slower: Ste
 
 
 def _branch(test: Evaluate, if_true: int, if_false: int, start: int, slower: Step) -> Step:
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
         try:
             return if_true if test(frame.fast) is True else if_false
         except Exception:
@@ -208,19 +238,13 @@ def _branch(test: Evaluate, if_true: int, if_false: int, start: int, slower: Ste
 # Steps for one instruction. Each is made with `slow`, the index of its general step.
 
 
-def _is_plain(value: object) -> bool:
-    """Whether dropping or testing a value is sure to run no other code."""
-    kind = type(value)
-    return kind is int or value is None or kind is str or kind is bool or kind is float
-
-
 def _store(instruction: Instruction, slow: int) -> Step:
     slot, following = instruction.arg, instruction.next
 
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
         cell, value = frame.fast[slot], frame.stack[-1]
         if value is UNSET or not (
-            cell == _EMPTY or type(old := cell.cell_contents) is int or _is_plain(old)
+            cell == EMPTY or type(old := cell.cell_contents) is int or is_plain(old)
         ):
             return slow
         cell.cell_contents = value
@@ -230,32 +254,11 @@ def _store(instruction: Instruction, slow: int) -> Step:
     return step
 
 
-def _store_two(instruction: Instruction, slow: int) -> Step:
-    (first, second), following = instruction.arg, instruction.next
-
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
-        stack, one, other = frame.stack, frame.fast[first], frame.fast[second]
-        top, beneath = stack[-1], stack[-2]
-        if (
-            top is UNSET
-            or beneath is UNSET
-            or one is other
-            or not (one == _EMPTY or _is_plain(one.cell_contents))
-            or not (other == _EMPTY or _is_plain(other.cell_contents))
-        ):
-            return slow
-        one.cell_contents, other.cell_contents = top, beneath
-        del stack[-1], stack[-1]
-        return following
-
-    return step
-
-
 def _pop(instruction: Instruction, slow: int) -> Step:
     following = instruction.next
 
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
-        if frame.stack[-1] is not None and not _is_plain(frame.stack[-1]):
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
+        if frame.stack[-1] is not None and not is_plain(frame.stack[-1]):
             return slow
         del frame.stack[-1]
         return following
@@ -267,7 +270,7 @@ def _pop_jump(instruction: Instruction, slow: int) -> Step:
     target, following = instruction.arg, instruction.next
     jumps_on = instruction.opname == "POP_JUMP_IF_TRUE"
 
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
         flag = frame.stack[-1]  # The compiler has made it a bool.
         del frame.stack[-1]
         return target if flag is jumps_on else following
@@ -278,14 +281,14 @@ def _pop_jump(instruction: Instruction, slow: int) -> Step:
 def _jump_backward(instruction: Instruction, slow: int) -> Step:
     target: int = instruction.arg
 
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
         return slow if tstate.pending[0] else target
 
     return step
 
 
 def _append_text(instruction: Instruction, slow: int) -> Step:
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int:
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
         frame.instr_ptr, frame.next_instr = instruction.index, instruction.next
         return instruction.next if append_text(frame, instruction.appends_to) else slow
 
@@ -296,11 +299,11 @@ def _yield(instruction: Instruction, slow: int) -> Step:
     index, following, oparg = instruction.index, instruction.next, instruction.oparg
     suspended = instruction.position + 2
 
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> Exit:
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> Exit:
         frame.instr_ptr, frame.next_instr = index, following
         exit = bytecodes.YIELD_VALUE(tstate, frame, oparg)
         if frame.link is not None:
-            POSITIONS[frame.at], entry.shown = suspended, NO_FRAME
+            POSITIONS[frame.at], loop.shown = suspended, NO_FRAME
             unlink(frame)
         elif frame.at:
             POSITIONS[frame.at] = suspended
@@ -315,18 +318,33 @@ def _resume_another(instruction: Instruction, slow: int) -> Step:
     site, is_send = instruction.arg, instruction.opname == "SEND"
     operand, switch = (-2, bytecodes.SEND_GEN) if is_send else (-1, bytecodes.FOR_ITER_GEN)
 
-    def step(tstate: ThreadState, frame: Frame, entry: EntryFrame) -> int | Exit:
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int | Exit:
         if (
             type(frame.stack[operand]) is not site.kind
             or not site.is_for_generators
-            or not frame.at
             or tstate.exc_info.exc_value is not None  # type: ignore[union-attr]  # it is running
         ):
             return slow
         frame.instr_ptr, frame.next_instr = index, following
-        POSITIONS[frame.at] = position
+        if frame.at:
+            POSITIONS[frame.at] = position
         exit = switch(tstate, frame, site.oparg)
         return slow if exit[0] is NO_FRAME else exit
+
+    return step
+
+
+def _unseen(instruction: Instruction, test: unseen.Test, slower: Step) -> Step:
+    """Call the handler without showing the frame, for as long as a test says that is safe."""
+    index, following = instruction.index, instruction.next
+    handler, arg = instruction.handler, instruction.arg
+
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int | Exit:
+        if tstate.exc_info.exc_value is not None or not test(tstate, frame, arg):  # type: ignore[union-attr]  # it is running
+            return _give_way(frame, index, slower)
+        frame.instr_ptr, frame.next_instr = index, following
+        exit = handler(tstate, frame, arg)
+        return following if exit is None or (exit[0] is frame and exit[1] is None) else exit
 
     return step
 
@@ -339,6 +357,5 @@ _QUICK: dict[str, Callable[[Instruction, int], Step]] = {
     "POP_TOP": _pop,
     "SEND": _resume_another,
     "STORE_FAST": _store,
-    "STORE_FAST_STORE_FAST": _store_two,
     "YIELD_VALUE": _yield,
 }

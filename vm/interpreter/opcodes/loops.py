@@ -3,12 +3,15 @@
 from attrs import define
 
 from internal.host.borrowed import host_opcode, next_item
+from internal.host.monitoring import global_tools
+from internal.host.natives import is_native
 from objects.binding import IterableCoroutine
 from objects.frame import Frame, ThreadState
 from objects.runtime import NO_FRAME
 from objects.structs import Coroutine, Generator
 from vm import bytecodes
 from vm.ceval import Exit
+from vm.interpreter import events
 from vm.interpreter.opcodes.control import jump
 from vm.interpreter.stack import pop, push
 
@@ -86,6 +89,9 @@ def FOR_ITER(tstate: ThreadState, frame: Frame, site: Site) -> Exit | None:
         exit = bytecodes.FOR_ITER_GEN(tstate, frame, site.oparg)
         if exit[0] is not NO_FRAME:
             return exit
+    elif type(frame.stack[-1]) is not site.kind and global_tools(tstate):
+        if not is_native(frame.stack[-1]):  # CPython would have specialized for that.
+            return events.for_iter(frame, frame.program.instructions[frame.instr_ptr])
     value = next_item(_END, frame.stack[-1])
     if value is _END:
         return jump(frame, frame.next_instr + site.oparg + 1)

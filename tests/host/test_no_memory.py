@@ -1,0 +1,93 @@
+"""Wherever an allocation fails, the program gets MemoryError and the VM goes on working."""
+
+import pytest
+
+from tests.support.commands import genmirror_run
+
+pytest.importorskip("_testcapi")
+
+PROGRAM = """
+import _testcapi, gc, sys, types, warnings
+
+def leaf(seed):
+    def closure(): return seed
+    try:
+        yield [closure() for closure in [closure]]
+        yield sys._getframe().f_lineno
+    except KeyError:
+        yield sys.exception()
+    finally:
+        closure()
+
+def middle(depth):
+    total = 1 << 40
+    for n in range(2):
+        total += n
+    return (yield from (middle(depth - 1) if depth else leaf(total)))
+
+def looping():
+    for item in middle(1):
+        yield item
+
+@types.coroutine
+def pause():
+    return (yield)
+
+async def items():
+    yield await pause()
+
+async def consume():
+    return [item async for item in items()]
+
+def work():
+    found = len(list(looping()))
+    g = middle(2)
+    next(g)
+    frame = g.gi_frame
+    found += type(g.throw(KeyError)) is KeyError
+    g.close()
+    g = middle(2)
+    next(g)
+    del g
+    coroutine = consume()
+    coroutine.send(None)
+    try:
+        coroutine.send(5)
+    except StopIteration as stop:
+        return found, stop.value, frame.f_locals["depth"]
+
+def room(n=0):
+    try: return room(n + 1)
+    except RecursionError: return n
+
+def attempt(start, stop):
+    gc.collect()  # This empties the free lists, so that tuples and ints are allocated too.
+    try:
+        _testcapi.set_nomemory(start, stop)
+        try:
+            return work()
+        finally:
+            _testcapi.remove_mem_hooks()
+    except MemoryError:
+        return "MemoryError"
+
+ignored = []
+sys.unraisablehook = lambda report: ignored.append(report.exc_type.__name__)
+warnings.simplefilter("ignore")
+expected, usual = [work() for _ in range(3)][-1], room()
+gc.freeze()
+outcomes = []
+while outcomes[-30:] != [expected] * 30:
+    point = len(outcomes)
+    outcomes.append(attempt(point, point + LENGTH))
+    assert outcomes[-1] in (expected, "MemoryError"), (point, outcomes[-1])
+    assert (work(), room(), sys.exception()) == (expected, usual, None), point
+    assert sys._getframe().f_back is None, point
+print(expected, outcomes.count("MemoryError") > 150, set(ignored) - {"MemoryError"})
+"""
+
+
+@pytest.mark.parametrize("length", [1, 3, 1_000_000])
+def test_each_allocation_may_fail(length):
+    outcome = genmirror_run("-c", f"LENGTH = {length}\n{PROGRAM}")
+    assert outcome == (0, "(3, [5], 2) True set()\n", "")
