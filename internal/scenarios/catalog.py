@@ -39,6 +39,7 @@ TOPICS = (
     "comprehensions",
     "recursion",
     "threads",
+    "runtime",
 )
 """The modules of `topics/`, in the order in which they run."""
 USED_NAME = re.compile(r"(?<![\w.])(?<!def )(\w+)(?=[.()])")
