@@ -38,6 +38,34 @@ var cpythonAttributes = map[string]string{{
 }}
 """
 
+LAST_FRAME = """\
+def handling():
+    try:
+        raise KeyError("handled")
+    except KeyError:
+        yield 1
+
+def descend():
+    for item in spare.pop():
+        pass
+    try:
+        descend()
+    except RecursionError:
+        for method, argument in ((resumed.send, None), (thrown.throw, KeyError)):
+            try:
+                method(argument)
+            except RecursionError:
+                pass
+
+resumed, thrown = handling(), handling()
+next(resumed), next(thrown)
+spare = [(item for item in ()) for _ in range(1000)]
+descend()
+print(resumed.gi_frame, thrown.gi_frame)
+"""
+"""Resumes generators in the very last frame that there is room for. No scenario may do so."""
+AT_THE_LIMIT = ("at_the_limit", LAST_FRAME, "None None\n")
+
 
 def compile_to_pyc(source: str | bytes, filename: str) -> bytes:
     code = compile(source, filename, "exec", dont_inherit=True, optimize=0)
@@ -79,7 +107,8 @@ def namespaces() -> dict[str, object]:
 
 def built_in_types(base: type) -> Iterator[type]:
     yield base
-    for cls in type.__subclasses__(base):
+    subclasses: list[type] = type.__subclasses__(base)
+    for cls in subclasses:
         if cls.__flags__ & STATIC_BUILTIN:
             yield from built_in_types(cls)
 

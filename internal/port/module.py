@@ -8,7 +8,7 @@ from pathlib import Path
 from internal.errors import UsageError
 from internal.gogen.translation import DEFAULT_MODULE, Translation
 from internal.port.bindings import Bindings
-from internal.port.interpreter import programs_json, tables
+from internal.port.interpreter import AT_THE_LIMIT, programs_json, tables
 from internal.port.output import USERS_RECORDING
 from internal.port.recordings import Recorded
 from internal.scenarios.catalog import Scenario
@@ -17,6 +17,7 @@ HAND_WRITTEN = Path(__file__).with_name("go")
 """Laid out as the module is. These files import it by its default path."""
 INTERPRETERS_SCENARIOS = Path(__file__).with_name("interpreter_covering.txt")
 GO_VERSION = "1.26"
+GO_STRING = re.compile(r"const (\w+) = `(.*?)`", re.DOTALL)
 
 ELEMENT = r"[\w~][\w.~-]*(?<!\.)"
 MODULE_PATH = re.compile(rf"{ELEMENT}(?:/{ELEMENT})*", re.ASCII)
@@ -58,5 +59,10 @@ def recording_files(scenarios: Iterable[Recorded], scripts: Iterable[Recorded]) 
 def program_files(scenarios: Iterable[Scenario]) -> dict[str, str]:
     """The compiled programs of the interpreter's own tests."""
     names = INTERPRETERS_SCENARIOS.read_text(encoding="utf-8").split()
-    programs = ((s.name, s.program, s.expected) for s in scenarios if s.name in names)
-    return {"interpreter/testdata/programs.json": programs_json(programs)}
+    programs = [(s.name, s.program, s.expected) for s in scenarios if s.name in names]
+    kit = (HAND_WRITTEN / "runtimetest/fixtures.go").read_text(encoding="utf-8")
+    fixtures = ((name, source, "") for name, source in GO_STRING.findall(kit))
+    return {
+        "interpreter/testdata/programs.json": programs_json([*programs, AT_THE_LIMIT]),
+        "interpreter/testdata/fixtures.json": programs_json(fixtures),
+    }

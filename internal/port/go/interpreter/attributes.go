@@ -28,6 +28,8 @@ func getMethod(o Object, n *name) (attribute Object, isMethod bool, err error) {
 		if own := o.instance().attribute(n); own != nil {
 			return newRef(own), false, nil
 		}
+	default:
+		n.method, _ = found.(*Builtin)
 	}
 	if isMethodDescriptor(found) {
 		return newRef(found), true, nil

@@ -17,7 +17,7 @@ var builtins = func() map[string]Object {
 }()
 
 func newBuiltin(name string, least, most int, body builtinBody, keywords ...string) *Builtin {
-	return &Builtin{name, least, most, body, keywords, nil}
+	return &Builtin{name, least, most, body, keywords, nil, nil}
 }
 
 func init() {
@@ -39,7 +39,7 @@ func init() {
 		newBuiltin("isinstance", 2, 2, builtinIsinstance),
 		newBuiltin("issubclass", 2, 2, builtinIssubclass),
 		newBuiltin("iter", 1, 1, func(a arguments) (Object, error) { return getIter(a.list[0]) }),
-		newBuiltin("len", 1, 1, func(a arguments) (Object, error) { return unlessError(length(a.list[0])) }),
+		newBuiltin("len", 1, 1, builtinLen),
 		newBuiltin("locals", 0, 0, builtinLocals),
 		newBuiltin("max", 1, unlimited, extreme(greater)),
 		newBuiltin("min", 1, unlimited, extreme(less)),
@@ -51,6 +51,12 @@ func init() {
 		newBuiltin("sum", 1, 2, builtinSum),
 	} {
 		builtins[b.name] = b
+	}
+	builtins["next"].(*Builtin).withOne = func(self, it Object) (item Object, err error, ok bool) {
+		if self == nil {
+			item, err = orStop(callSlot(it, slotNext))
+		}
+		return item, err, self == nil
 	}
 }
 
@@ -76,6 +82,11 @@ func builtinPrint(a arguments) (Object, error) {
 		flush()
 	}
 	return None, nil
+}
+
+func builtinLen(a arguments) (Object, error) {
+	n, err := length(a.list[0])
+	return unlessError(newInt(n), err)
 }
 
 func builtinNext(a arguments) (Object, error) {
@@ -147,17 +158,19 @@ func allOrAny(usual bool) builtinBody {
 func builtinSum(a arguments) (Object, error) {
 	total := 0
 	if len(a.list) == 2 {
-		total = argument[int](a, 1)
+		total = a.int(1)
 	}
 	err := forEach(a.list[0], func(item Object) (bool, error) {
 		n, ok := asInt(item)
 		if !ok {
 			refuse("sum() of '%s' objects", typeOf(item).name)
 		}
-		total = otherIntOperation(add, total, n, false).(int)
+		if total, ok = intOperation(add, total, n); !ok {
+			refuse(bigIntegers)
+		}
 		return true, nil
 	})
-	return unlessError(total, err)
+	return unlessError(newInt(total), err)
 }
 
 func extreme(beats comparison) builtinBody {

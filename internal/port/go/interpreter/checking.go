@@ -105,7 +105,7 @@ func failCount(o Object) {
 }
 
 func checkAlive(o Object) {
-	if c, ok := o.(counted); ok && c.Head().Refcnt < 0 {
+	if head := headOf(o); head != nil && head.Refcnt < 0 {
 		failCount(o)
 	}
 }

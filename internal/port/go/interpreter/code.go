@@ -26,10 +26,21 @@ type Code struct {
 	freeFrames  freeList[frame]
 }
 
+// An opcode is CPython's number for it. cpython.go has the constants.
+type opcode uint8
+
 type instruction struct {
 	op   opcode
 	size uint8 // in code units, with its inline cache
-	arg  int32
+	// isWarm is set once a SEND or a FOR_ITER has run. As in CPython, it then tries
+	// SEND_GEN or FOR_ITER_GEN first.
+	isWarm   bool
+	shortcut shortcut
+	arg      int32
+	// The rest is for runSimple. then is where to go on, past any jumps.
+	then     int32
+	constant Object
+	head     *objects.ObjectHead
 }
 
 // A handler is a row of the exception table.
@@ -62,8 +73,8 @@ func init() {
 	getter(codeType, "co_name", func(c *Code) Object { return c.name })
 	getter(codeType, "co_qualname", func(c *Code) Object { return c.qualname })
 	getter(codeType, "co_filename", func(c *Code) Object { return c.filename })
-	getter(codeType, "co_firstlineno", func(c *Code) Object { return c.firstLine })
-	getter(codeType, "co_flags", func(c *Code) Object { return c.flags })
+	intGetter(codeType, "co_firstlineno", func(c *Code) int { return c.firstLine })
+	intGetter(codeType, "co_flags", func(c *Code) int { return c.flags })
 }
 
 func (c *Code) decode(bytecode, exceptionTable byteString) {
@@ -71,11 +82,12 @@ func (c *Code) decode(bytecode, exceptionTable byteString) {
 	var extension int32
 	for at := 0; at < len(c.instructions); at += int(c.instructions[at].size) {
 		op, arg := opcode(bytecode[2*at]), extension<<8|int32(bytecode[2*at+1])
-		c.instructions[at] = instruction{op, 1 + opcodes[op].caches, arg}
+		c.instructions[at] = instruction{op: op, size: 1 + opcodes[op].caches, arg: arg}
 		if extension = 0; op == opExtendedArg {
 			extension = arg
 		}
 	}
+	c.findShortcuts()
 	c.firstResume = slices.IndexFunc(c.instructions, func(in instruction) bool { return in.op == opResume })
 	for _, text := range c.nameStrings.items {
 		c.names = append(c.names, name{Str: text.(*Str)})

@@ -28,8 +28,6 @@ func resetHeap() {
 	globalsVersion++
 }
 
-func headOf(o Object) *objects.ObjectHead { return o.(counted).Head() }
-
 func untrack(head *objects.ObjectHead) {
 	if head.GCIndex >= 0 {
 		tracked[head.GCIndex], head.GCIndex = nil, -1
@@ -63,9 +61,9 @@ func collectNow() {
 // traverse visits the place in tracked of each object that o refers to.
 func traverse(o Object, visit func(index int32)) {
 	each := func(other Object) {
-		if c, ok := other.(counted); ok && c.Head().GCIndex >= 0 {
-			visit(c.Head().GCIndex)
-		} else if ok && c.Head().Refcnt < 0 {
+		if head := headOf(other); head != nil && head.GCIndex >= 0 {
+			visit(head.GCIndex)
+		} else if head != nil && head.Refcnt < 0 {
 			failCount(other)
 		}
 	}

@@ -122,11 +122,12 @@ func catches(clause Object, e *Exception) (bool, error) {
 // reportUnraisable steals an error that has nobody to be raised to, and gives it to
 // `sys.unraisablehook`.
 func reportUnraisable(err error, format string, o Object) {
-	defer decref(err)
 	e := exceptionOf(err)
 	if f := currentFrame(); f != nil && e.traceback == nil {
 		f.addTraceback(e)
 	}
+	// CPython drops the traceback, and so the variables of its frames, after the exception.
+	defer decrefAll([]Object{newRef(e.traceback), e})
 	message, failure := fillIn(format, o)
 	decref(failure)
 	hook := newRef(interp.modules["sys"].attribute(newName("unraisablehook")))

@@ -1,4 +1,4 @@
-// The eval loop, with the commonest opcodes and all those that change the frame.
+// The eval loop, with the opcodes that change the frame.
 //
 // A call, a return, a yield and a resume are all a change of f. So a chain of
 // `yield from` takes no Go stack, and a suspended generator is only its frame.
@@ -9,12 +9,6 @@ import (
 	"genmirror/objects"
 	"genmirror/vm"
 )
-
-// An opcode is CPython's number for it. cpython.go has the constants.
-type opcode uint8
-
-// What SEND becomes once it has run. No compiled code has this number.
-const opSendGen opcode = 255
 
 // entryCode is the code of a frame that stands for the Go code that started a loop.
 var entryCode = &Code{ObjectHead: static, variables: &Tuple{}, stackSize: 1}
@@ -43,11 +37,8 @@ func evalFrame(f *frame, thrown error) (Object, error) {
 // Like the translated opcodes, it returns the frame to carry on in.
 func execute(f *frame, entry *objects.Frame) (next *objects.Frame, err error) {
 	for {
-		at := f.NextInstr
-		in := &f.code.instructions[at]
-		f.InstrPtr, f.NextInstr = at, at+int(in.size)
+		in := f.runSimple()
 		arg := int(in.arg)
-
 		switch in.op {
 		// The translated opcodes.
 		case opResume:
@@ -59,10 +50,11 @@ func execute(f *frame, entry *objects.Frame) (next *objects.Frame, err error) {
 		case opReturnValue:
 			next, err = vm.ReturnValue(thread, &f.Frame, arg)
 		case opSend:
-			in.op = opSendGen
-			next, err = vm.Send(thread, &f.Frame, arg)
-		case opSendGen:
-			if next, err = vm.SendGen(thread, &f.Frame, arg); next == nil {
+			if next = nil; in.isWarm {
+				next, err = vm.SendGen(thread, &f.Frame, arg)
+			}
+			if next == nil {
+				in.isWarm = true
 				next, err = vm.Send(thread, &f.Frame, arg)
 			}
 		case opEndSend:
@@ -82,13 +74,17 @@ func execute(f *frame, entry *objects.Frame) (next *objects.Frame, err error) {
 		case opEndFor:
 			next, err = vm.EndFor(thread, &f.Frame, arg)
 		case opForIter:
-			if next, err = vm.ForIterGen(thread, &f.Frame, arg); next == nil {
+			if next = nil; in.isWarm {
+				next, err = vm.ForIterGen(thread, &f.Frame, arg)
+			}
+			if next == nil {
+				in.isWarm = true
 				next, err = &f.Frame, f.forIter(arg)
 			}
 
-		// Calls, and raising an exception again.
+		// The other opcodes that may change the frame.
 		case opCall:
-			next, err = f.callOnStack(arg, nil)
+			next, err = f.call(f.popMany(arg+2), nil)
 		case opCallKw:
 			next, err = f.callWithKeywords(arg)
 		case opCallFunctionEx:
@@ -96,99 +92,14 @@ func execute(f *frame, entry *objects.Frame) (next *objects.Frame, err error) {
 		case opReraise:
 			e := f.pop().(*Exception)
 			if arg > 0 {
-				f.InstrPtr = f.peek(arg).(int)
+				f.InstrPtr = f.peek(arg).(*Int).n
 			}
 			next, err = vm.ExceptionUnwind(thread, &f.Frame, e)
 		case opRaiseVarargs:
 			next, err = f.raise(arg)
 
-		// Variables, constants and the stack.
-		case opNop, opNotTaken, opExtendedArg:
-			continue
-		case opLoadFast, opLoadFastBorrow:
-			f.push(newRef(f.slots[arg]))
-			continue
-		case opLoadFastLoadFast, opLoadFastBorrowLoadFastBorrow:
-			f.push(newRef(f.slots[arg>>4]))
-			f.push(newRef(f.slots[arg&15]))
-			continue
-		case opStoreFast:
-			setRef(&f.slots[arg], f.pop())
-			continue
-		case opStoreFastLoadFast:
-			setRef(&f.slots[arg>>4], f.pop())
-			f.push(newRef(f.slots[arg&15]))
-			continue
-		case opStoreFastStoreFast:
-			setRef(&f.slots[arg>>4], f.pop())
-			setRef(&f.slots[arg&15], f.pop())
-			continue
-		case opLoadSmallInt:
-			f.push(arg)
-			continue
-		case opLoadConst:
-			f.push(newRef(f.code.consts.items[arg]))
-			continue
-		case opPushNull:
-			f.push(nil)
-			continue
-		case opPopTop, opPopIter:
-			decref(f.pop())
-			continue
-		case opCopy:
-			f.push(newRef(f.peek(arg)))
-			continue
-		case opSwap:
-			f.slots[f.top-1], f.slots[f.top-arg] = f.peek(arg), f.peek(1)
-			continue
-		case opLoadGlobal:
-			if err = f.pushResult(loadGlobal(&f.code.names[arg>>1])); err == nil && arg&1 != 0 {
-				f.push(nil)
-			}
-			next = &f.Frame
 		case opLoadAttr:
 			next, err = &f.Frame, f.loadAttr(&f.code.names[arg>>1], arg&1 != 0)
-
-		// Jumps.
-		case opJumpForward:
-			f.NextInstr += arg
-			continue
-		case opJumpBackward:
-			collectIfDue()
-			fallthrough
-		case opJumpBackwardNoInterrupt:
-			f.NextInstr -= arg
-			continue
-		case opPopJumpIfTrue, opPopJumpIfFalse:
-			if f.pop() == True == (in.op == opPopJumpIfTrue) {
-				f.NextInstr += arg
-			}
-			continue
-		case opPopJumpIfNone, opPopJumpIfNotNone:
-			o := f.pop()
-			if decref(o); o == None == (in.op == opPopJumpIfNone) {
-				f.NextInstr += arg
-			}
-			continue
-
-		// Operators, on ints. The rest are left to step.
-		case opBinaryOp:
-			if a, b, ok := f.twoInts(); ok {
-				if n, ok := intOperation(operator(arg), a, b); ok {
-					f.top -= 2
-					f.push(n)
-					continue
-				}
-			}
-			next, err = &f.Frame, f.step(in.op, arg)
-		case opCompareOp:
-			if a, b, ok := f.twoInts(); ok {
-				f.top -= 2
-				f.push(newBool(compareOrdered(comparison(arg>>5), a, b)))
-				continue
-			}
-			next, err = &f.Frame, f.step(in.op, arg)
-
 		default:
 			next, err = &f.Frame, f.step(in.op, arg)
 		}
@@ -197,13 +108,6 @@ func execute(f *frame, entry *objects.Frame) (next *objects.Frame, err error) {
 		}
 		f = frameOf(next)
 	}
-}
-
-func (f *frame) twoInts() (a, b int, ok bool) {
-	if a, ok = f.peek(2).(int); ok {
-		b, ok = f.peek(1).(int)
-	}
-	return a, b, ok
 }
 
 // pushResult pushes what a function has returned, unless that is an error.
@@ -259,13 +163,16 @@ func (f *frame) raise(count int) (*objects.Frame, error) {
 	return &f.Frame, raiseStatement(args.list[0], args.optional(1))
 }
 
-// callOnStack is CALL. Beneath the arguments are the callable, and self or nil.
-func (f *frame) callOnStack(count int, keywords *Dict) (*objects.Frame, error) {
-	return f.call(f.popMany(count+2), keywords)
-}
-
-// call steals everything. A Python function's frame is run by the same loop.
+// call steals its operands, which are the callable, self or nil, and the arguments.
+// A Python function's frame is run by the same loop.
 func (f *frame) call(operands []Object, keywords *Dict) (*objects.Frame, error) {
+	if b, ok := operands[0].(*Builtin); ok && b.withOne != nil && len(operands) == 3 && keywords == nil {
+		if result, err, ok := b.withOne(operands[1], operands[2]); ok {
+			decref(operands[2])
+			decref(operands[1])
+			return &f.Frame, f.pushResult(result, err)
+		}
+	}
 	if method, ok := operands[0].(*Method); ok && operands[1] == nil {
 		operands[0], operands[1] = newRef(method.function), newRef(method.self)
 		decref(method)
@@ -298,7 +205,7 @@ func (f *frame) callWithKeywords(count int) (*objects.Frame, error) {
 	}
 	decrefAll(values)
 	decref(names)
-	return f.callOnStack(count-len(values), keywords)
+	return f.call(f.popMany(count-len(values)+2), keywords)
 }
 
 // callWithStars is CALL_FUNCTION_EX, which is `callable(*args, **keywords)`.

@@ -164,6 +164,6 @@ func init() {
 
 	getter(tracebackType, "tb_next", func(tb *Traceback) Object { return tb.next })
 	getter(tracebackType, "tb_frame", func(tb *Traceback) Object { return tb.frame })
-	getter(tracebackType, "tb_lasti", func(tb *Traceback) Object { return 2 * tb.lasti })
-	getter(tracebackType, "tb_lineno", func(tb *Traceback) Object { return lineOrNone(tb.line()) })
+	intGetter(tracebackType, "tb_lasti", func(tb *Traceback) int { return 2 * tb.lasti })
+	intGetter(tracebackType, "tb_lineno", func(tb *Traceback) int { return tb.line() })
 }

@@ -2,7 +2,11 @@
 
 package main
 
-import "genmirror/objects"
+import (
+	"fmt"
+
+	"genmirror/objects"
+)
 
 // FrameObject shows a frame. If it outlives the frame, it takes over the contents.
 type FrameObject struct {
@@ -75,13 +79,6 @@ func frameClear(a arguments) (Object, error) {
 	return None, nil
 }
 
-func lineOrNone(line int) Object {
-	if line < 0 {
-		return None
-	}
-	return line
-}
-
 // newLocals is `f_locals`.
 func newLocals(o Object) (Object, error) {
 	f := o.(*FrameObject).frame
@@ -118,11 +115,15 @@ func setLocal(a arguments) (Object, error) {
 
 func init() {
 	frameType.method("clear", 0, 0, frameClear)
+	reprs(frameType, func(o *FrameObject) string {
+		c := o.frame.code
+		return fmt.Sprintf("<frame at %p, file %s, line %d, code %s>", o, quote(c.filename.text), o.frame.line(), c.name.text)
+	})
 	frameType.attributes["f_locals"] = &Getset{get: newLocals}
 	getter(frameType, "f_code", func(o *FrameObject) Object { return o.frame.code })
 	getter(frameType, "f_back", (*FrameObject).caller)
-	getter(frameType, "f_lasti", func(o *FrameObject) Object { return 2 * o.frame.InstrPtr })
-	getter(frameType, "f_lineno", func(o *FrameObject) Object { return lineOrNone(o.frame.line()) })
+	intGetter(frameType, "f_lasti", func(o *FrameObject) int { return 2 * o.frame.InstrPtr })
+	intGetter(frameType, "f_lineno", func(o *FrameObject) int { return o.frame.line() })
 	getter(frameType, "f_generator", func(o *FrameObject) Object {
 		if o.generator == nil {
 			return nil

@@ -39,6 +39,9 @@ type Builtin struct {
 	keywords    []string
 	// owner is the type whose method this is, or nil.
 	owner *Type
+	// withOne may be a quicker way to call it with one argument, and self or nil. It
+	// reports whether it has done so.
+	withOne func(self, arg Object) (Object, error, bool)
 }
 
 type builtinBody func(arguments) (Object, error)
@@ -145,6 +148,8 @@ func (a arguments) refuse(o Object) {
 
 // argument returns an argument that must be a T.
 func argument[T Object](a arguments, index int) T { return cast[T](a, a.optional(index)) }
+
+func (a arguments) int(index int) int { return argument[*Int](a, index).n }
 
 func cast[T Object](a arguments, o Object) T {
 	t, ok := o.(T)

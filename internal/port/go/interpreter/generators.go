@@ -68,6 +68,14 @@ func adopt[T Object](table *objects.TypeObject[T]) *Type {
 	for _, def := range table.Methods {
 		if t.method(def.Name, 0, unlimited, adoptMethod(def)); def.GenericAlias {
 			t.attributes[def.Name] = genericAlias
+		} else if method := def.MethO; method != nil {
+			t.attributes[def.Name].(*Builtin).withOne = func(o, arg Object) (result Object, err error, ok bool) {
+				self, ok := o.(T)
+				if ok {
+					result, err = method(self, arg)
+				}
+				return result, err, ok
+			}
 		}
 	}
 	for _, def := range table.Getset {

@@ -117,23 +117,31 @@ func iterateItems(t *Type, owner Object, items *[]Object) Object {
 	}, newRef(owner))
 }
 
+// RangeIterator has a type of its own, since so many loops use one.
+type RangeIterator struct {
+	objects.ObjectHead
+	next, left, step int
+}
+
+func (*RangeIterator) class() *Type          { return rangeIteratorType }
+func (*RangeIterator) traverse(func(Object)) {}
+
+func (it *RangeIterator) advance() int {
+	it.next, it.left = it.next+it.step, it.left-1
+	return it.next - it.step
+}
+
 func iterateRange(r *Range) Object {
-	next, left, step := r.start, r.length(), r.step
-	return newIterator(rangeIteratorType, func() (Object, error) {
-		if left == 0 {
-			return nil, nil
-		}
-		next, left = next+step, left-1
-		return next - step, nil
-	})
+	return alloc(&RangeIterator{next: r.start, left: r.length(), step: r.step})
 }
 
 // iterateByIndex is for an object that has only `__getitem__`.
 func iterateByIndex(o Object) Object {
 	i := 0
 	return newIterator(sequenceIteratorType, func() (Object, error) {
-		item, err := getItem(o, i)
-		if err == nil {
+		index := newInt(i)
+		item, err := getItem(o, index)
+		if decref(index); err == nil {
 			i++
 		} else if errorMatches(err, indexError) || errorMatches(err, stopIteration) {
 			decref(err)
@@ -229,6 +237,12 @@ func init() {
 	} {
 		defineIterator(t)
 	}
+	rangeIteratorType.setSlot(slotNext, func(o Object) (Object, error) {
+		if it := o.(*RangeIterator); it.left > 0 {
+			return newInt(it.advance()), nil
+		}
+		return nil, nil
+	})
 	zipType.constructor(1, unlimited, func(a arguments) (Object, error) {
 		var iterators []Object
 		for _, iterable := range a.list {
@@ -248,7 +262,7 @@ func init() {
 		}
 		count := 0
 		if start := a.named(1, "start"); start != nil {
-			count = cast[int](a, start)
+			count = cast[*Int](a, start).n
 		}
 		rows := zipped(enumerateType, []Object{it}).(*Iterator)
 		nextRow := rows.next
@@ -256,7 +270,7 @@ func init() {
 			row, err := nextRow()
 			if row != nil {
 				items := &row.(*Tuple).items
-				*items, count = []Object{count, (*items)[0]}, count+1
+				*items, count = []Object{newInt(count), (*items)[0]}, count+1
 			}
 			return row, err
 		}

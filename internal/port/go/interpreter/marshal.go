@@ -73,7 +73,7 @@ func (r *reader) objectOfKind(kind int) Object {
 	case 'F', 'T':
 		return newBool(kind == 'T')
 	case 'i':
-		return r.int32()
+		return newInt(r.int32())
 	case 'l':
 		return r.long()
 	case 'g':
@@ -118,9 +118,9 @@ func (r *reader) long() Object {
 		n = n<<15 | int(binary.LittleEndian.Uint16(digits[i:]))
 	}
 	if count < 0 {
-		return -n
+		n = -n
 	}
-	return n
+	return newInt(n)
 }
 
 func (r *reader) str(size int) Object {

@@ -27,7 +27,7 @@ func newModules(argv []string) map[string]*Instance {
 		newBuiltin("exc_info", 0, 0, sysExcInfo),
 		newBuiltin("exception", 0, 0, func(arguments) (Object, error) { return newRefOrNone(handledException()), nil }),
 		newBuiltin("exit", 0, 1, sysExit),
-		newBuiltin("getrecursionlimit", 0, 0, func(arguments) (Object, error) { return interp.recursionLimit, nil }),
+		newBuiltin("getrecursionlimit", 0, 0, func(arguments) (Object, error) { return newInt(interp.recursionLimit), nil }),
 		newBuiltin("setrecursionlimit", 1, 1, sysSetrecursionlimit),
 		newBuiltin("set_asyncgen_hooks", 0, 2, sysSetAsyncgenHooks, "firstiter", "finalizer"),
 		newBuiltin("set_coroutine_origin_tracking_depth", 1, 1, sysSetOriginDepth),
@@ -75,7 +75,7 @@ func checkReplaceable(n *name) {
 func sysGetframe(a arguments) (Object, error) {
 	depth := 0
 	if len(a.list) > 0 {
-		depth = argument[int](a, 0)
+		depth = a.int(0)
 	}
 	if f := frameAt(depth); f != nil {
 		return newRef(f.object()), nil
@@ -98,18 +98,18 @@ func sysExit(a arguments) (Object, error) {
 
 func sysSetrecursionlimit(a arguments) (Object, error) {
 	// A frame that Go code starts takes Go's stack, which has room for this many.
-	if limit := argument[int](a, 0); limit <= interp.depth || limit > 200_000 {
+	if limit := a.int(0); limit <= interp.depth || limit > 200_000 {
 		refuse("a recursion limit of %d", limit)
 	}
-	interp.recursionLimit = argument[int](a, 0)
+	interp.recursionLimit = a.int(0)
 	return None, nil
 }
 
 func sysSetOriginDepth(a arguments) (Object, error) {
-	if argument[int](a, 0) < 0 {
+	if a.int(0) < 0 {
 		return nil, raise(valueError, "depth must be >= 0")
 	}
-	thread.CoroutineOriginTrackingDepth = argument[int](a, 0)
+	thread.CoroutineOriginTrackingDepth = a.int(0)
 	return None, nil
 }
 

@@ -26,6 +26,38 @@ var (
 	floatType = newType("float", objectType)
 )
 
+// Int is an int. It is counted so that it can be reused, since Go would allocate for
+// each one. It holds nothing, so only the checking build tracks it.
+type Int struct {
+	objects.ObjectHead
+	n int
+}
+
+var freeInts freeList[Int]
+
+// smallInts are shared, as they are in CPython. The first is -5.
+var smallInts = func() (ints [262]Int) {
+	for i := range ints {
+		ints[i] = Int{static, i - 5}
+	}
+	return ints
+}()
+
+func newInt(n int) *Int {
+	if uint(n+5) < uint(len(smallInts)) {
+		smallInts[n+5].Refcnt++
+		return &smallInts[n+5]
+	}
+	o := freeInts.get()
+	if o.Refcnt, o.GCIndex, o.n = 1, -1, n; checking {
+		alloc(o)
+	}
+	return o
+}
+
+func (*Int) class() *Type          { return intType }
+func (*Int) traverse(func(Object)) {}
+
 func newBool(b bool) Object {
 	if b {
 		return True
@@ -48,11 +80,12 @@ func newRefOrNone(o Object) Object {
 }
 
 func asInt(o Object) (int, bool) {
-	if o == True {
+	if i, ok := o.(*Int); ok {
+		return i.n, true
+	} else if o == True {
 		return 1, true
 	}
-	n, ok := o.(int)
-	return n, ok || o == False
+	return 0, o == False
 }
 
 func asFloat(o Object) (float64, bool) {
@@ -132,11 +165,11 @@ func otherIntOperation(op operator, a, b int, areBools bool) Object {
 		if n = map[operator]int{and: a & b, or: a | b, xor: a ^ b}[op]; areBools {
 			return newBool(n != 0)
 		}
-		return n
+		return newInt(n)
 	case op == matrixMultiply || b < 0 && (op == power || op == leftShift || op == rightShift):
 		refuse("this use of `%s`", operators[op].symbol)
 	case op == rightShift:
-		return a >> b
+		return newInt(a >> b)
 	case op == leftShift:
 		n, ok = a<<b, a<<b>>b == a
 	case op == power:
@@ -147,7 +180,7 @@ func otherIntOperation(op operator, a, b int, areBools bool) Object {
 	if !ok {
 		refuse(bigIntegers)
 	}
-	return n
+	return newInt(n)
 }
 
 func formatFloat(x float64) string {
@@ -164,12 +197,12 @@ func formatFloat(x float64) string {
 	return text
 }
 
-func newInt(a arguments) (Object, error) {
+func constructInt(a arguments) (Object, error) {
 	if n, ok := asInt(a.list[0]); ok {
-		return n, nil
+		return newInt(n), nil
 	}
 	if x, ok := a.list[0].(float64); ok && math.Abs(x) < math.MaxInt {
-		return int(x), nil
+		return newInt(int(x)), nil
 	}
 	text := argument[*Str](a, 0).text
 	n, err := strconv.Atoi(strings.TrimSpace(text))
@@ -178,14 +211,14 @@ func newInt(a arguments) (Object, error) {
 	} else if err != nil {
 		return nil, raise(valueError, "invalid literal for int() with base 10: %s", quote(text))
 	}
-	return n, nil
+	return newInt(n), nil
 }
 
 func init() {
-	reprs(intType, strconv.Itoa)
+	reprs(intType, func(i *Int) string { return strconv.Itoa(i.n) })
 	reprs(floatType, formatFloat)
 	reprs(boolType, func(b objects.Constant) string { return string(b) })
-	intType.constructor(1, 1, newInt)
+	intType.constructor(1, 1, constructInt)
 	boolType.constructor(1, 1, func(a arguments) (Object, error) {
 		truth, err := isTrue(a.list[0])
 		return unlessError(newBool(truth), err)

@@ -1,4 +1,4 @@
-// The opcodes that stay in their frame, apart from the commonest.
+// The opcodes that stay in their frame, apart from the simple ones.
 
 package main
 
@@ -25,6 +25,29 @@ func (f *frame) step(op opcode, arg int) error {
 	case opLoadName, opStoreName, opDeleteName, opStoreGlobal, opDeleteGlobal,
 		opStoreAttr, opDeleteAttr, opImportName, opImportFrom:
 		return f.stepName(op, &f.code.names[arg])
+
+	case opLoadGlobal:
+		err := f.pushResult(loadGlobal(&f.code.names[arg>>1]))
+		if err == nil && arg&1 != 0 {
+			f.push(nil)
+		}
+		return err
+	case opStoreFastLoadFast:
+		setRef(&f.slots[arg>>4], f.pop())
+		f.push(newRef(f.slots[arg&15]))
+	case opCopy:
+		f.push(newRef(f.peek(arg)))
+	case opSwap:
+		f.slots[f.top-1], f.slots[f.top-arg] = f.peek(arg), f.peek(1)
+
+	case opJumpBackward:
+		collectIfDue()
+		f.NextInstr -= arg
+	case opPopJumpIfNone, opPopJumpIfNotNone:
+		o := f.pop()
+		if decref(o); o == None == (op == opPopJumpIfNone) {
+			f.NextInstr += arg
+		}
 
 	case opBuildTuple:
 		f.push(newTuple(f.popMany(arg)...))
@@ -128,7 +151,7 @@ func (f *frame) evaluate(op opcode, arg int, x []Object) (Object, error) {
 		if !isNumber(x[0]) {
 			return nil, raise(typeError, "bad operand type for unary -: '%s'", typeOf(x[0]).name)
 		}
-		return numberOperation(multiply, -1, x[0])
+		return numberOperation(multiply, &smallInts[-1+5], x[0])
 	case opCheckExcMatch:
 		found, err := catches(x[0], f.peek(1).(*Exception))
 		return unlessError(newBool(found), err)
@@ -270,7 +293,7 @@ func (f *frame) stepName(op opcode, n *name) error {
 		defer decref(owner)
 		return setAttr(owner, n, nil)
 	case opImportName:
-		if interp.modules[n.text] == nil || f.peek(2) != 0 {
+		if interp.modules[n.text] == nil || f.peek(2).(*Int).n != 0 {
 			refuse("the module %s", n.text)
 		}
 		decrefAll(f.popMany(2))

@@ -90,7 +90,7 @@ func binaryOperation(op operator, left, right Object) (Object, error) {
 	}
 	s, isStr := left.(*Str)
 	items, isSame := sequenceItems(left), typeOf(left) == typeOf(right)
-	count, isCount := right.(int)
+	count, isCount := asInt(right)
 	switch {
 	case op == add && isStr && isSame:
 		return newStr(s.text + right.(*Str).text), nil
@@ -197,7 +197,8 @@ func isTrue(o Object) (bool, error) {
 	case t == boolType || t == noneType:
 		return o == True, nil
 	case t == intType || t == floatType:
-		return o != 0 && o != 0.0, nil
+		n, isInt := asInt(o)
+		return isInt && n != 0 || !isInt && o != 0.0, nil
 	case t.lookup(nameBool) != nil && t != rangeType:
 		result, err := callSpecial(t.lookup(nameBool), o)
 		if err == nil && typeOf(result) != boolType {
@@ -214,12 +215,13 @@ func isTrue(o Object) (bool, error) {
 
 // lengths gives a type its `__len__`.
 func lengths[T Object](t *Type, length func(T) int) {
-	t.method("__len__", 0, 0, func(a arguments) (Object, error) { return length(a.self.(T)), nil })
+	t.method("__len__", 0, 0, func(a arguments) (Object, error) { return newInt(length(a.self.(T))), nil })
 }
 
 func length(o Object) (int, error) {
 	result, err := requireSpecial(o, nameLen, "object of type '%s' has no len()")
-	n, ok := result.(int)
+	defer decref(result)
+	n, ok := asInt(result)
 	if err == nil && (!ok || n < 0) {
 		refuse("a __len__ that returns no length")
 	}
@@ -254,7 +256,7 @@ func search(iterable, wanted Object) (Object, error) {
 }
 
 func getItem(container, key Object) (Object, error) {
-	if i, ok := key.(int); ok {
+	if i, ok := asInt(key); ok {
 		if items := sequenceItems(container); items != nil && uint(i) < uint(len(*items)) {
 			return newRef((*items)[i]), nil
 		}

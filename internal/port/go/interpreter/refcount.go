@@ -4,7 +4,7 @@ package main
 
 import "genmirror/objects"
 
-// Object is any Python object. None, bools, ints and floats are plain Go values,
+// Object is any Python object. None, bools and floats are plain Go values,
 // which are not counted, and so are the interpreter's own functions.
 type Object = objects.Object
 
@@ -32,15 +32,49 @@ const (
 // static is the head of an object that outlasts every program.
 var static = objects.ObjectHead{Refcnt: immortal, GCIndex: -1}
 
-func incref(o Object) {
-	if _, isInt := o.(int); !isInt {
-		increfOther(o)
+// headOf returns nil for an object that is not counted, and for nil.
+func headOf(o Object) *objects.ObjectHead {
+	// Naming the common types is much quicker than asking for the method.
+	switch o := o.(type) {
+	case nil, objects.Constant, *Builtin:
+		return nil
+	case *objects.Generator:
+		return &o.ObjectHead
+	case *objects.Coroutine:
+		return &o.ObjectHead
+	case *objects.AsyncGenerator:
+		return &o.ObjectHead
+	case *objects.AsyncGenASend:
+		return &o.ObjectHead
+	case *objects.AsyncGenWrappedValue:
+		return &o.ObjectHead
+	case *Int:
+		return &o.ObjectHead
+	case *Str:
+		return &o.ObjectHead
+	case *Tuple:
+		return &o.ObjectHead
+	case *Dict:
+		return &o.ObjectHead
+	case *Code:
+		return &o.ObjectHead
+	case *Function:
+		return &o.ObjectHead
+	case *Type:
+		return &o.ObjectHead
+	case *Instance:
+		return &o.ObjectHead
+	case *Exception:
+		return &o.ObjectHead
+	case counted:
+		return o.Head()
 	}
+	return nil
 }
 
-func increfOther(o Object) {
-	if c, ok := o.(counted); ok {
-		c.Head().Refcnt++
+func incref(o Object) {
+	if head := headOf(o); head != nil {
+		head.Refcnt++
 	}
 }
 
@@ -51,17 +85,22 @@ func newRef(o Object) Object {
 
 // decref drops a reference. Like incref, it allows nil.
 func decref(o Object) {
-	if _, isInt := o.(int); !isInt {
-		decrefOther(o)
-	}
-}
-
-func decrefOther(o Object) {
-	if c, ok := o.(counted); ok {
-		head := c.Head()
+	if i, ok := o.(*Int); ok {
+		i.decref()
+	} else if head := headOf(o); head != nil {
 		if head.Refcnt--; head.Refcnt <= 0 {
 			dealloc(o, head)
 		}
+	}
+}
+
+func (i *Int) decref() {
+	if i.Refcnt--; i.Refcnt > 0 {
+		return
+	} else if checking {
+		dealloc(i, &i.ObjectHead)
+	} else {
+		freeInts.put(i)
 	}
 }
 
@@ -73,7 +112,9 @@ func increfAll(items []Object) {
 
 // decrefAll drops the last item first, as a tuple, a list or a stack does.
 func decrefAll(items []Object) {
-	visitAll(items, decref)
+	for i := len(items) - 1; i >= 0; i-- {
+		decref(items[i])
+	}
 }
 
 func visitAll(items []Object, visit func(Object)) {
@@ -171,21 +212,23 @@ func free(o Object, head *objects.ObjectHead) {
 }
 
 // A freeList keeps freed objects for reuse, which is quicker than Go's allocator.
-type freeList[T any] struct{ items []*T }
+type freeList[T any] struct {
+	count uint8
+	items [32]*T
+}
 
 // get returns an object that may still hold its old contents.
 func (l *freeList[T]) get() *T {
-	last := len(l.items) - 1
-	if last < 0 {
+	if l.count == 0 {
 		return new(T)
 	}
-	o := l.items[last]
-	l.items = l.items[:last]
-	return o
+	l.count--
+	return l.items[l.count]
 }
 
 func (l *freeList[T]) put(o *T) {
-	if len(l.items) < 100 {
-		l.items = append(l.items, o)
+	if int(l.count) < len(l.items) {
+		l.items[l.count] = o
+		l.count++
 	}
 }

@@ -137,7 +137,7 @@ func (*objectsRuntime) UnicodeFromFormat(format string, args ...Object) (Object,
 	return newText(fillIn(format, args...))
 }
 
-func (*objectsRuntime) LongFromLong(value int) Object { return value }
+func (*objectsRuntime) LongFromLong(value int) Object { return newInt(value) }
 
 func (*objectsRuntime) TuplePack(items ...Object) Object { return newTuple(items...) }
 
@@ -219,10 +219,7 @@ func (*objectsRuntime) StopIterationValue(exc Object) Object {
 func (*objectsRuntime) FrameStackPeek(frame *objects.Frame) Object { return frameOf(frame).peek(1) }
 
 func (*objectsRuntime) GetBaseCodeUnit(frame *objects.Frame) (string, int) {
-	in := frameOf(frame).code.instructions[frame.InstrPtr]
-	if in.op == opSendGen {
-		in.op = opSend
-	}
+	in := &frameOf(frame).code.instructions[frame.InstrPtr]
 	return opcodes[in.op].name, int(in.arg)
 }
 
@@ -252,7 +249,7 @@ func (*objectsRuntime) GetFrameInfo(depth int) Object {
 	if f == nil {
 		return nil
 	}
-	return packTuple(f.code.filename, f.line(), f.code.name)
+	return newTuple(newRef(f.code.filename), newInt(f.line()), newRef(f.code.name))
 }
 
 // Reports, and the thread.

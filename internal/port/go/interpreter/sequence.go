@@ -102,7 +102,7 @@ func index(i, length int, problem string) (int, error) {
 // subscript returns what an index or a slice picks, in a slice of its own.
 func subscript[T any](items []T, a arguments, kind string) (picked []T, err error) {
 	if typeOf(a.list[0]) != sliceType {
-		i, err := index(argument[int](a, 0), len(items), kind+" index out of range")
+		i, err := index(a.int(0), len(items), kind+" index out of range")
 		if err != nil {
 			return nil, err
 		}
@@ -110,17 +110,17 @@ func subscript[T any](items []T, a arguments, kind string) (picked []T, err erro
 	}
 	fields, step := a.list[0].(*Record).fields, 1
 	if fields[2] != None {
-		step = cast[int](a, fields[2])
+		step = cast[*Int](a, fields[2]).n
 	}
 	lowest, highest := 0, len(items)
 	if step < 0 {
 		lowest, highest = -1, len(items)-1
 	}
 	bound := func(o Object, isLow bool) int {
-		if o != None && cast[int](a, o) < 0 {
-			return max(o.(int)+len(items), lowest)
+		if o != None && cast[*Int](a, o).n < 0 {
+			return max(o.(*Int).n+len(items), lowest)
 		} else if o != None {
-			return min(o.(int), highest)
+			return min(o.(*Int).n, highest)
 		} else if isLow {
 			return lowest
 		}
@@ -147,12 +147,12 @@ func (r *Range) length() int {
 }
 
 func newRange(a arguments) (Object, error) {
-	r := Range{stop: argument[int](a, 0), step: 1}
+	r := Range{stop: a.int(0), step: 1}
 	if len(a.list) > 1 {
-		r.start, r.stop = r.stop, argument[int](a, 1)
+		r.start, r.stop = r.stop, a.int(1)
 	}
 	if len(a.list) > 2 {
-		r.step = argument[int](a, 2)
+		r.step = a.int(2)
 	}
 	if r.step == 0 {
 		return nil, raise(valueError, "range() arg 3 must not be zero")
@@ -211,7 +211,7 @@ func defineSequence(t, iterator *Type, brackets string) {
 func listPop(a arguments) (Object, error) {
 	l, i := a.self.(*List), -1
 	if len(a.list) > 0 {
-		i = argument[int](a, 0)
+		i = a.int(0)
 	}
 	if len(l.items) == 0 {
 		return nil, raise(indexError, "pop from empty list")
@@ -231,7 +231,7 @@ func init() {
 	defineSequence(listType, listIteratorType, "[]")
 	listType.method("pop", 0, 1, listPop)
 	listType.method("__delitem__", 1, 1, func(a arguments) (Object, error) {
-		if _, err := index(argument[int](a, 0), len(a.self.(*List).items), badAssignment); err != nil {
+		if _, err := index(a.int(0), len(a.self.(*List).items), badAssignment); err != nil {
 			return nil, err
 		}
 		item, _ := listPop(a)
@@ -254,7 +254,7 @@ func init() {
 	})
 	listType.method("__setitem__", 2, 2, func(a arguments) (Object, error) {
 		items := a.self.(*List).items
-		i, err := index(argument[int](a, 0), len(items), badAssignment)
+		i, err := index(a.int(0), len(items), badAssignment)
 		if err == nil {
 			setRef(&items[i], newRef(a.list[1]))
 		}

@@ -68,8 +68,6 @@ func typeOf(o Object) *Type {
 	switch o := o.(type) {
 	case value:
 		return o.class()
-	case int:
-		return intType
 	case float64:
 		return floatType
 	case objects.Constant:
@@ -111,6 +109,9 @@ type name struct {
 	class   *Type
 	found   Object
 	version int
+	// method is the last method that was found in a type whose objects have no attributes
+	// of their own.
+	method *Builtin
 
 	global        *Object
 	globalVersion int
@@ -138,12 +139,12 @@ func (t *Type) lookupAfresh(n *name) {
 
 // method gives a built-in type a method that takes from least to most arguments.
 func (t *Type) method(name string, least, most int, body builtinBody, keywords ...string) {
-	t.attributes[name] = &Builtin{t.name + "." + name, least, most, body, keywords, t}
+	t.attributes[name] = &Builtin{t.name + "." + name, least, most, body, keywords, t, nil}
 }
 
 // constructor says what calling a built-in type does. The class is `self`.
 func (t *Type) constructor(least, most int, body builtinBody, keywords ...string) {
-	t.construct = &Builtin{t.name, least, most, body, keywords, nil}
+	t.construct = newBuiltin(t.name, least, most, body, keywords...)
 }
 
 // A Getset is an attribute that is computed. Deleting it calls set with nil.
@@ -164,6 +165,16 @@ func getter[T Object](t *Type, name string, get func(T) Object) *Getset {
 	}
 	t.attributes[name] = getset
 	return getset
+}
+
+// intGetter gives a type an attribute that is a number, or None if that is negative.
+func intGetter[T Object](t *Type, name string, get func(T) int) {
+	getter(t, name, func(T) Object { return nil }).get = func(o Object) (Object, error) {
+		if n := get(o.(T)); n >= 0 {
+			return newInt(n), nil
+		}
+		return None, nil
+	}
 }
 
 // field gives a type an attribute that is stored in the object, and may be set to

@@ -50,7 +50,7 @@ func warn(category *Type, text string, depth int) error {
 	}
 	interp.warned[warning{text, category, line}] = action == "default"
 
-	args := newTuple(newStr(text), newRef(category), newStr(filename), line, None, None)
+	args := newTuple(newStr(text), newRef(category), newStr(filename), newInt(line), None, None)
 	defer decref(args)
 	message, err := call(category, args.items[0])
 	if err != nil {
@@ -69,7 +69,7 @@ func warn(category *Type, text string, depth int) error {
 }
 
 func showWarning(a arguments) (Object, error) {
-	category, filename, line := argument[*Type](a, 1), argument[*Str](a, 2).text, argument[int](a, 3)
+	category, filename, line := argument[*Type](a, 1), argument[*Str](a, 2).text, a.int(3)
 	text, err := str(a.list[0])
 	if err == nil {
 		writeError("%s:%d: %s: %s\n%s", filename, line, category.name, text, sourceLine("  ", filename, line))
@@ -83,7 +83,7 @@ func warningsWarn(a arguments) (Object, error) {
 		category = cast[*Type](a, o)
 	}
 	if o := a.named(2, "stacklevel"); o != nil {
-		stacklevel = cast[int](a, o)
+		stacklevel = cast[*Int](a, o).n
 	}
 	if !category.isSubtype(warningType) {
 		a.refuse(category)
@@ -98,7 +98,7 @@ func warnUnawaitedCoroutine(a arguments) (Object, error) {
 		text += "Coroutine created at (most recent call last)\n"
 		for _, entry := range slices.Backward(origin.items) {
 			place := entry.(*Tuple).items
-			text += formatPlace(place[0].(*Str).text, place[1].(int), place[2].(*Str).text)
+			text += formatPlace(place[0].(*Str).text, place[1].(*Int).n, place[2].(*Str).text)
 		}
 	}
 	return unlessError(None, warn(runtimeWarning, strings.TrimRight(text, "\n"), 0))
