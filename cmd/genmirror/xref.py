@@ -22,6 +22,7 @@ from internal.xref.lookup import Match, look_up
 from internal.xref.proof import report as proof_report
 from internal.xref.proof.prover import Prover, load_program
 from internal.xref.proof.record import RECORD_PATH, Record
+from internal.xref.runtime import find_runtime_name
 from internal.xref.views import terminal
 from internal.xref.views.site import write_site
 
@@ -60,12 +61,21 @@ def main(argv: list[str]) -> int:
         if any(entry.symbol.file not in c_text for entry in sources.table.entries):
             print(f"It lacks {'some of the' if c_text else 'the'} C. {ctext.HOW_TO_GET}")
         return 0
-    matches = list(map(Match, sources.table.entries)) if args.all else look_up(sources, args.query)
+    runtime = None if args.all else find_runtime_name(args.query)
+    matches = list(map(Match, sources.table.entries)) if args.all else []
+    try:
+        matches = matches or look_up(sources, args.query)
+    except UsageError:
+        if not runtime:
+            raise
     if args.format == "json":
-        print(json.dumps([sources.as_json(match.entry) for match in matches], indent=2))
+        found = [sources.as_json(match.entry) for match in matches]
+        print(json.dumps(found or (runtime and [runtime.as_json()]), indent=2))
     else:
         c_text = {} if args.all else ctext.find_c_text(args.cpython)
         console = terminal.new_console(args.width)
+        if runtime:
+            terminal.show_runtime_name(console, runtime)
         terminal.show_matches(console, sources, matches, c_text, args.columns)
     return 0
 

@@ -20,6 +20,7 @@ from internal.xref.checking.account import disposition
 from internal.xref.columns import Code, Column, Sources
 from internal.xref.lookup import Match
 from internal.xref.proof.record import Record
+from internal.xref.runtime import RuntimeName
 from internal.xref.views.align import Row, align
 
 NARROWEST_COLUMN = 50
@@ -62,6 +63,19 @@ def show_matches(
         show_code(console, Layout.of(sources, match, c_text, columns))
     if Column.C in columns and any(match.entry.symbol.file not in c_text for match in matches):
         console.print(f"\n{HOW_TO_GET}", style="dim", soft_wrap=True)
+
+
+def show_runtime_name(console: Console, name: RuntimeName) -> None:
+    """Its contract, and then each definition under its place. A blank line ends it."""
+    console.print(name.contract or f"{name.go.name} is supplied by the runtime.", soft_wrap=True)
+    labelled = [("Python", name.python), *(("Reference", code) for code in name.reference)]
+    for label, code in labelled if name.reference else [*labelled, ("Go", name.go)]:
+        heading = (f"\n{label:<10}", "cyan"), (code.name, "bold"), f"  {code.location}"
+        console.print(Text.assemble(*heading), soft_wrap=True)
+        shown = listing(code.text, code.column, ())
+        lines = (part for n in shown.lines for part in shown.render(console, n, console.width))
+        show_lines(console, lines)
+    console.print()
 
 
 def show_list(console: Console, sources: Sources, entries: Iterable[Entry]) -> None:

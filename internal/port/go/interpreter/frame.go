@@ -8,7 +8,8 @@ import (
 	"genmirror/objects"
 )
 
-// A frame is the translated code's Frame, with what that leaves to a port.
+// A frame is the translated code's Frame, with what that leaves to a port. The Data
+// of its objects.FrameBase leads back here.
 type frame struct {
 	objects.Frame
 	code *Code

@@ -18,7 +18,7 @@ const (
 	statusMiscounts = 3
 )
 
-// thread is the one Python thread.
+// thread is the one Python thread, so it keeps nothing in its objects.ThreadBase.
 var thread *objects.ThreadState
 
 // state is what a program can change, apart from its objects and its thread.
