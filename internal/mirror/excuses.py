@@ -12,7 +12,7 @@ from internal.errors import UsageError
 
 EXCUSES_PATH = "internal/mirror/data/excuses.toml"
 GROUNDS = {"c-api-only": "C API only", "empty": "empty"}
-SECTIONS = (*GROUNDS, "statements", "extra")
+SECTIONS = (*GROUNDS, "statements")
 
 
 @frozen
@@ -39,8 +39,6 @@ class Excuses:
     functions: Mapping[str, Excuse]
     """The definitions of genobject.c that have no mirror."""
     statements: tuple[Excused, ...]
-    extra: Mapping[str, tuple[int, ...]]
-    """By C symbol, the first C line of each statement of the mirror that has none to itself."""
 
     def reason(self, file: str, line: int) -> str | None:
         """Why the statement that starts on a line is left out, if it is."""
@@ -69,8 +67,7 @@ def parse_excuses(text: str) -> Excuses:
         for file in table(sections, "statements")
         for lines, detail in table(sections["statements"], file).items()
     )
-    extra = {name: tuple(map(int, lines)) for name, lines in table(sections, "extra").items()}
-    return Excuses(functions, tuple(statements), extra)
+    return Excuses(functions, tuple(statements))
 
 
 def table(parent: Mapping[str, object], key: str) -> dict[str, Any]:  # Any: TOML

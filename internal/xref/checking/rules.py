@@ -1,6 +1,5 @@
 """Holds the mirror's anchors to the index. It needs none of the C's text."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
@@ -31,7 +30,6 @@ def problems(table: Table) -> Iterator[Problem]:
     yield from table.mirror.problems
     yield from table.mirror.unmarked
     yield from check_statements(statements)
-    yield from check_extra(table, statements)
     yield from check_symbols(table)
     for cited in table.mirror.cited:
         yield from check_citation(table, cited)
@@ -127,32 +125,6 @@ def check_statements(statements: Sequence[Item]) -> Iterator[Problem]:
 
 
 LACKS = {Role.ASSERT: ("assert", "restated"), Role.MEMBER: ("member", "anchored")}
-
-
-def check_extra(table: Table, statements: Sequence[Item]) -> Iterator[Problem]:
-    """Compare the mirror's extra statements with the list of them in excuses.toml.
-
-    A statement is extra if it shares its C statement with another, or stands for one that needs no
-    anchor. Without the list, it could be deleted and the C would still seem fully mirrored.
-    """
-    needed = (item for item in statements if item.statement.role.needs_anchor)
-    sole = {
-        (cited.path, anchor.line)
-        for item in needed
-        if len(item.anchors) == 1
-        for cited, anchor in item.anchors
-    }
-    found: defaultdict[str, list[int]] = defaultdict(list)
-    for cited in table.mirror.cited:
-        extra = (anchor for anchor in cited.anchors if (cited.path, anchor.line) not in sole)
-        found[cited.c_symbol] += (anchor.c_lines[0] for anchor in extra)
-    for name in found.keys() | table.excuses.extra.keys():
-        has, listed = Counter(found[name]), Counter(table.excuses.extra.get(name, ()))
-        for line in listed - has:
-            message = f"the mirror of {name} lacks a statement that [extra] lists, for line {line}"
-            yield Problem(EXCUSES_PATH, 1, message)
-        if has - listed:
-            yield Problem(EXCUSES_PATH, 1, f"[extra] needs: {name} = {sorted(found[name])}")
 
 
 def stale_excuses(table: Table, statements: Sequence[Item]) -> Iterator[str]:

@@ -5,15 +5,16 @@ import re
 import pytest
 from attrs import evolve
 
-from internal.mirror import MirrorFunction, load_mirror, parse_mirror
+from internal.mirror import MirrorFunction, load_mirror, parse_mirror, parse_source
 from internal.mirror.table import load_table
 from internal.xref.checking import rules
+from internal.xref.proof.record import Record
 
 TABLE = load_table()
 
 
 def without(cited, anchor):
-    """A definition's source, less one statement. What takes its place is marked as ours.
+    """The lines of a file, less one statement. What takes its place is marked as ours.
 
     A branch loses only its condition, so that no other anchor goes with it.
     """
@@ -27,10 +28,11 @@ def without(cited, anchor):
         filler = ""
     end = anchor.end_line + (lines[anchor.end_line].strip() == "):")
     lines[anchor.line - 1 : end] = [filler, *[""] * (end - anchor.line)]
-    return "\n".join([*[""] * (cited.start - 1), *lines[cited.start - 1 : cited.end]])
+    return lines
 
 
-def with_source(cited, source):
+def with_definition(cited, lines):
+    source = "\n".join([*[""] * (cited.start - 1), *lines[cited.start - 1 : cited.end]])
     mirror = parse_mirror({cited.path: source})
     assert mirror.problems == mirror.unmarked == ()
     (changed,) = mirror.cited
@@ -39,8 +41,20 @@ def with_source(cited, source):
     return evolve(TABLE, mirror=evolve(TABLE.mirror, cited=everything))
 
 
+def is_noticed(cited, lines):
+    """By the anchors' rules, which are quick to try, or else by the digests of the proof."""
+    if any(rules.problems(with_definition(cited, lines))):
+        return True
+    sources = {**TABLE.mirror.sources, cited.path: parse_source(cited.path, "\n".join(lines))}
+    record = Record(TABLE.index, evolve(TABLE.mirror, sources=sources))
+    if cited.c_symbol in record.definitions:
+        return not record.is_fresh(cited.c_symbol)
+    return any(record.problems())  # A struct is in the digest of whatever uses it.
+
+
 def test_nothing_is_wrong_to_begin_with():
     assert rules.check(TABLE) == []
+    assert list(Record(TABLE.index, TABLE.mirror).problems()) == []
 
 
 @pytest.mark.parametrize("path", load_mirror().sources)
@@ -50,7 +64,7 @@ def test_no_anchored_statement_can_be_deleted(path):
         for cited in TABLE.mirror.cited
         if cited.path == path
         for anchor in cited.anchors
-        if not any(rules.problems(with_source(cited, without(cited, anchor))))
+        if not is_noticed(cited, without(cited, anchor))
     ]
     assert unnoticed == []
 

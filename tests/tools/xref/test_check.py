@@ -7,12 +7,11 @@ from internal.mirror import ROOT, mirror_paths, parse_mirror
 from internal.mirror.excuses import EXCUSES_PATH, parse_excuses
 from internal.mirror.table import load_table
 from internal.xref.checking import account, documents, rules
-from internal.xref.proof.record import RECORD_PATH
+from internal.xref.proof.record import RECORD_PATH, Record
 from tests.tools.xref import toy
 
 UNANCHORED = "Objects/genobject.c:{}: this statement of door_open is neither anchored nor excused"
 STATEMENTS = '[statements."Objects/genobject.c"]\n'
-EXTRA = "[extra]\n"
 WITH_ASSERT = toy.edited(toy.C, "/* if (this) were code, it would return */", "assert(door);")
 WITH_CAST = toy.edited(toy.C, "/* if (this) were code, it would return */", "Key *k = (Key *)door;")
 WITH_DECREF = toy.edited(toy.C, "/* if (this) were code, it would return */", "Py_DECREF(key);")
@@ -143,20 +142,16 @@ def test_an_assert_needs_an_invariant_or_an_excuse():
 
 
 @pytest.mark.parametrize(
-    ("added", "c", "listed"),
-    [
-        ("locked = door.locked  # C:9", toy.C, "door_open = [9, 9]"),
-        ("k = door  # C:8", WITH_CAST, "door_open = [8]"),
-    ],
+    ("added", "c"),
+    [("locked = door.locked  # C:9", toy.C), ("k = door  # C:8", WITH_CAST)],
     ids=["a shared line", "a cast"],
 )
-def test_a_statement_that_the_c_does_not_need_is_counted(added, c, listed):
+def test_a_statement_that_the_c_does_not_need_is_held_by_the_digest(added, c):
     mirror = toy.edited(toy.MIRROR, "    if door", f"    {added}\n    if door")
-    (unlisted,) = problems(mirror, c=c)
-    assert unlisted.endswith(f"[extra] needs: {listed}")
-    assert problems(mirror, EXTRA + listed, c) == []
-    (lost,) = problems(toy.MIRROR, EXTRA + listed, c)
-    assert "lacks a statement that [extra] lists" in lost
+    assert problems(mirror, c=c) == []
+    tables = toy.table(mirror, c=c), toy.table(c=c)
+    having, lacking = (Record(table.index, table.mirror).digest("door_open") for table in tables)
+    assert having != lacking
 
 
 @pytest.mark.parametrize(
@@ -213,7 +208,7 @@ def test_an_excuse_may_not_cover_an_anchored_statement():
     [
         ('[too-hard]\nf = "why"', "is not one of"),
         (STATEMENTS + '9 = " "', "gives no reason"),
-        ("extra = 1", "must be a table"),
+        ("statements = 1", "must be a table"),
     ],
 )
 def test_an_excuse_needs_an_accepted_ground_and_a_reason(text, expected):
