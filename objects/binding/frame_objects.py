@@ -1,11 +1,15 @@
 """What a frame object needs to know of the generator that it belongs to."""
 
+from gc import get_referrers
 from types import FrameType
 
 from internal.host.exceptions import reraise
 from internal.host.frames import clear_abandoned, data_of
+from internal.host.typeslots import is_instance
+from objects.frame import Frame
 from objects.frameobject import frame_clear_impl
 from objects.generator import Finalize
+from objects.runtime import NO_FRAME
 from objects.runtime.frames import GENERATORS, remember_generator
 from objects.runtime.thread import _PyThreadState_GET
 from objects.structs import FRAME_CLEARED, PyGenObject
@@ -15,12 +19,25 @@ def generator_of(frame_object: FrameType) -> PyGenObject | None:
     """`f_generator`."""
     link = GENERATORS.get(data_of(frame_object))
     gen = None if link is None else link()
-    return gen if gen is not None and gen.gi_iframe.frame_obj is frame_object else None
+    if gen is not None and gen.gi_iframe.frame_obj is frame_object:
+        return gen
+    frame = _PyThreadState_GET().current_frame
+    while frame is not NO_FRAME:
+        if frame.frame_obj is frame_object:
+            return frame.generator
+        frame = frame.previous
+    # Only a frame that was found in another thread's stack, or in a throw(), needs this search.
+    for frame in get_referrers(frame_object):
+        if is_instance(frame, Frame):
+            for gen in get_referrers(frame):
+                if is_instance(gen, PyGenObject):
+                    return gen  # type: ignore[no-any-return]  # just checked
+    return None
 
 
 def finalize(gen: PyGenObject) -> None:
     """`tp_finalize`. The weak references have just been cleared, and the frame may yet run."""
-    if gen.gi_frame_state is not FRAME_CLEARED and gen.gi_iframe.at:
+    if gen.gi_frame_state is not FRAME_CLEARED and gen.gi_iframe.at in GENERATORS:
         remember_generator(gen.gi_iframe, gen)
     Finalize(gen)
 

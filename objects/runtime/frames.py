@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from objects.structs import PyGenObject
 
 GENERATORS: dict[int, ReferenceType[PyGenObject]] = {}
-"""By `Frame.at`, the generator that each unfinished frame object belongs to.
+"""By `Frame.at`, the generator of each suspended frame object that the program has got hold of.
 
 The link is weak, because a frame that a traceback holds must not keep its generator alive.
 """
@@ -80,8 +80,6 @@ def frame_object(frame: Frame) -> object:
         if not frame.fast:  # a throw() is passing through a generator that has finished
             return None
         frame.frame_obj = frames.make_frame_object(frame, frame.program.layout, frame.instr_ptr)
-        if frame.generator is not None:
-            remember_generator(frame, frame.generator)
     return frame.frame_obj
 
 

@@ -55,6 +55,66 @@ PROGRAMS = {
                 yield id(text) == before
         print(any(g("")))
     """,
+    "a for loop does not look for signals after an item": """
+        import _thread
+        class Interrupting:
+            __del__ = _thread.interrupt_main
+        def g(trigger):
+            try:
+                del trigger
+                for n in "a":
+                    yield n.real if n == 1 else f"{n}"
+            except KeyboardInterrupt:
+                yield "inside"
+        next(g(None))
+        try:
+            print(next(running := g(Interrupting())))
+        except KeyboardInterrupt:
+            print("outside")
+    """,
+    "a quick step gives way when its operands change": """
+        class Loud(int):
+            def __add__(self, other): return print("added", sys._getframe(1).f_lineno) or 7
+            def __del__(self): print("freed", sys._getframe(1).f_lineno)
+        import sys
+        def g(make, divisor):
+            a = make()
+            a, b = a + 1, a
+            b = a * 3 % divisor
+            yield a < b, b
+        for make, divisor in (int, 2), (float, 2), (Loud, 2), (lambda: 1 << 70, -3), (int, 0):
+            try:
+                print(*g(make, divisor))
+            except ZeroDivisionError as error:
+                print(error.__traceback__.tb_next.tb_lineno)
+    """,
+    "frames that were never shown appear when code looks": """
+        import sys, traceback
+        def walk(n):
+            if n:
+                yield from walk(n - 1)
+            yield n
+            if not n:
+                yield [entry.lineno for entry in traceback.extract_stack()[-6:]]
+        def relay(target):
+            len("this gives it a frame object")
+            while True:
+                yield target.send(None)
+        outer = relay(relay(walk(3)))
+        print([next(outer) for _ in range(5)])
+    """,
+    "a frame that a throw passed through knows its generator": """
+        import sys
+        def inner():
+            try:
+                yield
+            except KeyError:
+                yield sys._getframe(1)
+        def outer():
+            yield from inner()
+        next(g := outer())
+        print(g.throw(KeyError).f_generator is g)
+    """,
 }
 
 

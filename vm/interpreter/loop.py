@@ -14,7 +14,7 @@ from objects.runtime.frames import link_frames
 from vm.bytecodes import INTERPRETER_EXIT
 from vm.ceval import Exit, _PyEval_EvalFrameDefault, clear_gen_frame, error
 from vm.interpreter import events
-from vm.interpreter.showing import Loop, show
+from vm.interpreter.showing import Loop, put_away, show
 
 
 def run(tstate: ThreadState, frame: Frame, err: Error) -> Result:
@@ -84,12 +84,11 @@ def _watched_step(tstate: ThreadState, frame: Frame, loop: Loop) -> Exit:
     """Run one instruction, when a tool may be watching or a signal may be waiting."""
     if loop.shown is not frame:
         show(tstate, frame, loop)
-    instructions = frame.program.instructions
+    instructions, gen = frame.program.instructions, frame.generator
     exit = events.step(tstate, frame, instructions[frame.next_instr])
-    if frame.generator is None and frame.at:  # it has yielded
+    if gen is not None and frame.generator is None and frame.at:  # it has yielded
         POSITIONS[frame.at] = instructions[frame.instr_ptr].position
-        unlink(frame)
-        loop.shown = NO_FRAME
+        put_away(frame, gen, loop)
     return exit or (frame, None)
 
 

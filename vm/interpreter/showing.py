@@ -1,10 +1,12 @@
 """What one run of the eval loop keeps, and showing its frames to other code."""
 
-from internal.host.stack import show_handled
+from internal.host.frames import is_shared
+from internal.host.stack import show_handled, unlink
 from internal.host.thread import LIMIT, REMAINING, ROOM
 from objects.frame import FRAME_OWNED_BY_INTERPRETER, Frame, ThreadState
 from objects.runtime import NO_FRAME, NULL
-from objects.runtime.frames import link_frames
+from objects.runtime.frames import link_frames, remember_generator
+from objects.structs import PyGenObject
 
 _OWN_FRAMES = 2
 """Between a step and what a guest calls are a handler and the host's opcode that it borrows."""
@@ -52,3 +54,11 @@ def show(tstate: ThreadState, frame: Frame, loop: Loop) -> None:
     if handled is not None:
         show_handled(frame, handled)
     loop.shown = frame
+
+
+def put_away(frame: Frame, gen: PyGenObject, loop: Loop) -> None:
+    """Undo `show`, for a frame that has just yielded."""
+    loop.shown = NO_FRAME
+    unlink(frame)
+    if is_shared(frame):
+        remember_generator(frame, gen)

@@ -6,10 +6,9 @@ the frame, and when that is in doubt they pass the instruction on to its general
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from internal.host.frames import POSITIONS
-from internal.host.stack import unlink
 from internal.host.thread import REMAINING, ROOM
 from objects.frame import Frame, ThreadState
 from objects.generator import GeneratorSend
@@ -20,7 +19,7 @@ from vm.ceval import Exit
 from vm.interpreter import expressions, unseen
 from vm.interpreter.expressions import Evaluate, Expression
 from vm.interpreter.opcodes.variables import UNSET, append_text
-from vm.interpreter.showing import Loop, show
+from vm.interpreter.showing import Loop, put_away, show
 from vm.interpreter.unseen import EMPTY, is_plain
 
 if TYPE_CHECKING:
@@ -301,12 +300,12 @@ def _yield(instruction: Instruction, slow: int) -> Step:
 
     def step(tstate: ThreadState, frame: Frame, loop: Loop) -> Exit:
         frame.instr_ptr, frame.next_instr = index, following
+        gen: Any = frame.generator
         exit = bytecodes.YIELD_VALUE(tstate, frame, oparg)
-        if frame.link is not None:
-            POSITIONS[frame.at], loop.shown = suspended, NO_FRAME
-            unlink(frame)
-        elif frame.at:
+        if frame.at:
             POSITIONS[frame.at] = suspended
+            if frame.link is not None:
+                put_away(frame, gen, loop)
         return exit
 
     return step
