@@ -76,7 +76,8 @@ def check_names(
         packages = [package for package, names in homes.items() if old in names]
         if packages and new in taken:
             raise UsageError(f"{old} cannot be called {new}: the translated code has that name")
-        taken.add(new)
+        if packages and old in choices.renames:  # One of the port's may serve for several.
+            taken.add(new)
         for package in (tree.packages[package] for package in packages if old in choices.uses):
             if not package.declares(new):
                 raise UsageError(f"--use {old}: nothing in {package.folder} declares {new}")
