@@ -90,7 +90,7 @@ def update(root: Path, args: argparse.Namespace) -> int:
     choices = saved.choices.updated(options, args.rename, args.use)
     tree = read_tree(root, choices.folders)
     library = make_library(choices, tree)
-    if unknown := choices.names.keys() - saved.choices.names.keys() - {*library.names.values()}:
+    if unknown := choices.names.keys() - saved.choices.names.keys() - library.names:
         raise UsageError(f"this layer declares no {listing(sorted(unknown), 'or')}")
     if found := list(collisions(tree, choices, library, saved.bases)):
         complain("\n".join([f"nothing was written, since these collide in {root}:", *found]))

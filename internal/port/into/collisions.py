@@ -73,9 +73,9 @@ def is_in(package: Package, path: str) -> bool:
 
 
 def remedy(name: str, path: str, library: Library, choices: Choices) -> str:
-    if "." in name or name not in library.names:
+    own = next((old for old, new in choices.renames.items() if new == name), name)
+    if "." in name or own not in library.names:
         return "rename yours"
-    own = library.names[name]
     new = f"Py{name}" if name[0].isupper() else f"py{name[0].upper()}{name[1:]}"
     use = f"--use {own}" if own == name else f"--use {own}={name}"
     return f"--rename {own}={new}" + ("" if is_test(path) else f", or {use} if yours will serve")

@@ -21,15 +21,14 @@ ABOUT_REFERENCES = """\
 
 package objects
 """
-KITS_GO = (1, 22)
 
 
 @frozen
 class Library:
     files: dict[str, str]
     """By the path that `-o` gives it, each file's text. Those of `SKELETON` are the port's."""
-    names: dict[str, str]
-    """By its name in the tree, each declaration's own name."""
+    names: set[str]
+    """All that it declares, before any is renamed or left out."""
 
 
 def layer_files(translation: Translation, choices: Choices) -> dict[str, str]:
@@ -64,8 +63,7 @@ def make_library(choices: Choices, tree: Tree) -> Library:
     files |= {name: editing.without(files[name], choices.uses) for name in proper}
     files |= skeleton_files(translation, (files[name] for name in proper), choices.uses)
     placed = {name: place(name, text, choices, homes, tree) for name, text in files.items()}
-    names = {choices.names.get(name, name): name for own in homes.values() for name in own}
-    return Library(placed, names)
+    return Library(placed, set().union(*homes.values()))
 
 
 def check_names(
@@ -104,8 +102,6 @@ def place(file: str, text: str, choices: Choices, homes: Mapping[str, set[str]],
         )
 
     text = editing.renamed(text, new_name, names)
-    if package == KIT and tree.go_version < KITS_GO:
-        text = f"//go:build go{KITS_GO[0]}.{KITS_GO[1]}\n\n{text}"
     kept = sorted(f'"{path}"' for name, path in standard.items() if name in used - {*PACKAGES})
     rows = (row for _, row in sorted(own))
     return editing.with_heading(text, tree.packages[package].name, kept, rows)

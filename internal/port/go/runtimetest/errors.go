@@ -22,14 +22,6 @@ var errorRules = []rule{
 	{"ErrSetString", "sets `__context__` to what a caller is handling", func(k *kit) {
 		k.shows(k.call("context_of", k.get("send_too_early")), "KeyError('failed')")
 	}},
-	{"ErrFormatFromCause", "sets `__cause__`, `__context__` and `__suppress_context__`", func(k *kit) {
-		cause := k.call("thrown")
-		exc := objects.ErrGetRaisedException(objects.ErrFormatFromCause(objects.ExcTypeError, "text", raising(cause)))
-		k.shows(exc, "TypeError('text')")
-		k.same(k.attr(exc, "__cause__"), cause)
-		k.same(k.attr(exc, "__context__"), cause)
-		k.shows(k.attr(exc, "__suppress_context__"), "True")
-	}},
 
 	{"ErrSetObject", "sets `__context__`", func(k *kit) {
 		exc, handled := k.call("thrown"), k.call("raised")

@@ -45,9 +45,6 @@ var ownerships = []struct {
 	{"ErrRestore", "steals the exception, which ErrGetRaisedException only lends", "thrown", func(_ *kit, o Object) Object {
 		return objects.ErrGetRaisedException(raising(o))
 	}},
-	{"ErrFormatFromCause", steals, "thrown", func(_ *kit, o Object) Object {
-		return objects.ErrGetRaisedException(objects.ErrFormatFromCause(objects.ExcTypeError, "text", raising(o)))
-	}},
 	{"ErrSetObject", "borrows both errors", "thrown", func(k *kit, o Object) Object {
 		exc, handled := k.failure(), raising(o)
 		objects.ErrSetObject(exc, handled)

@@ -18,7 +18,7 @@ func (k *kit) headroom() int {
 		err = vm.EnterRecursivePy(tstate)
 		entered++
 	}
-	for range entered {
+	for i := 0; i < entered; i++ {
 		vm.LeaveRecursiveCallPy(tstate)
 	}
 	if err == nil {
@@ -29,6 +29,19 @@ func (k *kit) headroom() int {
 }
 
 var opcodeRules = []rule{
+	{"ErrFormatFromCause", "sets `__cause__`, `__context__` and `__suppress_context__`", func(k *kit) {
+		cause := k.call("thrown")
+		exc := objects.ErrGetRaisedException(objects.ErrFormatFromCause(objects.ExcTypeError, "text", raising(cause)))
+		k.shows(exc, "TypeError('text')")
+		k.same(k.attr(exc, "__cause__"), cause)
+		k.same(k.attr(exc, "__context__"), cause)
+		k.shows(k.attr(exc, "__suppress_context__"), "True")
+	}},
+	{"ErrFormatFromCause", steals, func(k *kit) {
+		cause := k.call("thrown")
+		k.counts(cause, 0, func() { objects.ErrClear(objects.ErrFormatFromCause(objects.ExcTypeError, "text", raising(cause))) })
+	}},
+
 	{"FrameStackPush", "puts a value on top, for FrameStackPop to take", func(k *kit) {
 		frame, value := k.suspended("echoing").Iframe, k.call("Thing")
 		vm.FrameStackPush(frame, value)
