@@ -45,8 +45,8 @@ def start_up(command: Command) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def add(table: Table, measure: str, base: float, other: float) -> float:
-    table.add_row(measure, f"{base:.4g}", f"{other:.4g}", f"{other / base:.1f}x")
+def add(table: Table, measure: str, base: float, other: float, digits: int = 1) -> float:
+    table.add_row(measure, f"{base:.4g}", f"{other:.4g}", f"{other / base:.{digits}f}x")
     return other / base
 
 
@@ -85,12 +85,24 @@ def against_xpython(command: Command, repeat: int) -> Table:
     return table
 
 
+def against_another(genmirror: str, repeat: int) -> Table:
+    table = new_table("The other", "This one")
+    for workload in CORE:
+        other, this = compare([genmirror, *MIRROR[1:]], MIRROR, repeat, workload)
+        add(table, f"{workload}, s", other["seconds"], this["seconds"], digits=2)
+    return table
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeat", type=int, default=3, help="runs of each; the quickest counts")
     parser.add_argument("--xpython", type=shlex.split, help="a command that runs x-python")
+    parser.add_argument("--against", help="another install's genmirror; compare only with that")
     arguments = parser.parse_args()
     console = Console()
+    if arguments.against:
+        console.print(against_another(arguments.against, arguments.repeat))
+        return
     console.print(against_native(arguments.repeat))
     console.print(scaling(arguments.repeat))
     if arguments.xpython:

@@ -7,7 +7,7 @@ import time
 
 def counter(value):
     while True:
-        yield value
+        yield abs(value)  # The call makes the VM give the frame a frame object.
         value += 1
 
 

@@ -9,15 +9,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from internal.host.frames import POSITIONS
-from internal.host.thread import REMAINING, ROOM
 from objects.frame import Frame, ThreadState
-from objects.generator import GeneratorSend
 from objects.runtime import NO_FRAME
-from objects.structs import Generator
 from vm import bytecodes
 from vm.ceval import Exit
 from vm.interpreter import expressions, unseen
-from vm.interpreter.expressions import Evaluate, Expression
+from vm.interpreter.fused import fuse, give_way
 from vm.interpreter.opcodes.variables import UNSET, append_text
 from vm.interpreter.showing import Loop, put_away, show
 from vm.interpreter.unseen import EMPTY, is_plain
@@ -28,7 +25,6 @@ if TYPE_CHECKING:
 type Step = Callable[[ThreadState, Frame, Loop], int | Exit]
 """Gives the index of the frame's next step, or an `Exit`, with which the loop starts afresh."""
 
-_SEND = vars(Generator)["send"]
 _IDLE = "NOP", "NOT_TAKEN", "EXTENDED_ARG", "RESUME"
 """RESUME is among them because the loop looks for signals itself whenever it enters a frame."""
 
@@ -73,7 +69,7 @@ def _quickest(instructions: list[Instruction], instruction: Instruction, step: S
     for with_operators in False, True:
         values, end = expressions.read(instructions, start, with_operators)
         if end != reached:
-            step, reached = _evaluate(values, instructions[end], size + end, start, step), end
+            step, reached = fuse(values, instructions[end], size + end, start, step), end
     return step
 
 
@@ -94,142 +90,6 @@ def general(instruction: Instruction) -> Step:
         if tstate.breaker[0] != program.calm_breaker or program.local_tools[0]:
             return frame, None
         return following
-
-    return step
-
-
-# Steps that begin with expressions. One that fails has changed nothing.
-
-
-def _evaluate(
-    values: list[Expression], user: Instruction, slow: int, start: int, slower: Step
-) -> Step:
-    """A step for some expressions, and if it can, for the instruction that uses them."""
-    if len(values) == 1 and user.opname == "STORE_FAST":
-        return _assign(values[0].evaluate, user, slow, start, slower)
-    if len(values) == 2 and user.opname == "STORE_FAST_STORE_FAST" and len({*user.arg}) == 2:
-        return _assign_two(values[0].evaluate, values[1].evaluate, user, slow, start, slower)
-    if len(values) == 3 and user.opname == "CALL" and user.oparg == 1 and values[0].name == "send":
-        return _send(values, user, start, slower)
-    if len(values) == 1 and user.opname == "POP_JUMP_IF_TRUE":
-        return _branch(values[0].evaluate, user.arg, user.next, start, slower)
-    if len(values) == 1 and user.opname == "POP_JUMP_IF_FALSE":
-        return _branch(values[0].evaluate, user.next, user.arg, start, slower)
-    return _push(values, user.index, start, slower)
-
-
-def _give_way(frame: Frame, start: int, slower: Step) -> int:
-    """Replace a step for good, as CPython does a specialized instruction that keeps missing."""
-    steps = frame.program.steps
-    failed = steps[start]
-    for index in range(len(steps)):
-        if steps[index] is failed:
-            steps[index] = slower
-    return start
-
-
-def _push(values: list[Expression], following: int, start: int, slower: Step) -> Step:
-    slot, evaluate = values[0].slot, values[0].evaluate
-
-    def push_one(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
-        try:
-            fast = frame.fast
-            frame.stack.append(evaluate(fast) if slot is None else fast[slot].cell_contents)
-        except Exception:
-            return _give_way(frame, start, slower)
-        return following
-
-    functions = [value.evaluate for value in values]
-
-    def push_several(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
-        try:
-            fast = frame.fast
-            frame.stack += [function(fast) for function in functions]
-        except Exception:
-            return _give_way(frame, start, slower)
-        return following
-
-    return push_one if len(values) == 1 else push_several
-
-
-def _assign(evaluate: Evaluate, store: Instruction, slow: int, start: int, slower: Step) -> Step:
-    slot, following = store.arg, store.next
-
-    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
-        try:
-            value, cell = evaluate(frame.fast), frame.fast[slot]
-            if cell == EMPTY or type(old := cell.cell_contents) is int or is_plain(old):
-                cell.cell_contents = value
-                return following
-            frame.stack.append(value)
-        except Exception:
-            return _give_way(frame, start, slower)
-        return slow
-
-    return step
-
-
-def _assign_two(
-    left: Evaluate, right: Evaluate, store: Instruction, slow: int, start: int, slower: Step
-) -> Step:
-    """`a, b = left, right`"""
-    (top, beneath), following = store.arg, store.next
-
-    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
-        try:
-            fast = frame.fast
-            first, second, a, b = left(fast), right(fast), fast[beneath], fast[top]
-            if (a == EMPTY or is_plain(a.cell_contents)) and (
-                b == EMPTY or is_plain(b.cell_contents)
-            ):
-                b.cell_contents, a.cell_contents = second, first
-                return following
-            frame.stack += first, second
-        except Exception:
-            return _give_way(frame, start, slower)
-        return slow
-
-    return step
-
-
-def _send(operands: list[Expression], call: Instruction, start: int, slower: Step) -> Step:
-    """`generator.send(value)`, which goes straight to the mirror, as SEND does."""
-    index, following, position = call.index, call.next, call.position
-    slot, evaluate = operands[1].slot, operands[2].evaluate
-    push = _push(operands, index, start, slower)
-
-    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int | Exit:
-        try:
-            gen, value = frame.fast[slot].cell_contents, evaluate(frame.fast)  # type: ignore[index]
-        except Exception:
-            return _give_way(frame, start, slower)
-        if (
-            type(gen) is not Generator
-            or Generator.send is not _SEND  # type: ignore[attr-defined]
-            or not (type(value) is int or is_plain(value))
-            or frame.previous
-            is not loop.entry  # Otherwise each call could link a long chain afresh.
-            or tstate.exc_info.exc_value is not None  # type: ignore[union-attr]  # it is running
-            or tstate.counts[REMAINING] < 2 * ROOM
-        ):
-            return push(tstate, frame, loop)
-        frame.instr_ptr, frame.next_instr = index, following
-        if frame.at:
-            POSITIONS[frame.at] = position
-        value, err = GeneratorSend(gen, value)
-        if err is None:
-            frame.stack.append(value)
-        return frame, err
-
-    return step
-
-
-def _branch(test: Evaluate, if_true: int, if_false: int, start: int, slower: Step) -> Step:
-    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
-        try:
-            return if_true if test(frame.fast) is True else if_false
-        except Exception:
-            return _give_way(frame, start, slower)
 
     return step
 
@@ -340,7 +200,7 @@ def _unseen(instruction: Instruction, test: unseen.Test, slower: Step) -> Step:
 
     def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int | Exit:
         if tstate.exc_info.exc_value is not None or not test(tstate, frame, arg):  # type: ignore[union-attr]  # it is running
-            return _give_way(frame, index, slower)
+            return give_way(frame, index, slower)
         frame.instr_ptr, frame.next_instr = index, following
         exit = handler(tstate, frame, arg)
         return following if exit is None or (exit[0] is frame and exit[1] is None) else exit
