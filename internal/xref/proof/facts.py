@@ -1,11 +1,11 @@
 """Cases. A test that the facts so far do not decide stops the run, which starts again both ways."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from internal.xref.proof.terms import (
     NULL,
@@ -68,19 +68,22 @@ class Facts:
     """What one case knows. It does not change during a run, so both sides know the same."""
 
     about: Mapping[Term, tuple[Fact, ...]]
+    used: set[Term] = field(factory=set)
+    """The terms that the run has asked about so far."""
 
     def including(self, fact: Fact) -> Facts:
         return Facts({**self.about, fact.term: (*self.about.get(fact.term, ()), fact)})
 
-    def describe(self) -> list[str]:
-        """The facts in the order that they were met, without those that a later one covers."""
-        found = (fact for facts in self.about.values() for fact in latest(facts))
+    def describe(self, terms: Container[Term]) -> list[str]:
+        """The facts about some terms, in the order that they were met."""
+        found = (fact for term in self.about if term in terms for fact in latest(self.about[term]))
         return [str(fact) for fact in found if not fact.is_a_way_not_taken]
 
     def resolve(self, value: Value) -> Value:
         """The constant that a value is, if that is known."""
         if not isinstance(value, Term) or value not in self.about:
             return value
+        self.used.add(value)
         values = candidates(self.about[value], value.never, value.among, NULL)
         return values[0] if len(values) == 1 and values[0] not in (FAR, -FAR) else value
 
@@ -112,7 +115,7 @@ class Facts:
         return self.decide(Fact(term, op, -constant))
 
     def decide(self, fact: Fact) -> bool:
-        term = fact.term
+        self.used.add(term := fact.term)
         values = candidates(self.about.get(term, ()), term.never, term.among, fact.constant)
         answers = set(map(fact.allows, values))
         if len(answers) > 1:

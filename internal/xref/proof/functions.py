@@ -32,7 +32,7 @@ def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: 
     arguments = dict(any_arguments(program, signature, facts))
     running = arguments["frame"] if signature.is_in_loop else NULL
     c = CSide(program, State(facts, running), outcomes)
-    mirror = MirrorSide(CSide(program, State(facts, running), outcomes))
+    mirror = MirrorSide(CSide(program, State(evolve(facts, used=set()), running), outcomes))
     if signature.is_in_loop:
         c.primitives.assume("running frame")
     if size := program.c.function(symbol, [*signature.c_parameters]).size:

@@ -24,6 +24,7 @@ from internal.xref.proof.terms import (
     NONE,
     NULL,
     TSTATE,
+    Member,
     Term,
     Unsupported,
     Value,
@@ -66,7 +67,8 @@ class MirrorSide(Interpreter):
         for value, count in self.held.items():
             if count and not is_constant(value) and value != NO_VALUE:
                 what = Term(IMBALANCE, (word, count, value))
-                self.imbalances.append(Event(what, Place(path, signature.node.lineno)))
+                place = Place(path, signature.node.lineno)
+                self.imbalances.append(Event(what, place, frozenset(self.facts.used)))
         self.held = callers
         return self.account(signature, variables, returned)
 
@@ -163,7 +165,8 @@ class MirrorSide(Interpreter):
 
     def members(self, enum: ast.ClassDef) -> dict[str, Value]:
         rows = (row for row in enum.body if isinstance(row, ast.Assign))
-        return {ast.unparse(row.targets[0]): self.evaluate(row.value) for row in rows}
+        values = {ast.unparse(row.targets[0]): self.evaluate(row.value) for row in rows}
+        return {key: Member(key, v) if isinstance(v, int) else v for key, v in values.items()}
 
     def call(self, node: ast.Call) -> Value:
         word = ast.unparse(node.func).removeprefix(f"{HOOKS}.")

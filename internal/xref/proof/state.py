@@ -38,6 +38,8 @@ class Event:
 
     what: Term
     place: Place = field(eq=False)
+    after: frozenset[Term] = field(default=frozenset(), eq=False)
+    """What had been tested by then."""
 
 
 class State:
@@ -67,11 +69,11 @@ class State:
         return len(self.events)
 
     def record(self, form: str, *parts: Value) -> None:
-        self.events.append(Event(Term(form, parts), self.place))
+        self.events.append(Event(Term(form, parts), self.place, frozenset(self.facts.used)))
         self.unshared.clear()
 
     def meanwhile(self, what: Term) -> None:
-        self.taken.append(Event(what, self.place))
+        self.taken.append(Event(what, self.place, frozenset(self.facts.used)))
 
     def call(self, what: Term, *frames: Value) -> None:
         """Record something that may run any code. The running frame shows only if it is passed."""

@@ -16,7 +16,7 @@ from internal.xref.proof.mirror_side import MirrorSide
 from internal.xref.proof.outcomes import Outcomes
 from internal.xref.proof.program import Program
 from internal.xref.proof.state import Event, Place, State
-from internal.xref.proof.terms import NONE, NULL, Term, Value, an_object, name, name_of
+from internal.xref.proof.terms import NONE, NULL, Term, Value, add, an_object, name, name_of
 from internal.xref.proof.verdicts import Verdict
 
 SELF = an_object("self")
@@ -35,8 +35,9 @@ def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: 
     c = CSide(program, State(facts), outcomes)
     mirror = MirrorSide(CSide(program, State(facts), outcomes))
     if isinstance(cited.node, ast.ClassDef):
-        ours = mirror.members(cited.node)  # It may leave out members that it never meets.
-        theirs: Slots = {k: v for k, v in program.c.enums[symbol.name].items() if k in ours}
+        # It may leave out members that it never meets. Adding 0 makes each a plain number.
+        ours = {key: add(value, 0) for key, value in mirror.members(cited.node).items()}
+        theirs = {k: add(v, 0) for k, v in program.c.enums[symbol.name].items() if k in ours}
     else:
         assert isinstance(cited.node, ast.Assign | ast.AnnAssign) and cited.node.value
         ours = dict(mirror_slots(mirror, cited.node.value))

@@ -56,4 +56,5 @@ class Verdict:
                 return
 
     def differ(self, c: Event | None, mirror: Event, facts: Facts) -> None:
-        self.difference = self.difference or Difference(c, mirror, facts.describe())
+        tested = mirror.after | c.after if c else mirror.after
+        self.difference = self.difference or Difference(c, mirror, facts.describe(tested))

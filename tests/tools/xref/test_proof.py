@@ -45,7 +45,7 @@ def test_a_difference_shows_both_lines_and_its_conditions():
         r"""door_knock: different
   The C sets door.state to OPEN
     Objects/genobject.c:25: door->state = OPEN;
-  The mirror sets door.state to 1
+  The mirror sets door.state to SHUT
     objects/toy.py:\d+: door.state = SHUT
   When
     door.state < SHUT
@@ -53,6 +53,11 @@ def test_a_difference_shows_both_lines_and_its_conditions():
         shown,
     ), shown
     assert "    door.bell != 0\n" in shown and "0 of 1 proved" in shown
+
+
+def test_the_conditions_stop_where_the_difference_is():
+    verdict = Prover(changed(("door.state = AJAR", "door.state = SHUT"))).prove("door_knock")
+    assert verdict.difference.conditions[-1] == "door.bell != 0"
 
 
 def test_every_seeded_fault_is_caught_unless_it_changes_nothing():
