@@ -21,16 +21,21 @@ class State(StrEnum):
     """How a C definition stands in a port, worst first."""
 
     MISSING = "missing"
-    """No Go cites it, or is named after it."""
     STALE = "stale"
-    """One of its citations or anchors is wrong."""
     INCOMPLETE = "incomplete"
-    """Its Go has anchors, but none for some of its statements."""
     UNCITED = "uncited"
-    """A Go function is named after it, and does not cite it."""
     PORTED = "ported"
     OPTIONAL = "optional"
-    """No Go cites it, and a port can do without: it is data, or the mirror leaves it out too."""
+
+
+MEANINGS = {
+    State.MISSING: "No Go cites it, or is named after it.",
+    State.STALE: "One of its citations or anchors is wrong.",
+    State.INCOMPLETE: "Some of its statements have no anchor in the Go.",
+    State.UNCITED: "A Go function is named after it, but does not cite it.",
+    State.PORTED: "Its citations and anchors are right. That does not show that it behaves alike.",
+    State.OPTIONAL: "No Go cites it, but it is only data, or the mirror leaves it out too.",
+}
 
 
 @frozen

@@ -9,7 +9,7 @@ from attrs import frozen
 from internal.cpython.ctext import CText
 from internal.cpython.index import permalink
 from internal.files import replace_file
-from internal.gotree.findings import examine
+from internal.gotree.findings import MEANINGS, examine
 from internal.mirror.table import Entry
 from internal.pages import highlight_lines, render_page, write_assets
 from internal.xref.checking.account import account, disposition
@@ -19,7 +19,7 @@ from internal.xref.proof.record import Proof, Record
 from internal.xref.views.align import Row, Section, align, alone
 from internal.xref.views.markup import Shown, show
 from internal.xref.views.search import c_file_id, file_id, port_line_name, search_data
-from internal.xref.views.standing import MEANINGS, Note, notes_on, overview
+from internal.xref.views.standing import Note, notes_on, overview
 
 PACKAGE = "internal.xref.views"
 SCRIPTS = ["dom.js", "lines.js", "columns.js", "search.js", "site.js"]

@@ -11,15 +11,6 @@ from internal.xref.columns import Column
 from internal.xref.views.align import Row, Section
 from internal.xref.views.search import port_line_name
 
-MEANINGS = {
-    State.MISSING: "No Go cites it, or is named after it.",
-    State.STALE: "One of its citations or anchors is wrong.",
-    State.INCOMPLETE: "Some of its statements have no anchor in the Go.",
-    State.UNCITED: "A Go function is named after it, but does not cite it.",
-    State.PORTED: "Its citations and anchors are right. That does not show that it behaves alike.",
-    State.OPTIONAL: "No Go cites it, but it is only data, or the mirror leaves it out too.",
-}
-
 
 @frozen
 class Note:
