@@ -11,7 +11,7 @@ from internal.gotree.source import GoFile
 from internal.gotree.statements import needing_anchors
 from internal.gotree.uncited import Uncited
 from internal.gotree.verdicts import Verdict, named_in
-from internal.wording import count
+from internal.wording import aligned, count
 
 
 def report(outcome: Outcome) -> str:
@@ -100,11 +100,8 @@ def left_to_port(findings: Findings) -> Iterator[str]:
     yield from columns(rows)
 
 
-def columns(rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    cells = list(rows)
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        yield "  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip()
+def columns(rows: Iterable[Sequence[str]]) -> list[str]:
+    return [f"  {line}" for line in aligned(list(rows))]
 
 
 def summary(outcome: Outcome) -> str:

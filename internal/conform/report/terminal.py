@@ -8,6 +8,7 @@ from internal.conform.diagnosis.go_code import GoSource
 from internal.conform.diagnosis.places import Place
 from internal.conform.running.output import DiffLine, visible
 from internal.console import Console
+from internal.wording import aligned
 
 STYLES = {" ": "dim", "-": "green", "+": "red"}
 BLANK = Text()
@@ -26,10 +27,7 @@ def indented(lines: Iterable[Text], depth: int = 2) -> Iterator[Text]:
 
 
 def columns(rows: Sequence[Sequence[str]], heading: bool = False) -> Iterator[Text]:
-    """A table that is never wrapped or cut, so that it reads the same in a CI log."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for index, row in enumerate(rows):
-        line = "  ".join(map(str.ljust, row, widths, strict=True)).rstrip()
+    for index, line in enumerate(aligned(rows)):
         yield Text(line, "dim" if heading and index == 0 else "")
 
 

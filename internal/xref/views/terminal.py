@@ -16,6 +16,7 @@ from internal.cpython.ctext import HOW_TO_GET, CText
 from internal.cpython.index import Kind, permalink
 from internal.cpython.lines import format_lines
 from internal.mirror.table import Entry, Table
+from internal.wording import aligned
 from internal.xref.checking.account import disposition
 from internal.xref.columns import Code, Column, Sources
 from internal.xref.lookup import Match
@@ -79,7 +80,7 @@ def show_runtime_name(console: Console, name: RuntimeName) -> None:
 
 
 def show_list(console: Console, sources: Sources, entries: Iterable[Entry]) -> None:
-    """A line for each entry. Names are never cut or folded, so the list can be searched."""
+    """A line for each entry, without its code."""
     in_go = [column for column in sources.columns if column.language == "go"]
     rows = [("C", "Line", "Python", *(column.heading for column in in_go), "gopy")] + [
         (
@@ -91,9 +92,7 @@ def show_list(console: Console, sources: Sources, entries: Iterable[Entry]) -> N
         )
         for entry in entries
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for number, row in enumerate(rows):
-        line = "  ".join(map(str.ljust, row, widths, strict=True)).rstrip()
+    for number, line in enumerate(aligned(rows)):
         console.print(line, style=None if number else "bold", soft_wrap=True)
 
 
