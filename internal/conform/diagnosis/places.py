@@ -1,27 +1,13 @@
 """Some lines of a C function, with where to find them in the mirror."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from attrs import frozen
 
 from internal.cpython.index import permalink
 from internal.cpython.lines import format_lines
-from internal.mirror import load_mirror
+from internal.mirror import Cited, load_mirror
 from internal.recorder.passages import CLine
-
-
-@frozen
-class Statement:
-    """A statement of the mirror."""
-
-    function: str
-    path: str
-    lines: range
-
-    @property
-    def name(self) -> str:
-        return self.function.rpartition(".")[2]
 
 
 @frozen
@@ -47,23 +33,15 @@ class Place:
         return permalink(self.file, self.lines[0], self.lines[-1])
 
     @property
-    def statements(self) -> list[Statement]:
-        return list(dict.fromkeys(statement_at(self.file, line) for line in self.lines))
+    def mirror(self) -> Cited:
+        """The mirror's function that has the first of these lines. It may mirror only a label."""
+        function, _ = load_mirror().at(self.file, self.lines[0])[0]
+        return function
 
     @property
     def mirror_name(self) -> str:
-        """Of the function that mirrors the symbol, whichever of its parts has these lines."""
+        """The name of the function that mirrors the C function as a whole."""
         return load_mirror().of(self.file, self.symbol)[0].name
-
-    @property
-    def mirror(self) -> Statement:
-        return statement_at(self.file, self.lines[0])
-
-
-@cache
-def statement_at(file: str, line: int) -> Statement:
-    function, anchor = load_mirror().at(file, line)[0]
-    return Statement(function.dotted, function.path, range(anchor.line, anchor.end_line + 1))
 
 
 def places(lines: Iterable[CLine]) -> tuple[Place, ...]:

@@ -26,7 +26,7 @@ def place_fields(run: Run, place: Place) -> Fields:
         "c_symbol": place.symbol,
         "c_lines": place.lines,
         "permalink": place.permalink,
-        "mirror": place.mirror.function,
+        "mirror": place.mirror.dotted,
         "gopy": go_name(place.symbol).actual,
         "gopy_file": go_name(place.symbol).file,
         "port": cited and asdict(cited),

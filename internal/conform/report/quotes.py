@@ -43,7 +43,8 @@ def numbered(lines: Mapping[int, str]) -> list[Row]:
 def quote(place: Place, c_text: CText) -> Quote:
     if place.file in c_text:
         return Quote(None, numbered({n: c_text[place.file][n - 1] for n in place.lines}))
-    path = place.mirror.path
-    source = load_mirror().sources[path].lines
-    lines = {n: source[n - 1] for s in place.statements if s.path == path for n in s.lines}
-    return Quote(f"from the mirror, {path}", numbered(lines))
+    source = place.mirror.source
+    statements = (load_mirror().at(place.file, line)[0] for line in place.lines)
+    anchors = (anchor for function, anchor in statements if function.source is source)
+    lines = {n: source.lines[n - 1] for a in anchors for n in range(a.line, a.end_line + 1)}
+    return Quote(f"from the mirror, {source.path}", numbered(lines))
