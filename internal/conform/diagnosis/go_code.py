@@ -1,7 +1,5 @@
 """Where to look in an implementation's own Go, for a place in the C."""
 
-from typing import Protocol
-
 from attrs import frozen
 
 from internal.conform.diagnosis.places import Place
@@ -21,32 +19,22 @@ class GoCode:
         return f"{self.name} ({self.location})"
 
 
-class GoSource(Protocol):
+@frozen
+class GoSource:
+    """The Go that a report points at."""
+
+    port: Port | None
+    """The tree that `--port` names. Without one, the names on record for gopy are used."""
+
     @property
     def title(self) -> str:
-        """To head a column."""
-
-    def find(self, place: Place) -> GoCode | None: ...
-
-
-class GopyTable:
-    """The names that `xref` has on record for gopy."""
-
-    title = "gopy"
+        return "port" if self.port else "gopy"
 
     def find(self, place: Place) -> GoCode | None:
-        go = go_name(place.symbol)
-        return GoCode(go.actual, go.file) if go.actual and go.file else None
-
-
-@frozen
-class CitedGo:
-    """The tree that `--port` names. It leads to a statement if that has an anchor."""
-
-    port: Port
-    title = "port"
-
-    def find(self, place: Place) -> GoCode | None:
+        """A port's statement if one is anchored to these lines, and otherwise the function."""
+        if self.port is None:
+            go = go_name(place.symbol)
+            return GoCode(go.actual, go.file) if go.actual and go.file else None
         symbol = load_index().symbol(place.file, place.symbol)
         found = [at for line in place.lines if symbol and (at := self.port.place(symbol, line))]
         best = max(found, key=lambda at: at.is_anchor, default=None)
@@ -55,6 +43,4 @@ class CitedGo:
 
 def go_source(implementation: Implementation, port: Port | None) -> GoSource | None:
     """gopy's names would only mislead in a report on something else."""
-    if port is not None:
-        return CitedGo(port)
-    return GopyTable() if implementation.is_gopy else None
+    return GoSource(port) if port or implementation.is_gopy else None

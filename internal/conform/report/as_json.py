@@ -7,7 +7,6 @@ from attrs import asdict
 from internal import pin
 from internal.conform.diagnosis.causes import Cause
 from internal.conform.diagnosis.failure import Failure
-from internal.conform.diagnosis.go_code import CitedGo
 from internal.conform.diagnosis.places import Place
 from internal.conform.diagnosis.suspects import Suspect
 from internal.conform.report.baseline import VERSION, Mark
@@ -20,7 +19,7 @@ type Fields = dict[str, object]
 
 
 def place_fields(run: Run, place: Place) -> Fields:
-    cited = run.go.find(place) if isinstance(run.go, CitedGo) else None
+    cited = run.go.find(place) if run.go and run.go.port else None
     return {
         "c_file": place.file,
         "c_symbol": place.symbol,
