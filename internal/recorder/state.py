@@ -11,6 +11,9 @@ from internal.recorder.places import Place
 from objects import PyGenObject
 from objects.frame import Frame
 
+LOCK_TIMEOUT_SECONDS = 2.0
+"""A finalizer that runs while `lock` is held may wait for the very thread that wants the lock."""
+
 
 class TracedFrame(Frame):
     """What a call makes while a trace runs. An ordinary frame saves the room for this slot."""
@@ -109,3 +112,20 @@ class Thread:
         """The innermost operation, if it is on this object."""
         operation = self.operation
         return operation if operation is not None and operation.gen is gen else None
+
+
+def lock(holder: Call | Operation, subject: Subject) -> None:
+    """Keep threads that share a generator from overtaking each other inside the mirror.
+
+    The C holds the GIL from its check of a frame's state until it has changed that state, and again
+    from a yield until the caller has its result. A hook that writes an event lets the GIL go. So
+    over those stretches a traced call or operation holds the generator's own lock instead.
+    """
+    if holder.lock is None and subject.lock.acquire(timeout=LOCK_TIMEOUT_SECONDS):
+        holder.lock = subject.lock
+
+
+def unlock(holder: Call | Operation) -> None:
+    held, holder.lock = holder.lock, None
+    if held is not None:
+        held.release()

@@ -17,10 +17,9 @@ from internal.recorder.bytecode import meaning
 from internal.recorder.describe import as_generator, class_name, generator_behind, type_name
 from internal.recorder.events import Details, EventName, Level
 from internal.recorder.instrument import Site
-from internal.recorder.locks import lock, unlock
 from internal.recorder.outcomes import Outcomes
 from internal.recorder.reporter import Reporter
-from internal.recorder.state import Call, Operation, Subject, Thread, TracedFrame
+from internal.recorder.state import Call, Operation, Subject, Thread, TracedFrame, lock, unlock
 from internal.recorder.tasks import Tasks
 from objects import NULL, FrameState, PyGenObject
 from objects.frame import Frame
