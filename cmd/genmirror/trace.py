@@ -126,8 +126,8 @@ def write_events(arguments: argparse.Namespace, target: Target) -> BaseException
 
 def write_page(arguments: argparse.Namespace, target: Target) -> int:
     # These load libraries that a program traced in this process must not find loaded.
-    from internal.trace.viewer.capture import capture
-    from internal.trace.viewer.page import render_viewer
+    from internal.trace.capture import capture
+    from internal.trace.page import render_viewer
 
     if arguments.output is None and os.isatty(STDOUT):
         raise UsageError("--format html needs a file to write: add -o trace.html")

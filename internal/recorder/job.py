@@ -1,4 +1,4 @@
-"""A program to trace for the viewer. `viewer/capture.py` runs it in a process of its own."""
+"""A program to trace for the viewer. `trace/capture.py` runs it in a process of its own."""
 
 import json
 import os

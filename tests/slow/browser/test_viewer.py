@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from genmirror.main import main
 from internal.cpython.index import GENOBJECT, load_index, permalink
 from internal.mirror import load_mirror
-from internal.trace.viewer.machinery import function_texts, locate, statement_lines
+from internal.trace.machinery import function_texts, locate, statement_lines
 from tests.slow.browser.checks import PHONE, check_legible, expect_fragment, fits_the_window
 from tests.tools.trace.support import ROOT, save
 from tests.tools.xref import placeholder

@@ -6,8 +6,8 @@ from textwrap import dedent
 import pytest
 
 from internal.scenarios.catalog import all_scenarios
-from internal.trace.viewer.narration import narrate
-from internal.trace.viewer.replay import Replay
+from internal.trace.narration import narrate
+from internal.trace.replay import Replay
 from tests.tools.trace.claims import Step, verify
 from tests.tools.trace.support import ROOT, record_in_isolation
 

@@ -10,15 +10,15 @@ from internal.mirror import MirrorFunction
 from internal.pages import highlight_lines, render_page
 from internal.recorder.events import Event, Level, Snapshot
 from internal.recorder.text import limit_notice
-from internal.trace.viewer.capture import Capture
-from internal.trace.viewer.machinery import (
+from internal.trace.capture import Capture
+from internal.trace.machinery import (
     Statement,
     function_texts,
     statement_lines,
     statements_at,
 )
-from internal.trace.viewer.narration import narrate
-from internal.trace.viewer.replay import Entry, Life, Replay
+from internal.trace.narration import narrate
+from internal.trace.replay import Entry, Life, Replay
 
 LEVELS = {"opcode": Level.opcodes, "c_line": Level.lines}
 # These are how an iteration or a close normally ends, so the timeline does not mark them.
@@ -165,7 +165,7 @@ def failure(capture: Capture) -> str:
 
 def render_viewer(capture: Capture, c_text: CText) -> str:
     return render_page(
-        "internal.trace.viewer",
+        "internal.trace",
         "viewer.html",
         title=capture.title,
         limits=[limit_notice(e["limit"]) for e in capture.events if e["event"] == "limit"],

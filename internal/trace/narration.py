@@ -18,8 +18,8 @@ from internal.recorder.text import (
     runs,
     task_label,
 )
-from internal.trace.viewer.machinery import statements_at
-from internal.trace.viewer.replay import Operation, Replay
+from internal.trace.machinery import statements_at
+from internal.trace.replay import Operation, Replay
 
 type Words = tuple[str, str]
 """A headline, and a note under it."""

@@ -1,1 +1,0 @@
-"""The page that steps through a trace: capture a run, replay it, narrate it, and render it."""
