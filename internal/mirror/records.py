@@ -87,10 +87,6 @@ class Cited:
     def c_lines(self) -> frozenset[int]:
         return frozenset(line for anchor in self.anchors for line in anchor.c_lines)
 
-    def anchor_at(self, line: int) -> Anchor | None:
-        """The anchor of the statement that holds a line of the Python."""
-        return next((a for a in self.anchors if a.line <= line <= a.end_line), None)
-
     @property
     def ties(self) -> tuple[Anchor, ...]:
         """Every line that stands for some C, in order: the anchors and the invariants."""
