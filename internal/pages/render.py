@@ -17,6 +17,7 @@ import jinja2
 from markupsafe import Markup
 
 from internal import pin
+from internal.files import replace_file
 
 SHARED = "internal.pages"
 BASE_ASSETS = ("base.css", "base.js")
@@ -57,6 +58,5 @@ def render_page(package: str, template: str, /, **context: object) -> str:
 
 def write_assets(package: str, names: Iterable[str], directory: Path) -> None:
     """Copy the shared assets and the named ones, for pages rendered with `assets_url`."""
-    directory.mkdir(parents=True, exist_ok=True)
     for name in (*BASE_ASSETS, *names):
-        (directory / name).write_text(read_asset(package, name), encoding="utf-8")
+        replace_file(directory / name, read_asset(package, name).encode())

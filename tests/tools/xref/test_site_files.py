@@ -12,3 +12,10 @@ def test_an_output_that_is_a_file(xref, tmp_path):
     (tmp_path / "site").write_text("mine")
     status, _, errors = xref("--all", "--format", "html", "-o", tmp_path / "site")
     assert status == 2 and "cannot write" in errors
+
+
+def test_a_file_in_the_way_of_the_styles_and_scripts(xref, tmp_path):
+    (tmp_path / "static").write_text("mine")
+    status, _, errors = xref("--all", "--format", "html", "-o", tmp_path)
+    assert status == 2 and "cannot write" in errors and "static" in errors
+    assert (tmp_path / "static").read_text() == "mine"
