@@ -1,7 +1,7 @@
 """Facts about the pinned C, with none of its text. `genmirror xref index DIR` writes the file.
 
-The *perimeter* is the C that genmirror mirrors or describes: genobject.c, and the definitions that
-`data/perimeter.toml` lists. Of the rest of each file, the index knows only what it defines.
+Inside the perimeter, the index knows each statement and each name. Outside it, the index knows only
+where a file's definitions are, and which lines name them.
 """
 
 import hashlib

@@ -1,4 +1,4 @@
-"""The perimeter: which of CPython's C genmirror mirrors or describes, in `data/perimeter.toml`."""
+"""Reads `data/perimeter.toml`, which lists the C that genmirror mirrors or describes."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -14,12 +14,12 @@ GENOBJECT = "Objects/genobject.c"
 
 @frozen
 class Perimeter:
-    """All of genobject.c is inside it. Each mapping is by C file."""
+    """The keys of each mapping are C files. genobject.c needs no list, as all of it is inside."""
 
     mirrored: Mapping[str, Sequence[str]]
     """The symbols that must have a mirror."""
     host: Mapping[str, Mapping[str, str]]
-    """The symbols that stay the host's, each with what it does."""
+    """The symbols that are left to the CPython that runs genmirror, each with what it does."""
 
     @property
     def files(self) -> tuple[str, ...]:

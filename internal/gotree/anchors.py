@@ -155,9 +155,9 @@ def moved_in_part(pattern: Pattern, by: int) -> tuple[int, int]:
 
 @cache
 def mirror_patterns(symbol: Symbol) -> Mapping[int, frozenset[int]]:
-    """By the line that it cites, the pattern of a symbol's mirror and of each part of that.
+    """The lines that the mirror's own anchors start on, for a symbol's mirror and for each part.
 
-    A part is a function that the mirror has for a label, or for a stretch of a long function.
+    Each key is the C line that the mirror or the part cites.
     """
     parts = load_mirror().citing.get((symbol.file, symbol.name), ())
     return {part.c_line: frozenset(tie.c_lines[0] for tie in part.ties) for part in parts}

@@ -40,7 +40,7 @@ class Counterpart:
 
     @property
     def line(self) -> int:
-        """The line to point at: that of `func`, or for a part that of its citation."""
+        """The line to point at: that of `func`, or else that of its citation."""
         return self.declaration.line if self.is_whole else self.citations[0].line
 
     @property
@@ -89,7 +89,7 @@ class Port:
     counterparts: Mapping[Symbol, list[Counterpart]]
 
     def of(self, symbol: Symbol) -> list[Counterpart]:
-        """The Go that stands for a symbol: its port first, then copies, helpers and parts."""
+        """The Go that stands for a symbol: its port first, then copies, helpers and fragments."""
         return self.counterparts.get(symbol, [])
 
     @cached_property
@@ -144,8 +144,8 @@ def counterparts_in(file: GoFile, declaration: Declaration) -> Iterator[Counterp
             start, end = declaration.start, declaration.end
             yield Counterpart(symbol, file, declaration, start, end, tuple(citations))
         else:
-            for part, run in groupby(citations, lambda citation: citation.comment.block.subject):
-                yield Counterpart(symbol, file, declaration, part[0], part[-1], tuple(run))
+            for lines, run in groupby(citations, lambda citation: citation.comment.block.subject):
+                yield Counterpart(symbol, file, declaration, lines[0], lines[-1], tuple(run))
 
 
 def with_opcode(symbol: Symbol, index: Index) -> list[Symbol]:
@@ -155,7 +155,10 @@ def with_opcode(symbol: Symbol, index: Index) -> list[Symbol]:
 
 
 def rank(found: Counterpart) -> tuple[float, ...]:
-    """Lowest for the likeliest to be the symbol's port. A citation with a hint is of a part."""
+    """A sort key that puts first the Go that is likeliest to be the symbol's port.
+
+    A citation that has a hint is about only some lines of the C, so it counts for less.
+    """
     first = found.citations[0]
     is_wrapper = found.end - found.line < 3 and len(found.symbol.lines) > 10
     return (

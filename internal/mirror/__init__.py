@@ -11,6 +11,11 @@ asserts. Whatever has no line in the C is marked as *ours*:
             tstate = _PyThreadState_GET()  # ours: why
             # invariant: tstate is not None  # C:392
 
+A statement that has an anchor is *anchored*, and so is the C that it stands for. C that the mirror
+leaves out on purpose is *excused*: `data/excuses.toml` gives the reason. Some C functions take
+several Python functions to mirror. One cites the line of the C's name, and each of the others is a
+*part*, which cites the label or the line where its share of the C begins.
+
 `load_mirror()` gives the records. `syntax` has helpers for their syntax trees, and `table` joins
 them with the index of the C, the reasons for leaving some of it out, and gopy's names.
 """

@@ -1,4 +1,4 @@
-"""The C that the mirror leaves out, each with its reason, or *excuse*: `data/excuses.toml`."""
+"""Reads `data/excuses.toml`: the C that the mirror leaves out, and the reason for each piece."""
 
 import tomllib
 from collections.abc import Mapping
@@ -17,8 +17,10 @@ SECTIONS = (*GROUNDS, "statements")
 
 @frozen
 class Excuse:
+    """Why a whole definition has no mirror."""
+
     ground: str
-    """A value of `GROUNDS`."""
+    """Which kind of reason it is: one of the values of `GROUNDS`."""
     detail: str
 
     def __str__(self) -> str:

@@ -17,7 +17,7 @@ from internal.mirror.records import Cited, Mirror
 class Entry:
     symbol: Symbol
     mirrors: tuple[Cited, ...]
-    """Its mirror, then any functions that the mirror has for a label or a stretch of it."""
+    """Its mirror, followed by any parts."""
     python: str | None
     """The dotted name of its mirror."""
     reason: str | None
@@ -55,7 +55,7 @@ class Table:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """All that is mirrored, should be, or stays the host's, in the C's order."""
+        """Each definition that is mirrored, should be, or is left to the host, in the C's order."""
         return [
             self.entry(symbol)
             for file in self.index.files.values()

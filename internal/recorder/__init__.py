@@ -1,7 +1,15 @@
 """Records what each generator does, down to the opcode and the line of C.
 
-`events.py` defines a trace, and `session.py` takes one: start reading there. `text.py` writes an
-event as a line, and `passages.py` cuts a trace at each line that the program printed.
+`events` defines a trace, and `session` takes one: start reading there. An event goes this way:
+
+1. `instrument` swaps each mirrored function for a copy that calls a hook at each statement.
+2. `tracer` has those hooks. It keeps track of the calls and objects in `state`, and decides which
+   event has happened, with the help of `landmarks`, `outcomes` and `tasks`.
+3. `reporter` adds the event's object, place and depth, and `views` what the HTML viewer draws.
+4. `writers` writes it to a `destination`, as JSON or as a line of `text`.
+
+All of that runs in the middle of the user's program, so it is hidden from the program as the mirror
+is (see `internal.host`). `passages` is for the tools that read a finished trace.
 """
 
 from internal.host.hiding import hide_package
@@ -29,5 +37,6 @@ __all__ = [
     "trace_program",
 ]
 
-# This hides the modules that are loaded, so all that runs during a trace must be imported above.
+# This hides only the modules that are loaded. So the imports above must reach, directly or not,
+# every module that runs during a trace.
 hide_package(__name__)

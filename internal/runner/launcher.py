@@ -5,7 +5,7 @@ import sys
 from importlib.machinery import SourceFileLoader, SourcelessFileLoader
 from types import CodeType
 
-import vm  # noqa: F401  # importing it connects routed code to the VM
+import vm  # noqa: F401  # importing it gives the rewritten generator functions a VM to call
 from internal.host.hiding import hide_running_frames
 from internal.host.imports import make_way
 from internal.host.interception import intercept, route_loaded
