@@ -1,4 +1,4 @@
-"""The one way that the tools write a whole file, and the folder for their cache."""
+"""Replaces a file so that a failure loses nothing, and finds the folder for the tools' cache."""
 
 import errno
 import os

@@ -21,7 +21,7 @@ DESCRIPTION = """\
 Run your program on CPython and on another implementation (or on the mirror), and show the first
 line of output that differs, with the mirror's events and the C lines that led to it.
 
-The program runs twice, or four times if there is a difference, with nothing on its standard input.
+The program runs twice, or up to four times if there is a difference, with no standard input.
 Exits with 0 for no difference, 1 for a difference, and 2 for a usage error."""
 
 EXAMPLES = """\

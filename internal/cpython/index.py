@@ -46,7 +46,10 @@ class Kind(StrEnum):
 
 
 class Role(StrEnum):
-    """What a C statement does. The first four need an anchor, and an assert an invariant."""
+    """What a C statement does, which decides what the mirror must have for it.
+
+    The first four need an anchor, an assert needs an invariant, and the others need nothing.
+    """
 
     ACTION = "action"
     BRANCH = "branch"

@@ -1,6 +1,7 @@
 """Describes a guest's value without running any of the guest's code.
 
-A description is short and the same from run to run: it holds no address, and no set's order.
+A description is short, and adds nothing that changes from run to run: no address, and no set's
+order.
 Types are told apart by identity, because even hashing a class can call its metaclass.
 """
 

@@ -1,7 +1,8 @@
 """Turns what the instrumented mirror reports into events.
 
-All of this runs in the middle of the guest's program, hidden, until its last module is torn down.
-So it calls no library that is written in Python, and has no generator expressions.
+All of this runs in the middle of the guest's program, until its last module is torn down. The guest
+must not see its frames, so it calls no library that is written in Python, and has no generator
+expressions.
 
 A signal's handler may raise after any call to C, and the rest of that hook is then lost. An event
 may go missing that way, but the stacks of calls and operations must stay right. So they are changed

@@ -1,4 +1,4 @@
-"""Writes events as they happen. Nothing is buffered, so even a crash leaves the whole trace."""
+"""Writes events as they happen. They are not buffered, so a crash leaves those before it."""
 
 import os
 import sys

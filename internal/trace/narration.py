@@ -111,7 +111,7 @@ def plain_step(event: Event, calls: Sequence[MirrorFunction]) -> Words:
 
 
 def summary(function: Cited) -> str:
-    """The first line of its docstring, without the backticks that mark code there."""
+    """The first paragraph of its docstring, without the backticks that mark code there."""
     return function.summary.replace("`", "")
 
 

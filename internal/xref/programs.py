@@ -1,4 +1,4 @@
-"""Small programs that between them reach every mirrored function: `programs.toml`."""
+"""Reads `programs.toml`: the small programs that the site offers as examples of each function."""
 
 import tomllib
 from collections.abc import Sequence

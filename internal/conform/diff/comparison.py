@@ -111,7 +111,7 @@ def record(program: Program, limit: int) -> list[Event]:
 
 
 def explain(program: Program, difference: Difference, limit: int) -> Explanation:
-    """Run the program twice more: on CPython to see that it repeats, then traced on the mirror."""
+    """Trace the program on the mirror. If its output differed, first see that CPython's repeats."""
     if difference.aspect is Aspect.STDERR:
         return Explanation()
     if difference.aspect is Aspect.STDOUT:

@@ -97,7 +97,7 @@ def environment() -> dict[str, str]:
 
 
 def run_process(argv: Sequence[str], limits: Limits, cancel: Event | None = None) -> Finished:
-    """Run a command, and leave nothing that it started alive."""
+    """Run a command, then kill what it started, except for a process that has left its group."""
     started = time.monotonic()
     stdout, stderr = Capture(limits.output_bytes), Capture(limits.output_bytes)
     with process_tree(argv, environment(), stdout.write_end, stderr.write_end) as process:

@@ -1,4 +1,7 @@
-"""Which lines of genobject.c are logic: the ones that the mirror must account for."""
+"""Picks out the lines of genobject.c that hold its logic, as opposed to its memory management.
+
+The trace is compared with gcov on these lines, and `genmirror audit` counts them in its JSON.
+"""
 
 import re
 from collections.abc import Iterable
