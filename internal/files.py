@@ -33,7 +33,7 @@ def replace_file(path: Path, content: bytes) -> None:
         elif not (path.stat().st_mode & ANY_WRITE_PERMISSION and os.access(path, os.W_OK)):
             raise PermissionError(errno.EACCES, "it is read-only")
         elif path.stat().st_nlink > 1:
-            overwrite(path, content)  # A rename would part it from its other names.
+            overwrite(path, content)  # A rename would leave its hard links with the old content.
         else:
             try:
                 swap_in(path.resolve(), content)
@@ -60,7 +60,7 @@ def swap_in(target: Path, content: bytes) -> None:
 
 
 def copy_attributes(original: Path, draft: Path) -> None:
-    """Owner, permissions and extended attributes. Writing to the draft then renews its time."""
+    """Copy the owner, permissions and extended attributes. A later write updates the time."""
     old, new = original.stat(), draft.stat()
     if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
         shutil.chown(draft, old.st_uid, old.st_gid)

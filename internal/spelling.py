@@ -24,5 +24,5 @@ def likeness(one: str, other: str) -> float:
 
 
 def bare(name: str) -> str:
-    """`gen_close` and `genClose` are the same words."""
+    """A name without case or punctuation, so that `gen_close` and `genClose` are equal."""
     return re.sub(r"\W|_", "", name).casefold()

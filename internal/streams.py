@@ -15,7 +15,7 @@ BROKEN_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno
 
 
 class CheckedStream:
-    """Tells its stream's errors apart from those of any other file."""
+    """Wraps stdout or stderr, so that a failed write to it is not mistaken for another file's."""
 
     def __init__(self, stream: IO[Any], name: str) -> None:
         self._stream, self._name = stream, name
@@ -37,7 +37,7 @@ class CheckedStream:
         try:
             yield
         except OSError as error:
-            with open(os.devnull, "wb") as null:  # Or the interpreter's last flush fails too.
+            with open(os.devnull, "wb") as null:  # Python flushes again at exit, and would fail.
                 os.dup2(null.fileno(), self._stream.fileno())
             if error.errno in BROKEN_PIPE:
                 raise BrokenPipeError from None
@@ -60,7 +60,7 @@ def checked_streams() -> Iterator[None]:
 
 
 def complain(*messages: object) -> None:
-    """A line on standard error for each message, if there is one to write to."""
+    """Write each message as a line on standard error. If that fails, say nothing."""
     with suppress(UsageError, BrokenPipeError):
         stderr = checked_stderr()
         stderr.write("".join(f"genmirror: {message}\n" for message in messages))
@@ -68,5 +68,5 @@ def complain(*messages: object) -> None:
 
 
 def checked_stderr() -> TextIO:
-    """Never None, which would have print() put what is meant for stderr on stdout."""
+    """If stderr is closed this discards the text. `print(file=None)` would put it on stdout."""
     return cast(TextIO, CheckedStream(sys.stderr or io.StringIO(), "standard error"))

@@ -44,7 +44,7 @@ from internal.wording import count
 
 DESCRIPTION = f"""\
 Run small programs on a Python implementation, compare what they print with CPython {pin.VERSION},
-and say what to fix first: something that the programs need, a stub, or some lines of the C.
+and say what to fix first: a missing feature, a stubbed method, or some lines of the C.
 
 Exits with 0 for no difference, 1 for differences, and 2 for a usage error."""
 
@@ -62,7 +62,7 @@ examples:
 DOCUMENTS = {"json": report_json, "junit": report_junit, "html": report_page}
 TIMEOUT = 10
 FIRST_RUN_TIMEOUT = 120
-"""A command may have to build itself first."""
+"""Longer, since a command such as `go run` has to build the implementation the first time."""
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -108,7 +108,7 @@ def note(message: str) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """Find out before the run, not after it."""
+    """Refuse a bad path now, so that the results of a long run are not lost."""
     if path.is_dir():
         raise UsageError(f"cannot write {path}: it is a directory")
     if not path.parent.is_dir():
@@ -116,7 +116,7 @@ def check_writable(path: Path) -> None:
 
 
 def load_baseline(args: argparse.Namespace) -> Baseline | None:
-    """None if there is none, or none yet."""
+    """None without `--baseline`, or if `--update-baseline` is about to create the file."""
     if args.baseline is None:
         if args.update_baseline:
             raise UsageError("--update-baseline needs --baseline FILE")

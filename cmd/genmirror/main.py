@@ -21,7 +21,7 @@ COMMANDS = {
 }
 
 RUN_A_PROGRAM = ("run", "trace")
-"""These leave the standard streams as they are, since the program uses them."""
+"""The commands that leave the standard streams alone, since the user's program writes to them."""
 
 EXAMPLES = """\
 examples:

@@ -38,7 +38,7 @@ def add_program_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def parse_program(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespace:
-    """argparse would read on after `-mMODULE` or `-cCODE`, so the program's name is set apart."""
+    """Split `-mMODULE` or `-cCODE` in two, or argparse would take what follows for our options."""
     for index, word in enumerate(argv):
         if word.startswith(("-m", "-c")):
             if word[2:] and not parser.parse_known_args(argv[:index])[0].script:
@@ -71,7 +71,7 @@ def _named_by(words: list[str], packages: tuple[str, ...] = ()) -> Target:
 
 def main(argv: list[str]) -> int | BaseException:
     if argv and (argv[0] in ("-m", "-c") or not argv[0].startswith("-")):
-        # No option is ours, and a parser would add a fifth to start-up.
+        # All the arguments are the program's. Building a parser would slow start-up by a fifth.
         return launch(_named_by(argv))
     parser = new_parser("run", DESCRIPTION, EXAMPLES)
     parser.usage = f"%(prog)s [--stats | --go | --go-checked] {PROGRAM_USAGE}"

@@ -94,8 +94,8 @@ def open_output(arguments: argparse.Namespace, target: Target) -> int:
 
 
 def take_stdout(is_shared: bool) -> int:
-    """Unless it is shared, what the program prints goes to stderr: it would spoil the format."""
-    fd = move_up(os.dup(STDOUT))  # Otherwise it could take the place of a closed stderr.
+    """Copy stdout for the trace. Unless the two share it, the program's output goes to stderr."""
+    fd = move_up(os.dup(STDOUT))  # A low number could be that of a closed stderr.
     if not is_shared:
         os.dup2(STDERR if sys.stderr else os.open(os.devnull, WRITE_BYTES), STDOUT)
     return fd

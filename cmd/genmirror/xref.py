@@ -154,9 +154,10 @@ def run_fetch(argv: list[str]) -> int:
 def run_check(argv: list[str]) -> int:
     parser = new_parser(
         "xref check",
-        "Check that each C statement is anchored, in a named class or excused, that each of the\n"
-        "mirror's is anchored or marked as ours, that nothing has changed since it was proved,\n"
-        "and that the generated tables are fresh.\n"
+        "Check that each statement of the C is mirrored, needs no mirror (as a cast does not), or\n"
+        "is listed with the reason why not; that each statement of the mirror names its C line or\n"
+        "is marked '# ours'; that nothing has changed since it was proved; and that the generated\n"
+        "tables are up to date.\n"
         "It needs no C, and exits with 1 if anything is wrong.",
         "examples:\n  genmirror xref check\n  genmirror xref check --root ../another-checkout",
     )
@@ -189,7 +190,7 @@ def run_prove(argv: list[str]) -> int:
     parser.add_argument(
         "--update",
         action="store_true",
-        help="unless something differs, record the results for 'xref check' to hold the mirror to",
+        help="unless something differs, record the results, which 'xref check' relies on",
     )
     args = parse_with_root(parser, argv)
     program = load_program(ctext.find_c_text(args.cpython), args.root)

@@ -1,4 +1,4 @@
-"""An audit as JSON. Later releases may add keys and verdicts to a format, and remove none."""
+"""An audit as JSON. Under one `FORMAT`, keys and verdicts may be added but not removed."""
 
 from internal import pin
 from internal.audit.fixing import Outcome

@@ -34,7 +34,7 @@ class Outcome:
 
     @property
     def wrong(self) -> int:
-        """How many of them the tree is left with."""
+        """How many of the faults were not fixed."""
         return sum(not self.is_fixed(fault) for fault in self.faults)
 
     def is_fixed(self, fault: Judged | WrongAnchor) -> bool:
@@ -74,7 +74,10 @@ def apply_fixes(found: Findings) -> Outcome:
 
 
 def why_not_ours(file: GoFile, found: Findings) -> str | None:
-    """A link that was read at all leads out of the tree: a file inside is read by its own name."""
+    """A symbolic link is not fixed, since it leads out of the tree.
+
+    A link to another of the tree's files does not get here: that file is read under its own name.
+    """
     if file.path != found.port.root and file.path.is_symlink():
         return f"{file.path} was not fixed: it is a link to {file.path.resolve()}"
     return None

@@ -21,7 +21,7 @@ def report(outcome: Outcome) -> str:
 
 
 def beside_patch(outcome: Outcome) -> str:
-    """Only what the patch does not mend."""
+    """What `--diff` prints on stderr: the faults that its patch does not mend."""
     return paragraphs(in_order(*unfixable(outcome)), [summary(outcome)])
 
 
@@ -45,7 +45,7 @@ def unfixable(outcome: Outcome) -> Iterator[Message]:
 
 
 def fixable(outcome: Outcome) -> Iterator[Message]:
-    """The anchors that moved together share one message."""
+    """The faults that `--fix` mends. Anchors that moved together share one message."""
     for fault in (fault for fault in outcome.found.faults if fault.is_fixable):
         citation, judgement = fault.citation, fault.judgement
         done = f"fixed {named_in(citation)[0].name}: {citation.c_lines[0]} -> {judgement.fix}"

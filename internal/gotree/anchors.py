@@ -39,10 +39,10 @@ class Anchor:
     """Where those lines are today."""
     moved_by: int = 0
     seems_off_by: int = 0
-    """Set on the first anchor that shows lines to have been added or removed within a function."""
+    """How far off it and the anchors below it are, if lines came or went within the C function."""
     c_file: str = ""
     symbols: tuple[Symbol, ...] = ()
-    """What is cited above it in its declaration, where those lines ought to be."""
+    """The C definitions that are cited above it in its declaration. Its lines should be in one."""
 
     @property
     def fix(self) -> str | None:
@@ -69,7 +69,10 @@ def read_anchors(comments: Iterable[Comment]) -> Iterator[Anchor]:
 def follow(
     citation: Citation, symbol: Symbol, anchors: Sequence[Anchor]
 ) -> tuple[Citation, list[Anchor]]:
-    """A citation with what its anchors show of it, and those anchors where their C is today."""
+    """Work out from its anchors whether a citation's C has moved.
+
+    Returns the citation with the line that it should give, and the anchors at their present lines.
+    """
     pattern = Pattern(citation.c, symbol, frozenset(anchor.c_lines[0] for anchor in anchors))
     if by := moved_together(citation, pattern):
         citation = evolve(citation, meant=citation.c_lines[0] + by, has_moved=True)
@@ -84,7 +87,7 @@ def follow(
 
 @frozen
 class Pattern:
-    """The first line of each of a function's anchors. Each method tries them `by` lines on."""
+    """The first C line of each of a function's anchors. Each method shifts them `by` lines."""
 
     c: CFile
     symbol: Symbol
@@ -140,9 +143,10 @@ def moved_alone(pattern: Pattern) -> int:
 
 
 def moved_in_part(pattern: Pattern, by: int) -> tuple[int, int]:
-    """If the last anchors have the mirror's pattern elsewhere: the first misfit, and the distance.
+    """Look for a change within the C function, which shifts only the anchors below it.
 
-    The anchors just above it may fit by chance, so there is no telling where the change began.
+    Returns the first anchor that no longer fits and how far off it is, or two zeros. The anchors
+    just above it may fit by chance, so there is no telling where the change began.
     """
     lines = sorted(pattern.at(by), reverse=True)
     own = sorted(mirror_patterns(pattern.symbol).get(pattern.heading(by), ()), reverse=True)

@@ -50,13 +50,13 @@ class Citation:
     related: tuple[str, ...]
     """Names after an arrow, a comma or an `and`, which may well belong to another file."""
     hint: str
-    """What it says of the line, after the names."""
+    """What follows the names to say which line is meant, such as `FRAME_CREATED`."""
     is_heading: bool = False
-    """It is the one citation of some anchored Go, and so is not of a call."""
+    """Whether it alone stands above some anchored Go. It then cites a definition, not a call."""
     meant: int | None = None
     """The line that it should cite, going by the anchors beneath it."""
     has_moved: bool = False
-    """It and those anchors are all the same distance from where their C is now."""
+    """Whether it and those anchors are all the same distance from where their C is now."""
 
     @property
     def line(self) -> int:
@@ -65,7 +65,7 @@ class Citation:
 
     @cached_property
     def subjects(self) -> list[Symbol]:
-        """The definitions that it ties to the Go: by name, since its line is often stale."""
+        """The C definitions that the Go stands for, by name, since a line is often stale."""
         found = (definition(self.c, name) for name in self.names)
         return [symbol for symbol in found if symbol and not self.is_call_of(symbol)]
 

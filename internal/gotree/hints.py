@@ -22,7 +22,7 @@ class Hint:
     lines: tuple[int, ...]
     """The symbol's lines that have the most of them."""
     is_code: bool
-    """It is C that one line has in full, with no prose to cast doubt on it."""
+    """Whether every word of the hint is on one C line. Otherwise it may be loose prose."""
 
 
 def find_hint(citation: Citation, symbols: Sequence[Symbol]) -> Hint | None:

@@ -35,7 +35,7 @@ class Counterpart:
 
     @property
     def is_whole(self) -> bool:
-        """Otherwise it is a statement, a case or a field of the declaration."""
+        """Whether it is a whole declaration, and not just a statement, a case or a field of one."""
         return (self.start, self.end) == (self.declaration.start, self.declaration.end)
 
     @property
@@ -73,7 +73,7 @@ class Place:
     counterpart: Counterpart
     line: int
     is_anchor: bool
-    """It is the very statement, and not just the code that holds it."""
+    """Whether it is the statement for the C line, and not just the function that holds it."""
 
     @property
     def location(self) -> str:

@@ -89,15 +89,15 @@ def with_enum_values(found: Sequence[Declaration], cited: Sequence[Citation]) ->
 
 
 class Joiner:
-    """Gives each anchor of a file to the citation that it goes with, since it names no C file."""
+    """Pairs each anchor of a file with a citation, since an anchor alone names no C file."""
 
     def __init__(self, index: Index) -> None:
         self.index = index
         self.citations: dict[int, Citation] = {}
-        """By offset, those that their anchors show more about."""
+        """By offset in the file, the citations that have anchors, as `follow` has updated them."""
         self.joined: list[Anchor] = []
         self.loose: list[Anchor] = []
-        """Those with no citation above them, as in a helper that a branch was moved to."""
+        """The anchors with no citation above them, as in a helper that a branch was moved to."""
         self.moves: dict[Symbol, int] = {}
         """How far the anchors of each symbol have moved."""
 

@@ -49,7 +49,7 @@ class Gap:
     counterpart: Counterpart
     c_lines: tuple[int, ...]
     excused: Mapping[int, str]
-    """Others, which the mirror leaves out too, each with the reason."""
+    """By line, the reason for each other statement that it lacks, which the mirror lacks too."""
 
 
 def wrong_anchors(port: Port, index: Index) -> Iterator[WrongAnchor]:
@@ -86,5 +86,5 @@ def gaps(port: Port, table: Table) -> Iterator[Gap]:
 
 
 def needing_anchors(symbol: Symbol, index: Index) -> list[Statement]:
-    """Not casts, asserts or the like, which Go has no line for."""
+    """A symbol's statements, less the casts, asserts and the like, which Go has no line for."""
     return [s for s in index.files[symbol.file].statements_of(symbol) if s.role.needs_anchor]

@@ -37,7 +37,7 @@ class Block:
     nodes: Sequence[Node]
     is_beside_code: bool
     is_among_comments: bool = False
-    """Only blank lines part it from the comments above and below, so it is about no code."""
+    """Whether it has only comments above and below it, and so is about no code."""
 
     @property
     def lines(self) -> range:
@@ -63,7 +63,7 @@ class Comment:
     text: bytes
     line: int
     offset: int
-    """Of its first byte in the file."""
+    """The position of its first byte in the file."""
     block: Block
 
 

@@ -84,5 +84,5 @@ def keys_of(function: GoFunction) -> set[str]:
 
 
 def key(name: str) -> str:
-    """`_PyGen_Finalize`, `genFinalize` and `(*Generator).Finalize` have the same one."""
+    """A name's essentials: `_PyGen_Finalize`, `genFinalize` and `(*Generator).Finalize` agree."""
     return bare(name).removeprefix("py").replace("generator", "gen").replace("coroutine", "coro")

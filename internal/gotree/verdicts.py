@@ -104,7 +104,10 @@ def judge_lines(citation: Citation, file: GoFile) -> Judgement:
 def advise(
     citation: Citation, named: Sequence[Symbol], holder: Symbol | None, calls: Sequence[int]
 ) -> tuple[str, int | None]:
-    """Advice on a stale citation, and the line to cite if that is sure. It may mean `calls`."""
+    """Advice on a stale citation, and the line to cite if there is no doubt.
+
+    `calls` has the lines that call the symbol, if the citation may be meant for one of those.
+    """
     if citation.has_moved:
         return f"cite {citation.meant}", citation.meant
     if len(named) > 1:
@@ -120,7 +123,7 @@ def advise(
 
 
 def judge_hint(citation: Citation, named: Sequence[Symbol]) -> Judgement:
-    """A citation of a symbol's heading is of all of it, so its hint may be anywhere."""
+    """Check that the hint is near the cited line. If that is a heading, it may be anywhere."""
     hint = find_hint(citation, named)
     pieces = [*named, *(citation.c.symbols[op] for symbol in named for op in symbol.parts)]
     if hint is None or is_near(citation, [*hint.lines, *(piece.line for piece in pieces)]):

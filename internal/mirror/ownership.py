@@ -18,7 +18,7 @@ class Ownership:
 
 
 def ownership(function: ast.FunctionDef) -> Ownership:
-    """This reads a function of the mirror or of its runtime."""
+    """Read the annotations of a function of the mirror or of its runtime."""
     parameters = (node for node in ast.walk(function.args) if isinstance(node, ast.arg))
     steals = tuple(p.arg for p in parameters if "Stolen" in names_in(p.annotation))
     result = names_in(function.returns)

@@ -165,7 +165,7 @@ class Module:
 
 
 def marked_comments(source: Source) -> dict[int, str]:
-    """By line, each comment from where it starts to look like one of the marks."""
+    """By line, each comment that looks like a citation, an anchor, an invariant or `# ours`."""
     return {
         line: marker[0].rstrip()
         for line, comment in source.comments.items()

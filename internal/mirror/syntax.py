@@ -70,7 +70,7 @@ def member_name(member: Member) -> str | None:
 
 
 def docstring(definition: ast.stmt, following: ast.stmt | None = None) -> ast.Constant | None:
-    """An assignment's is the statement that follows it."""
+    """A definition's docstring. That of an assignment is the statement that follows it."""
     match definition.body[0] if isinstance(definition, WITH_DOCSTRING) else following:
         case ast.Expr(value=ast.Constant(value=str()) as text):
             return text

@@ -22,7 +22,7 @@ COMPARISON_SHIFT = 5
 
 
 def meaning(program: Program, instruction: Instruction, label: Labeller) -> str:
-    """Empty where the number says it all."""
+    """The argument in words, as `dis` shows it in brackets. Empty if it is just a number."""
     opname, oparg = instruction.opname, instruction.oparg
     op = opmap[opname]
     if opname == "RESUME":
@@ -48,5 +48,5 @@ def listing(program: Program, label: Labeller) -> list[tuple[int, str, str]]:
     """The offset, name and argument of each instruction."""
     return [
         (2 * i.index, i.opname, operand(i.opname, i.oparg, meaning(program, i, label)))
-        for i in dict.fromkeys(program.instructions)  # Each is there again for each of its caches.
+        for i in dict.fromkeys(program.instructions)  # Each repeats to fill its inline cache.
     ]

@@ -13,7 +13,7 @@ from stat import S_IFMT, S_IFREG
 
 STDOUT, STDERR = 1, 2
 HIGHEST_DESCRIPTOR = 255
-"""The highest that every platform allows by default."""
+"""The highest descriptor number that every platform allows by default."""
 WRITE_BYTES = os.O_WRONLY | getattr(os, "O_BINARY", 0)
 
 type Identity = tuple[int, int, int]

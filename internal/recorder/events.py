@@ -8,7 +8,7 @@ from typing import Literal, TypedDict
 from internal.errors import UsageError
 
 SCHEMA = 1
-"""Raised when a field goes or changes its meaning. New events and fields leave it as it is."""
+"""Goes up when a field is removed or changes its meaning, but not for a new event or field."""
 DEFAULT_LIMIT = 100_000
 
 type LevelName = Literal["events", "opcodes", "lines"]

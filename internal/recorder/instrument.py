@@ -62,18 +62,20 @@ hooks = Hooks()
 
 @frozen
 class Probe:
+    """A mirrored function, with its own code and the copy that calls the hooks."""
+
     function: FunctionType
     plain: CodeType
     traced: CodeType
 
     def switch(self, on: bool) -> None:
-        # The checker takes a function that is held in a field for a method.
+        # mypy takes a function that is held in a field for a method.
         self.function.__code__ = self.traced if on else self.plain  # type: ignore[misc]
 
 
 @cache
 def probes() -> tuple[Probe, ...]:
-    """One for each function that cites the C. A header's one-line macros are not stepped into."""
+    """A probe for each mirrored function, but for those of C headers, which are not traced."""
     return tuple(probe(f) for f in load_mirror().functions if not f.c_file.endswith(".h"))
 
 
@@ -94,7 +96,10 @@ def find_code(outer: CodeType, name: str) -> CodeType:
 
 
 def acted_on(parameters: list[ast.arg]) -> int | None:
-    """The last parameter that is a frame, or else the first, unless that takes any object."""
+    """The index of the parameter that tells which generator a function is working on.
+
+    That is the last one that is a frame, or else the first, unless its type is just `object`.
+    """
     types = [ast.unparse(parameter.annotation or ast.Name("object")) for parameter in parameters]
     frames = [index for index, name in enumerate(types) if name == "Frame"]
     if frames:

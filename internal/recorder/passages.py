@@ -34,7 +34,7 @@ def c_lines(events: Iterable[Event]) -> tuple[CLine, ...]:
 
 
 def passages(events: Iterable[Event]) -> list[Passage]:
-    """One for each line of output, and a last one for whatever follows the last newline."""
+    """A passage for each line of output, and a last one for whatever follows the last newline."""
     found: list[Passage] = []
     since: list[Event] = []
     text = ""

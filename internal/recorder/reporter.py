@@ -100,7 +100,7 @@ class Reporter:
             self._deliver(event)
 
     def stop_joining_output(self) -> None:
-        """Near the end there is no later event to flush a last, unfinished line."""
+        """Report each piece of output at once. At exit, no later event may come to flush it."""
         self._joins_output = False
         self.flush()
 

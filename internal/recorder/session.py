@@ -27,7 +27,7 @@ HOOK_DEPTH = 100
 """How many host frames a hook may use, even when the guest is at its recursion limit."""
 
 type Hook = Callable[..., bool | None]
-"""Returns True if the guest could be interrupted at the place that called it."""
+"""It returns True if Ctrl-C can safely be raised in the guest at the place that called it."""
 
 
 class Session:
@@ -86,6 +86,8 @@ class Session:
 
         Most of the time is spent in hooks, so that is where Ctrl-C lands. Raised in the middle of
         a mirrored function, it would leave a generator half resumed.
+
+        With `echo`, the hook returns its argument, so that it can wrap a function's result.
         """
 
         def guarded(*args: object) -> object:
@@ -109,7 +111,7 @@ class Session:
         return False
 
     def _raise_deferred(self) -> None:
-        """Not inside a finalizer, which would swallow it."""
+        """Raise what a hook caught earlier, unless a finalizer is running and would swallow it."""
         thread = self.reporter.thread()
         if thread.deferred and not [call for call in thread.calls if call.site.is_finalizer]:
             raise thread.deferred.pop()

@@ -16,7 +16,7 @@ LOCK_TIMEOUT_SECONDS = 2.0
 
 
 class TracedFrame(Frame):
-    """What a call makes while a trace runs. An ordinary frame saves the room for this slot."""
+    """The frames made during a trace, which take a weak reference. Others save that room."""
 
     __slots__ = ("__weakref__",)
 
@@ -28,9 +28,10 @@ class Subject:
     number: int
     name: str
     is_followed: bool
+    """Whether its events are reported, which `--only` decides."""
     lock: RLock = Factory(RLock)
     frame_ref: ReferenceType[Frame] | None = None
-    """Tells when the object is freed. The program could see a weak reference to the object."""
+    """Tells when the object is freed. One to the object itself would show in `getweakrefs`."""
 
     delegating_via: str | None = None
     """Set from the opcode that finds a delegate until the first SEND to it."""
@@ -67,7 +68,7 @@ class Call:
     can_interrupt: bool = False
     """Whether an exception such as Ctrl-C may be raised in the guest as this returns."""
     awaiting: tuple[str, str] | None = None
-    """If it drives an async generator's awaitable: the method that made that, and how it drives."""
+    """If it drives an async generator's awaitable, both methods, such as `("asend", "throw")`."""
     lock: RLock | None = None
 
 

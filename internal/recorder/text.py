@@ -46,7 +46,7 @@ def limit_notice(limit: int) -> str:
 
 
 def keyword(event: Event) -> str:
-    """Opcodes and C lines are set in, so that the events stand out."""
+    """An event's first word. Opcodes and C lines are indented, so that the others stand out."""
     if event["event"] == "opcode":
         return f"  {event['offset']:>3}"
     return "      C" if event["event"] == "c_line" else event["event"]
@@ -134,6 +134,7 @@ def operand(opname: str, oparg: int, argument: str) -> str:
 
 
 def runs(lines: list[int]) -> str:
+    """Like `format_lines`, which has generator expressions and so cannot run during a trace."""
     if len(lines) > 1 and lines == [*range(lines[0], lines[-1] + 1)]:
         return f"{lines[0]}-{lines[-1]}"
     return ",".join(map(str, lines))

@@ -76,7 +76,7 @@ class Tracer:
         caller = thread.calls[-1] if thread.calls else None
         try:
             thread.calls += (Call(site),)
-        except BaseException:  # `leave` will pop it even so.
+        except BaseException:  # A signal came. `leave` will pop a call, so there must be one.
             thread.calls += (Call(site),)
             raise
         call = thread.calls[-1]
@@ -100,9 +100,8 @@ class Tracer:
         elif operation is None:
             return
         elif call.site.function in landmarks.LEAVES_A_FRAME:
-            if (
-                operation.gen.gi_frame_state is FRAME_EXECUTING
-            ):  # A signal cut its send's hook short.
+            # If a signal cut short the hook of the frame's send, this operation is an outer one.
+            if operation.gen.gi_frame_state is FRAME_EXECUTING:
                 return
             resumer, err = result
             try:

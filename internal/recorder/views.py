@@ -102,7 +102,7 @@ class Views:
         return changed
 
     def _watch(self, subjects: list[Subject]) -> list[Subject]:
-        """Returns those that are no longer watched, to make room."""
+        """Watch these objects' frames. Returns the objects that were dropped to make room."""
         for subject in subjects:
             self._watched[subject] = self._watched.pop(subject, None)
         dropped = [*self._watched][:-MOST_WATCHED]

@@ -53,7 +53,7 @@ class Operation:
     """The object's frame state when it began."""
     delegate: int | str | None
     passed_on_by: Operation | None = None
-    """The delegator's operation, or for a close, the finalization, that this is a part of."""
+    """The operation that led to this one: its delegator's, or the finalization that closes it."""
     passed_on: Operation | None = None
     marks: list[Event] = Factory(list)
     """A throw or close marks a delegator as running while it calls the delegate, and then puts

@@ -75,7 +75,7 @@ class Sources:
         return [column for column in Column if self.port or column is not Column.PORT]
 
     def code(self, entry: Entry, column: Column) -> list[Code]:
-        """What stands for the whole of an entry, then its parts or copies. The C is not here."""
+        """An entry's main definition in a column, then its parts or copies. Empty for the C."""
         match column:
             case Column.PYTHON:
                 return [self.python(entry, cited) for cited in entry.mirrors]
@@ -136,7 +136,7 @@ class Sources:
 
 
 def statement_end(file: GoFile, line: int) -> int:
-    """Its last line: what follows begins something else, closes a block, or is blank."""
+    """The last line of the Go statement that starts on `line`."""
     while line < len(file.lines) and not file.origins[line] and CONTINUED.match(file.lines[line]):
         line += 1
     return line

@@ -1,4 +1,4 @@
-"""Reads `programs.toml`: the small programs that the site offers as examples of each function."""
+"""Reads `programs.toml`: the small programs that the site offers as examples."""
 
 import tomllib
 from collections.abc import Sequence

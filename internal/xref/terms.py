@@ -15,7 +15,7 @@ from internal.xref.columns import Code, Column, Sources
 
 # A name in one of the notes on gopy: `coroSendMethod`, `(*Coroutine).Send`.
 GO_NAME = re.compile(r"\(\*\w+\)\.\w+|\b[A-Za-z]*[a-z][A-Z]\w*")
-# What a program calls something that stays the host's, from its note: `anext()`, `yield from`.
+# What a program calls something that is left to the host, from its note: `anext()`, `yield from`.
 PYTHON_NAME = re.compile(r"`(\w[\w. ]*)[^`]*`")
 
 
@@ -83,7 +83,7 @@ def mentions(table: Table, symbol: Symbol) -> Iterator[Term]:
 
 
 def borrowed(table: Table) -> list[Entry]:
-    """What gopy documents and genobject.c only uses, each placed at its first use."""
+    """An entry, at its first use, for each name that gopy documents and genobject.c only uses."""
     entries = []
     for name, go in BORROWED.items():
         for first in table.index.files[GENOBJECT].mentions.get(name, ())[:1]:

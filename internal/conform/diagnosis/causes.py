@@ -1,6 +1,6 @@
 """Grouping failures by their likely cause: the one thing to fix that would mend them all.
 
-Each of these takes its failures from those that follow it:
+A failure goes to the first of these that explains it:
 
 1. a need that the implementation does not meet;
 2. an error that the C never raises, such as a SyntaxError;
@@ -47,7 +47,7 @@ class Cause:
         return next(iter(places((p.file, p.symbol, n) for p in found for n in p.lines)), None)
 
     def passed_earlier(self, failure: Failure) -> tuple[CLine, ...]:
-        """Those of its lines that a failure passed only before the step that differs."""
+        """This cause's C lines that a failure reached only before the step that differs."""
         if not (place := self.place):
             return ()
         own = (line for line in failure.so_far if line[:2] == (place.file, place.symbol))
@@ -56,7 +56,7 @@ class Cause:
 
     @property
     def error(self) -> str | None:
-        """The one that all its failures end in."""
+        """The error that all its failures end in, if they share one."""
         errors = {failure.error for failure in self.failures}
         return errors.pop() if len(errors) == 1 else None
 
@@ -71,7 +71,7 @@ class Cause:
 
     @property
     def is_about_the_c(self) -> bool:
-        """Otherwise the C lines of its failures would only mislead."""
+        """Whether to show the C lines of its failures. For a missing feature they would mislead."""
         return not (self.unmet or self.is_compiler or NEVER_FROM_THE_C.search(self.error or ""))
 
     @property
@@ -111,7 +111,10 @@ def blame_needs(failures: Sequence[Failure], unmet: Sequence[Unmet]) -> list[Cau
 def blame_stubs(
     failures: Sequence[Failure], stubs: Sequence[Stub], passed: Sequence[Coverage]
 ) -> list[Cause]:
-    """A failure goes to the first stub at its step or, as after a silent one, to the latest."""
+    """A failure goes to the first stub that its wrong step reaches.
+
+    If there is none it goes to the last stub before that step, which may have failed in silence.
+    """
     by_entry = {(stub.entry.symbol, stub.entry.kind): stub for stub in stubs}
 
     def stub_of(failure: Failure) -> Stub | None:
@@ -134,7 +137,7 @@ def by_error(failures: Sequence[Failure]) -> list[Cause]:
 
 
 def blame_errors(failures: Sequence[Failure], passed: Sequence[Coverage]) -> list[Cause]:
-    """Each error that several failures end in, unless they share a line that mostly fails."""
+    """A cause for each error that several failures end in, unless a C line explains them better."""
     shared = [cause for cause in by_error(failures) if len(cause.failures) > 1]
     overall = find_suspects(failures, passed) if shared else []
 

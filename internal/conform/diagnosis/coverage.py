@@ -27,7 +27,7 @@ class Coverage:
         return sorted({symbol for step in self.steps for _, symbol, _ in step})
 
     def source_of(self, step: int) -> int:
-        """The step whose work `step` shows: a value may be printed some lines later."""
+        """The last step up to `step` that ran any C. A value may be printed some lines later."""
         earlier = range(min(step, len(self.steps) - 1), -1, -1)
         return next((index for index in earlier if self.steps[index]), 0)
 
@@ -40,7 +40,7 @@ type SuiteCoverage = Mapping[str, Coverage]
 
 
 def find_coverage(scenarios: Sequence[Scenario], jobs: int) -> SuiteCoverage:
-    workers = min(jobs, 1 + len(scenarios) // 200)  # starting one costs as much as many scenarios
+    workers = min(jobs, 1 + len(scenarios) // 200)  # each takes a while to start
     with ThreadPoolExecutor(workers) as pool:
         shares = pool.map(run_tracer, (scenarios[start::workers] for start in range(workers)))
         return {name: covered for share in shares for name, covered in share.items()}

@@ -55,12 +55,12 @@ class Failure:
 
     @cached_property
     def so_far(self) -> tuple[CLine, ...]:
-        """The same, and all those before: a wrong state may show only some steps later."""
+        """The C lines of every step up to the wrong one: a fault may show only some steps later."""
         return self.coverage.lines(0, self.result.step + 1 if self.result.is_located else None)
 
     @property
     def extent(self) -> str:
-        """Of `places`, in words."""
+        """Which C lines `places` has, as words to follow "C lines"."""
         if self.blamed_earlier:
             return "of the likely cause, passed earlier, and at that step"
         return "at that step" if self.result.is_located else "in the whole scenario"
@@ -71,7 +71,7 @@ class Failure:
 
     @property
     def wrong_line(self) -> str | None:
-        """The first that it should not have printed. None if it only stopped short."""
+        """The first line that it should not have printed. None if its output only stopped short."""
         return next(iter(self.result.lines[self.result.step :]), None)
 
     @property
@@ -84,7 +84,10 @@ class Failure:
 
     @cached_property
     def error(self) -> str | None:
-        """The error at its first wrong step, unless CPython raises that somewhere in the suite."""
+        """The error at its first wrong step, if that is a sign of some other trouble.
+
+        An error that CPython itself gives in some scenario is only a wrong answer, and is left out.
+        """
         line = self.wrong_line or ""
         step = read_step(line)
         if step and step.outcome.startswith("raises ") and step.outcome not in usual_outcomes():

@@ -39,7 +39,10 @@ def with_prerequisites(tags: Iterable[str]) -> list[Need]:
 def find_unmet(
     implementation: Implementation, results: Iterable[Result], limits: Limits, jobs: int
 ) -> list[Unmet]:
-    """Try each thing that a failing scenario needs, and give those that fail in their own right."""
+    """Run the probe of each need that a failing scenario has, and return the needs that fail.
+
+    One is left out if a need that its probe relies on has failed too.
+    """
     failing = (result.scenario for result in results if result.status is not Status.PASS)
     needs = with_prerequisites(tag for scenario in failing for tag in scenario.needs)
     probes = {f"probe-{number}": need.probe for number, need in enumerate(needs)}

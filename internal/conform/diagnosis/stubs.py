@@ -47,12 +47,12 @@ ENTRY_POINTS = {
 MAKE_AN_AWAITABLE = ("asend", "athrow", "aclose", "__anext__", "__await__")
 SAYS_IT_IS_MISSING = re.compile(r"AttributeError|(not|un) ?(yet )?(implemented|supported)", re.I)
 FEWEST_WRONG_CALLS = 3
-"""It takes this many to call it a stub, unless it says so itself."""
+"""How many wrong calls make a method a stub, unless its error says that it is not implemented."""
 
 
 @frozen
 class Entry:
-    """A port may well have a copy of one C function for each kind."""
+    """A method or attribute of one kind of object. A port may implement it once for each kind."""
 
     name: str
     symbol: str
@@ -126,6 +126,6 @@ def find_stubs(results: Sequence[Result], coverage: SuiteCoverage) -> list[Stub]
         Stub(entry, display(f"{outcome}\n"))
         for entry, made in calls.items()
         if (outcome := fixed_outcome(made))
-        # Its step also runs the awaitable, so the stub may be there instead.
+        # Such a step runs the awaitable too. If making one has worked, the stub is in running it.
         and not (entry.name in MAKE_AN_AWAITABLE and entry.symbol in has_worked)
     ]

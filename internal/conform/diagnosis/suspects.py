@@ -1,9 +1,10 @@
-"""Finding the few C lines that best account for some failures.
+"""Finding the few C lines that best explain some failures.
 
-Two accounts compete. In one there are several faults: the line with the highest share of failing
-scenarios takes their failures, and the rest are ranked again. In the other there is a single fault,
-at a line that every failure passes. That is how a field that is not set looks, since it shows only
-where it is read. The account under which the results are less surprising wins.
+Two explanations are compared. In one there are several faults: the line with the highest share of
+failing scenarios is blamed for their failures, and the remaining lines are ranked again. In the
+other there is a single fault, at a line that every failure reaches. A field that is not set looks
+like that, since it shows only where it is read. The explanation that makes the results likelier is
+chosen. Likelihoods are handled as negative logarithms, here called *surprise*, so lower is better.
 """
 
 from collections import Counter, defaultdict
@@ -23,11 +24,11 @@ EARLIER = 0.5
 SMOOTHING = 1.0
 """Imaginary passing scenarios for every line, so that many failures outrank a few."""
 WEAKEST = 0.1
-"""Among several faults, the lowest share of failures that is worth a porter's look."""
+"""With several faults, a line is not reported if a smaller share of its scenarios fail."""
 PRICE = 10.0
-"""The surprise of there being one more fault, at one line out of them all."""
+"""The surprise that each fault adds, so that an explanation with fewer faults is preferred."""
 MARGIN = 1.5
-"""How much less surprising a line must make its failures than no line at all."""
+"""A line is reported only if blaming it lowers the surprise of its failures by this much."""
 MOST_RIVALS = 3
 
 type Group = frozenset[int]
@@ -86,7 +87,7 @@ class Evidence:
         return weight / (weight + self.passing[line] + SMOOTHING)
 
     def cost(self, line: CLine, group: Group) -> float:
-        """The surprise of a fault at this line that fails just these, and just when it does."""
+        """The surprise of these failures, and of where they fail, if this line is at fault."""
         at_step, later = len(group & self.at_step[line]), len(group - self.at_step[line])
         return PRICE + surprise(len(group), self.passing[line]) + surprise(at_step, later)
 
@@ -132,7 +133,7 @@ def common_suspect(failures: Sequence[Failure], passed: Sequence[Coverage]) -> S
 
 
 def with_rivals(single: Suspect, several: Sequence[Suspect]) -> Suspect:
-    """A weak account keeps the other in sight, since a few failures may well be unrelated."""
+    """Add the other explanation's suspects to a weak one, since its failures may be unrelated."""
     named = {place.symbol for place in (single.place, *single.rivals)}
     others = [suspect.place for suspect in several if suspect.place.symbol not in named]
     return evolve(single, rivals=[*others[:MOST_RIVALS], *single.rivals])

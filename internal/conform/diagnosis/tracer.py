@@ -20,7 +20,7 @@ MONITORING_TOOL = 2
 """The one that `monitor` in `scenarios/helpers.py` takes."""
 
 namespaces: list[dict[str, object]] = []
-"""Each outlives its scenario, as a real module's does."""
+"""Each scenario's globals. They are kept, as a module's are, so that its objects are not freed."""
 
 
 @contextmanager

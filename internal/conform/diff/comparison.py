@@ -43,7 +43,7 @@ class Program:
 class Difference:
     aspect: Aspect
     index: int
-    """Of the first line that differs. For an ending, the number of whole lines printed."""
+    """The index of the first line that differs, or for an ending the number of lines printed."""
     expected: Sequence[str]
     actual: Sequence[str]
 

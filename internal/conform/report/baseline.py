@@ -19,7 +19,7 @@ type Baseline = Mapping[str, Status]
 
 
 class Mark(StrEnum):
-    """How a result stands to the baseline, in the order of a reader's concern."""
+    """How a result compares with the baseline, the most important first."""
 
     REGRESSION = "regression"
     CHANGED = "changed"
@@ -33,7 +33,7 @@ class Mark(StrEnum):
 
     @property
     def is_change(self) -> bool:
-        """A fix is one too: left unrecorded, it could be undone without anyone's noticing."""
+        """A fix counts as a change: if it were not recorded, it could be undone unnoticed."""
         return self in (Mark.REGRESSION, Mark.CHANGED, Mark.FIXED)
 
 
@@ -83,7 +83,7 @@ def check(baseline: Baseline, results: Iterable[Result], is_recorded: bool = Fal
 
 
 def read_baseline(path: Path) -> Baseline:
-    """Read a baseline, or a JSON report, of which a baseline is the bare minimum."""
+    """Read a baseline. A JSON report has the same fields and more, so it serves as one too."""
     try:
         document = json.loads(path.read_bytes())
         if not isinstance(version := document["version"], int):

@@ -18,7 +18,7 @@ MARK_NAMES = {
 
 
 def problem(cause: Cause) -> str:
-    """To follow "Fix first:"."""
+    """A cause as the words that follow "Fix first:"."""
     if cause.stub:
         return f"{cause.title}, which is missing or a stub"
     if place := cause.place:
@@ -37,7 +37,7 @@ def payoff(cause: Cause) -> str:
 
 
 def symptom(cause: Cause) -> str | None:
-    """Why these failures were put together, where it was not by counting lines alone."""
+    """What a cause's failures have in common, other than the C lines that they reach."""
     if cause.unmet:
         return f"A probe for it {cause.unmet.evidence}"
     if cause.stub:

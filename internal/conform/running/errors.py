@@ -20,7 +20,7 @@ def error_log(finished: Finished) -> str:
 
 
 def last_error(finished: Finished) -> str:
-    """The same for every program that dies the same way: it has no address or script's name."""
+    """Why a process died. Addresses and file names are left out, so that like errors are equal."""
     if finished.stopped is Stop.TIME:
         return "a timeout"
     log = error_log(finished)

@@ -23,7 +23,7 @@ START_UP_PROBE = "print(6 * 7)"
 
 
 def split_command(command: str) -> list[str]:
-    """As a shell would, but a file's path is one word, and on Windows backslashes stay."""
+    """Split as a shell does, except that a file's path is one word, and Windows keeps its `\\`."""
     if os.sep in command and os.path.isfile(command):
         return [command]
     lexer = shlex.shlex(command, posix=True)
@@ -111,7 +111,7 @@ class Implementation:
 
 
 def start_up(implementation: Implementation, limits: Limits) -> Implementation:
-    """Find how it takes a program, or refuse it: it would fail every scenario for one reason."""
+    """Check that it can run a trivial program, and find whether it needs a relative path."""
     probe = {"probe": f"{START_UP_PROBE}\n"}
     finished = implementation.run_all(probe, limits)["probe"]
     if not finished.stopped and not has_started(finished) and os.access(os.curdir, os.W_OK):

@@ -9,7 +9,7 @@ from attrs import frozen
 
 MOST_DIFF_LINES = 40
 LOG_LINES = 5
-"""At each end."""
+"""How many lines to show from each end of a long log."""
 ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -20,7 +20,7 @@ def decode(data: bytes) -> str:
 
 
 def without_addresses(text: str) -> str:
-    """Those in a repr change from run to run."""
+    """Blank out the addresses in reprs, which change from run to run."""
     return ADDRESS.sub("...", text)
 
 
@@ -56,7 +56,7 @@ class DiffLine:
 
 
 def align(left: list[str], right: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
-    """Each line is a step, so outputs of one length are paired off, however their lines repeat."""
+    """Pair outputs of equal length line by line. difflib could match up different steps' lines."""
     if len(left) != len(right):
         return difflib.SequenceMatcher(None, left, right).get_opcodes()
     tags = (

@@ -44,7 +44,7 @@ class Result:
 
     @property
     def is_located(self) -> bool:
-        """Whether the step is known. One that dies in silence may just have buffered its output."""
+        """Whether we know which step failed. A crash with no output may have lost its buffer."""
         return self.status in (Status.PASS, Status.FAIL) or bool(self.lines)
 
     @cached_property

@@ -1,1 +1,1 @@
-"""Holds the mirror, and the tables in the docs, to the index: `genmirror xref check`."""
+"""`genmirror xref check`: checks the mirror, and the tables in the docs, against the index."""

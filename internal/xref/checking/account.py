@@ -35,7 +35,7 @@ class Item:
 
 
 def items(table: Table) -> list[Item]:
-    """Each statement once, though an op may be part of several opcodes."""
+    """Each statement of the mirrored C. One that several opcodes share is listed once."""
     restated = {
         (cited.c_file, line)
         for cited in table.mirror.cited

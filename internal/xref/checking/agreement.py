@@ -1,4 +1,4 @@
-"""Checks that an anchored statement resembles its C, so that an anchor cannot just be claimed."""
+"""Checks that an anchored statement resembles its C, which shows that the anchor is in place."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Holds the mirror's anchors to the index. It needs none of the C's text."""
+"""Checks the mirror's citations and anchors against the index. It needs none of the C's text."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise

@@ -66,7 +66,10 @@ class Change:
 
 
 def drift(table: Table, texts: Mapping[str, str]) -> list[Change]:
-    """Each entry of the files given. The rest of genobject.c is listed if it did more than move."""
+    """What has become of each definition that is mirrored or described, in the files given.
+
+    genobject.c's macros and docstrings are listed only if they have done more than move.
+    """
     changes: list[Change] = []
     for path in (path for path in FILES if path in texts):
         pinned, other = table.index.files[path], describe(path, texts[path])
@@ -78,7 +81,7 @@ def drift(table: Table, texts: Mapping[str, str]) -> list[Change]:
 
 
 def followed(table: Table, file: CFile) -> list[Entry]:
-    """The definitions to compare: each entry, and any op or macro of its that stands elsewhere."""
+    """The definitions to compare: each entry, and any op or macro that it uses from elsewhere."""
     if file.path == GENOBJECT:
         return [table.entry(symbol) for symbol in file.symbols.values()]
     found = {entry.symbol: entry for entry in table.entries if entry.symbol.file == file.path}

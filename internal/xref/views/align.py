@@ -33,7 +33,7 @@ class Level:
 
 
 def align(sources: Sources, entry: Entry, ported: Sequence[Code] = ()) -> list[Section]:
-    """Each section has the first of `ported` that is about its part of the C."""
+    """A section for the mirror and for each part, with the first of `ported` that fits it."""
     file = sources.table.index.files[entry.symbol.file]
     sections: list[Section] = []
     parts = {cited.c_line for cited in entry.mirrors} - {c.c_line for c in entry.mirrors[:1]}
@@ -138,7 +138,7 @@ def rows_by_line(rows: Sequence[Row], column: Column) -> dict[int, int]:
 def advancing(levels: Iterable[Level]) -> list[Level]:
     """The longest run in which each is below the one before it on both sides.
 
-    Keeping each in turn would not do: a branch that a port has moved up would rule out every
+    A greedy choice would not do: a branch that a port has moved up would rule out every
     statement that it passed.
     """
     runs: list[list[Level]] = []

@@ -51,7 +51,7 @@ def link_to_reference(match: re.Match[str]) -> str:
 
 
 def narrowed(html: str) -> Shown:
-    """Spaces that only line things up take no room, but stay in the text for copying."""
+    """Fit a line to a narrow column. Spaces that only align things shrink, but are still copied."""
     _, tags, spaces, rest = INDENT.split(html, maxsplit=1)
     indent, excess = spaces[:DEEPEST_INDENT], spaces[DEEPEST_INDENT:]
     rest = UNBROKEN.sub(lambda match: f'<span class="unbroken">{match[0]}</span>', rest)

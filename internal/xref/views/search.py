@@ -13,7 +13,7 @@ from internal.xref.terms import Rank, Term, borrowed, terms
 
 
 def c_file_id(file: str) -> str:
-    """A line's id is its file's, a colon and its number."""
+    """How a C file is named in the ids of its lines, such as `genobject.c:410`."""
     return PurePosixPath(file).name
 
 

@@ -38,7 +38,7 @@ class Line:
     code: Shown | None
     """None for a C line when the C is not at hand."""
     ties: Sequence[str]
-    """Lines that share one of these are lit together."""
+    """The mirror's statements that it stands for. Lines that share one are highlighted together."""
     has_anchor: bool = False
     """Whether an anchored statement of the mirror starts on it."""
     permalink: str | None = None
@@ -54,6 +54,8 @@ class CardRow:
 
 @frozen
 class Card:
+    """One C definition on the page, with its Python and its Go."""
+
     entry: Entry
     has_c: bool
     is_only_c: bool
@@ -176,7 +178,7 @@ class Builder:
         return self.table.mirror.places(entry.symbol.file, anchor.c_lines if anchor else ())
 
     def new_id(self, name: str, entry: Entry) -> str:
-        """An op is shown in each opcode that runs it, and a label's lines twice in one card."""
+        """A unique id for a line. An op is shown in each opcode that runs it, and a part twice."""
         in_card = f"{name}@{entry.symbol.name}"
         candidates = chain([name, in_card], (f"{in_card}.{n}" for n in count(2)))
         unused = next(id for id in candidates if id not in self.shown)

@@ -34,7 +34,7 @@ DIVIDER = f" {VERTICAL_BAR}"
 
 
 def new_console(width: int | None = None) -> Console:
-    """Where there is no terminal to fit, nothing is squeezed."""
+    """A console as wide as the terminal. With no terminal, it is wide enough for every column."""
     has_width = "COLUMNS" in os.environ or any(map(os.isatty, (0, 1, 2)))
     return Console(
         file=sys.stdout,
@@ -217,7 +217,7 @@ class Layout:
 
 
 def show_code(console: Console, layout: Layout) -> None:
-    """As many columns as fit are level, and the others follow."""
+    """Show as many columns side by side as fit, and the others below them."""
     level = layout.columns[: console.width // NARROWEST_COLUMN]
     if len(level) > 1:
         show_lines(console, side_by_side(console, evolve(layout, columns=level)))
@@ -227,7 +227,7 @@ def show_code(console: Console, layout: Layout) -> None:
         show_lines(console, lines)
     if below and len(layout.columns) > 1:
         advice = (
-            f"A width of {NARROWEST_COLUMN * len(layout.columns)} has every column level. "
+            f"A width of {NARROWEST_COLUMN * len(layout.columns)} has every column side by side. "
             "--columns chooses among them, as in '--columns c,go'."
         )
         console.print(f"\n{advice}", style="dim")
