@@ -79,20 +79,23 @@ def account(table: Table) -> Iterator[str]:
     hosts = sum(bool(table.host_note(entry.symbol)) for entry in table.entries)
     yield (
         f"Definitions: {mirrored.total()} mirrored ({listed(mirrored)}), "
-        f"{len(table.excuses.functions)} excused, and {hosts} left to the host."
+        f"{len(table.excuses.functions)} left out with a reason, and {hosts} left to the host."
     )
     found = items(table)
     fates = Counter(item.fate for item in found)
     classes = Counter(str(item.statement.role) for item in found if item.fate is Fate.CLASSED)
     yield (
-        f"Their {len(found):,} C statements, fields and rows: {fates[Fate.ANCHORED]:,} anchored, "
+        f"Their {len(found):,} C statements, fields and rows: {fates[Fate.ANCHORED]:,} mirrored, "
         f"{count(fates[Fate.RESTATED], 'assert')} restated as invariants, "
-        f"{classes.total()} in a named class ({listed(classes)}), "
-        f"{fates[Fate.EXCUSED]} excused with a reason, and {fates[Fate.MISSING]} unaccounted for."
+        f"{classes.total()} of a kind that needs no mirror ({listed(classes)}), "
+        f"{fates[Fate.EXCUSED]} left out with a reason, and {fates[Fate.MISSING]} unaccounted for."
     )
     anchored = sum(len(cited.anchors) for cited in table.mirror.cited)
     ours, unmarked = len(table.mirror.ours), len(table.mirror.unmarked)
-    yield f"The mirror's: {anchored:,} anchored, {ours} marked as ours, and {unmarked} unmarked."
+    yield (
+        f"The mirror's statements: {anchored:,} that name their C line, "
+        f"{ours} marked as having none, and {unmarked} unmarked."
+    )
 
 
 NOUNS = {

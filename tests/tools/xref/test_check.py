@@ -48,11 +48,12 @@ def test_the_toy_passes_with_its_whole_account():
     assert problems(c=WITH_CAST) == []
     assert account.summarize(toy.table(c=WITH_CAST)).splitlines() == [
         "- Definitions: 3 mirrored (function 1; struct or enum 1; type, table or constant 1), "
-        "1 excused, and 0 left to the host.",
-        "- Their 9 C statements, fields and rows: 7 anchored, 0 asserts restated as invariants, "
-        "2 in a named class (cast 1; empty slot 1), 0 excused with a reason, "
+        "1 left out with a reason, and 0 left to the host.",
+        "- Their 9 C statements, fields and rows: 7 mirrored, 0 asserts restated as invariants, "
+        "2 of a kind that needs no mirror (cast 1; empty slot 1), 0 left out with a reason, "
         "and 0 unaccounted for.",
-        "- The mirror's: 6 anchored, 0 marked as ours, and 0 unmarked.",
+        "- The mirror's statements: 6 that name their C line, 0 marked as having none, "
+        "and 0 unmarked.",
     ]
 
 
