@@ -6,7 +6,6 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from genmirror.main import new_parser
@@ -34,6 +33,7 @@ from internal.conform.report.text import closing_text, report_text
 from internal.conform.running.implementation import Implementation, start_up
 from internal.conform.running.process import Limits, exit_on_termination
 from internal.conform.running.results import Result, Status, run_scenarios
+from internal.console import Console
 from internal.cpython import ctext
 from internal.errors import UsageError
 from internal.files import replace_file
