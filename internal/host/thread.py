@@ -46,7 +46,7 @@ def own_counts() -> memoryview:
     return _own_field(OFFSETS.py_recursion_remaining, _INT * (WHAT_EVENT + 1)).cast("i")
 
 
-@define(eq=False, repr=False, weakref_slot=False)
+@define(eq=False, repr=False)
 class HostThread:
     """Views into the `PyThreadState` of the thread that makes it."""
 

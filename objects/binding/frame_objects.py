@@ -9,9 +9,8 @@ from internal.host.typeslots import is_instance
 from objects.frame import Frame
 from objects.frameobject import frame_clear_impl
 from objects.generator import Finalize
-from objects.runtime import NO_FRAME
 from objects.runtime.frames import GENERATORS, remember_generator
-from objects.runtime.thread import _PyThreadState_GET
+from objects.runtime.thread import _PyThreadState_GET, running_frames
 from objects.structs import FRAME_CLEARED, PyGenObject
 
 
@@ -21,12 +20,10 @@ def generator_of(frame_object: FrameType) -> PyGenObject | None:
     gen = None if link is None else link()
     if gen is not None and gen.gi_iframe.frame_obj is frame_object:
         return gen
-    frame = _PyThreadState_GET().current_frame
-    while frame is not NO_FRAME:
-        if frame.frame_obj is frame_object:
+    for frame in running_frames():
+        if frame.frame_obj is frame_object and frame.generator is not None:
             return frame.generator
-        frame = frame.previous
-    # Only a frame that was found in another thread's stack, or in a throw(), needs this search.
+    # The program can also get hold of a frame that is not put away by a yield, as in a throw().
     for frame in get_referrers(frame_object):
         if is_instance(frame, Frame):
             for gen in get_referrers(frame):

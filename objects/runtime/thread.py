@@ -1,11 +1,11 @@
 """Each thread's state, and calling out from the mirror to a program's own code."""
 
 from _thread import _local
-from _weakref import ref
 from collections.abc import Callable
 from functools import partial
 from sys import modules
 from typing import TYPE_CHECKING, Any
+from weakref import ref
 
 from attrs import define, field
 
@@ -17,14 +17,15 @@ from objects.runtime.frames import link_frames
 from objects.runtime.values import NO_FRAME, Result
 
 if TYPE_CHECKING:
-    from objects.frame import ThreadState
+    from objects.frame import Frame, ThreadState
 
 _GREENLET = "greenlet._greenlet"
 
 _this_thread = _local()
 _greenlets: dict[int, tuple[ThreadState, object]] = {}
 """By address, the state of each greenlet, and a weak reference that removes the entry."""
-_new_state: Callable[[], ThreadState]
+_states: set[ref[ThreadState]] = set()
+_state_class: type[ThreadState]
 
 
 @define(eq=False, repr=False, weakref_slot=False)
@@ -38,8 +39,26 @@ class ThreadBase(HostThread):
 
 def start_threads(cls: type[ThreadState]) -> None:
     """The mirror imports this module, so `objects/binding/` has to pass it the class."""
-    global _new_state
-    _new_state = cls
+    global _state_class
+    _state_class = cls
+
+
+def _new_state() -> ThreadState:
+    tstate = _state_class()
+    _states.add(ref(tstate, _states.discard))
+    return tstate
+
+
+def running_frames() -> list[Frame]:
+    """Those of every thread and greenlet."""
+    frames = []
+    for reference in [*_states]:
+        tstate = reference()
+        frame = NO_FRAME if tstate is None else tstate.current_frame
+        while frame is not NO_FRAME:
+            frames.append(frame)
+            frame = frame.previous
+    return frames
 
 
 def _PyThreadState_GET() -> ThreadState:
