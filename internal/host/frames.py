@@ -141,6 +141,24 @@ class Layout:
         return self.start + 2 * (index if index > self.first else self.first)
 
 
+class _TopLevelKeeper(tuple[object, ...]):
+    """What the frame object of top-level code holds in place of `fast`.
+
+    The object only borrows the namespace, or a cycle through that could never be collected. But
+    the collector releases the namespace of any frame object that it clears. It runs finalizers
+    first, so this one counts the reference just in time.
+    """
+
+    is_counted = False
+
+    def count_namespace(self) -> None:
+        if not self.is_counted:
+            REFERENCES[address_of(self[NAMESPACE])] += 1
+            self.is_counted = True
+
+    __del__ = count_namespace
+
+
 def make_frame_object(frame: HostFrame, layout: Layout, index: int) -> FrameType:
     """Make a frame's object, at an instruction.
 
@@ -148,7 +166,8 @@ def make_frame_object(frame: HostFrame, layout: Layout, index: int) -> FrameType
     freed at once, and owns nothing.
     """
     fast, size = frame.fast, WORD * layout.variables
-    keeper, function = address_of(fast), address_of(fast[FUNCTION])
+    kept = fast if fast[NAMESPACE] is None else _TopLevelKeeper(fast)
+    keeper, function = address_of(kept), address_of(fast[FUNCTION])
     made: FrameType = call_c(_NEW_FRAME_OBJECT, layout.size)
     address = address_of(made)
     at = address + _BORROWING
@@ -163,8 +182,7 @@ def make_frame_object(frame: HostFrame, layout: Layout, index: int) -> FrameType
     POSITIONS[at] = layout.start + 2 * index
     # The stack pointer stays NULL, so the collector releases none of the borrowed slots.
     if fast[NAMESPACE] is not None:
-        _LOCALS[at] = namespace = address_of(fast[NAMESPACE])
-        REFERENCES[namespace] += 1  # the collector would release this one, borrowed or not
+        _LOCALS[at] = address_of(fast[NAMESPACE])
     REFERENCES[keeper] += 1
     _KEEPER[address], _F_FRAME[address], _F_TRACE_LINES[address] = keeper, at, 1
     call_c(_TRACK, address)
@@ -204,6 +222,9 @@ def hand_over(frame: HostFrame, layout: Layout, index: int, stack: tuple[object,
     old, size = frame.at, _LOCALSPLUS + WORD * layout.variables
     address, new = old - _BORROWING, old - _BORROWING + _OWNING
     keeper, last_slot = _KEEPER[address], new + size - _LOCALSPLUS
+    kept = object_at(keeper)
+    if type(kept) is _TopLevelKeeper:
+        kept.count_namespace()
     leftovers = address_of(stack) if stack else OFFSETS.reference_tag
     slot = last_slot
     while slot > new:
@@ -221,7 +242,7 @@ def hand_over(frame: HostFrame, layout: Layout, index: int, stack: tuple[object,
     _SLOT[last_slot], _STACKPOINTER[new], POSITIONS[new] = leftovers, end, position
     _FRAME_OBJ[new], OWNER[new] = 0, OFFSETS.owned_by_frame_object
     _F_FRAME[address], _KEEPER[address], frame.at = new, 0, 0
-    REFERENCES[keeper] -= 1  # `frame.fast` still holds it
+    REFERENCES[keeper] -= 1  # `kept` still holds it
 
 
 def clear_abandoned(frame_object: FrameType) -> None:

@@ -107,7 +107,7 @@ def take_ownership(frame: Frame) -> bool:
         unlink(frame)
     if frame.at in GENERATORS:
         del GENERATORS[frame.at]
-    # The object counts its reference to the namespace of top-level code, and must release it.
+    # Only by taking over can the object release the namespace of top-level code.
     if not frames.is_shared(frame) and frame.fast[frames.NAMESPACE] is None:
         frame.at = 0
         return False

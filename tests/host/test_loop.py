@@ -115,6 +115,22 @@ PROGRAMS = {
         next(g := outer())
         print(g.throw(KeyError).f_generator is g)
     """,
+    "a cycle through the namespace of top-level code is collected": """
+        import ast, gc, sys, types, weakref
+        sys.unraisablehook = lambda report: None
+        @types.coroutine
+        def pause(): yield
+        stubborn = "try: await pause()\\nfinally: await pause()"
+        for source in "await pause()", stubborn:
+            namespace = {"pause": pause, "kept": set()}
+            kept = weakref.ref(namespace["kept"])
+            code = compile(source, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            namespace["itself"] = eval(code, namespace)
+            namespace["itself"].send(None)
+            del namespace
+            gc.collect()
+            print(kept() is None)
+    """,
 }
 
 
