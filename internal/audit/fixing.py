@@ -45,7 +45,7 @@ def fixed_sources(found: Findings) -> Iterator[tuple[GoFile, bytes]]:
     """Each file that has something to fix, and what it should hold."""
     edits: defaultdict[GoFile, list[tuple[int, int, bytes]]] = defaultdict(list)
     for file, digits, fix in (
-        *((fault.file, fault.citation.digits, fault.judgement.fix) for fault in found.faults),
+        *((fault.file, fault.citation.digits, fault.judgement.fix) for fault in found.flagged),
         *((wrong.file, wrong.anchor.digits, wrong.anchor.fix) for wrong in found.anchors),
     ):
         if fix:

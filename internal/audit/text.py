@@ -38,7 +38,7 @@ def in_order(*messages: Message) -> Iterator[str]:
 
 
 def unfixable(outcome: Outcome) -> Iterator[Message]:
-    for fault in (fault for fault in outcome.found.faults if not fault.is_fixable):
+    for fault in (fault for fault in outcome.found.flagged if not fault.is_fixable):
         yield fault.file, fault.citation.line, fault.judgement.message
     for wrong in (wrong for wrong in outcome.found.anchors if not wrong.is_fixable):
         yield wrong.file, wrong.anchor.line, wrong.message
@@ -46,7 +46,7 @@ def unfixable(outcome: Outcome) -> Iterator[Message]:
 
 def fixable(outcome: Outcome) -> Iterator[Message]:
     """The faults that `--fix` mends. Anchors that moved together share one message."""
-    for fault in (fault for fault in outcome.found.faults if fault.is_fixable):
+    for fault in (fault for fault in outcome.found.flagged if fault.is_fixable):
         citation, judgement = fault.citation, fault.judgement
         done = f"fixed {named_in(citation)[0].name}: {citation.c_lines[0]} -> {judgement.fix}"
         yield fault.file, citation.line, done if outcome.is_fixed(fault) else judgement.message
@@ -117,6 +117,6 @@ def summary(outcome: Outcome) -> str:
         result = f"{fixed} fixed, {result}"
     elif to_fix := sum(fault.is_fixable for fault in outcome.faults):
         result += f", of which --fix corrects {to_fix}"
-    if unchecked := sum(fault.judgement.verdict is Verdict.UNCHECKED for fault in found.faults):
+    if unchecked := sum(fault.judgement.verdict is Verdict.UNCHECKED for fault in found.flagged):
         result += f"; {unchecked} unchecked"
     return f"{checked} in {count(len(files), 'file')}, against CPython {pin.VERSION}: {result}."

@@ -74,7 +74,7 @@ class Findings:
     uncited: tuple[Uncited, ...]
 
     @property
-    def faults(self) -> list[Judged]:
+    def flagged(self) -> list[Judged]:
         """The citations that are wrong, or could not be checked."""
         return [judged for judged in self.citations if judged.judgement.message]
 
@@ -95,7 +95,7 @@ class Findings:
         return found
 
     def _all_marks(self) -> Iterator[Mark]:
-        for fault in (fault for fault in self.faults if fault.judgement.verdict.is_wrong):
+        for fault in (fault for fault in self.flagged if fault.judgement.verdict.is_wrong):
             message, line = str(fault.judgement.message), fault.citation.line
             suggested = [fault.judgement.suggestion] if fault.judgement.suggestion else []
             for symbol in named_in(fault.citation) or suggested:

@@ -34,7 +34,7 @@ def overview(findings: Findings) -> Overview:
     entries = findings.table.entries
     on_cards = {(mark.file, mark.line) for e in entries for mark in findings.marks(e.symbol)}
     wrong: list[tuple[GoFile, int, str | None]] = [
-        *((f.file, f.citation.line, f.judgement.message) for f in findings.faults),
+        *((f.file, f.citation.line, f.judgement.message) for f in findings.flagged),
         *((wrong.file, wrong.anchor.line, wrong.message) for wrong in findings.anchors),
     ]
     return Overview(

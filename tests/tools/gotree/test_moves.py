@@ -82,7 +82,7 @@ def test_a_helper_may_cite_any_line_of_its_function(findings):
     helper = "package p\n// genobject.c:{} gen_close\nfunc f() {{\nf() // C:{}\n}}\n"
     lines = range(388, 453)
     found = findings({"a.go": "".join(helper.format(n, n) for n in lines)})
-    assert found.faults == [] and not any(wrong.anchor.fix for wrong in found.anchors)
+    assert found.flagged == [] and not any(wrong.anchor.fix for wrong in found.anchors)
 
 
 def test_the_command_reports_fixes_and_then_passes(write, capsys):
