@@ -93,7 +93,7 @@ def update(root: Path, args: argparse.Namespace) -> int:
     if unknown := choices.names.keys() - saved.choices.names.keys() - library.names:
         raise UsageError(f"this layer declares no {listing(sorted(unknown), 'or')}")
     if found := list(collisions(tree, choices, library, saved.bases)):
-        complain("\n".join([f"nothing was written, since these collide in {root}:", *found]))
+        complain("\n".join(["nothing was written, since these collide:", *found]))
         return 1
 
     bases = {file: Base(choices.path(file), text) for file, text in library.files.items()}
@@ -114,7 +114,7 @@ def update(root: Path, args: argparse.Namespace) -> int:
 
 
 def summary(plan: Plan, saved: Saved, choices: Choices) -> str:
-    root = plan.tree.root
+    root = plan.tree.root.resolve()
     changed = sum(not change.path.startswith(FOLDER) for change in plan.changes)
     if not saved.bases:
         skeleton = listing(map(choices.path, SKELETON))

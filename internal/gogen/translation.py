@@ -140,6 +140,6 @@ def locate(python_name: str, path: str, lines: Sequence[str], number: int) -> Go
 
 
 @cache
-def load_translation() -> Translation:
+def load_translation(own_frames: bool = False) -> Translation:
     """The translation of the mirror that is installed."""
-    return Translation(read_program())
+    return Translation(read_program(own_frames=own_frames))

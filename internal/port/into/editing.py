@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import groupby
 
 from tree_sitter import Node
@@ -38,7 +39,8 @@ def leaves(text: str) -> Iterator[Node]:
             yield node
 
 
-def declared(text: str) -> set[str]:
+@cache
+def declared(text: str) -> frozenset[str]:
     """The names that a file declares in its package. A method's is `Generator.Finalize`."""
     names = set()
     for name, node in declared_in(root_of(text)):
@@ -46,10 +48,11 @@ def declared(text: str) -> set[str]:
             names.add(re.sub(r"[(*)]|\[.*\]", "", name))
         else:
             names.update(map(text_of, node.children_by_field_name("name")))
-    return names - {"init", "_", ","}
+    return frozenset(names - {"init", "_", ","})
 
 
-def declarations(text: str) -> dict[str, str]:
+@cache
+def declarations(text: str) -> Mapping[str, str]:
     """Each declaration's text, with its doc comment."""
     lines = text.split("\n")
     found = parse(encoded(text)).declarations
@@ -83,8 +86,9 @@ def is_key(node: Node) -> bool:
     return bool(is_element and following and following.type == ":")
 
 
-def mentioned(text: str) -> set[str]:
-    return {text_of(node) for _, node in references(text)}
+@cache
+def mentioned(text: str) -> frozenset[str]:
+    return frozenset(text_of(node) for _, node in references(text))
 
 
 def renamed(text: str, new_name: Callable[[str, str], str], in_comments: Mapping[str, str]) -> str:
@@ -118,6 +122,7 @@ def aligned_rows(rows: str) -> str:
     return "".join(f"{row}\n" for row in render(lines))
 
 
+@cache
 def aligned(text: str, padded: bool = True) -> str:
     """Line up the anchors of neighbouring lines, or put each one space after its code."""
     lines = text.split("\n")

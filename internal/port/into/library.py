@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from internal.errors import UsageError
-from internal.gogen.program import read_program
-from internal.gogen.translation import Translation
+from internal.gogen.translation import Translation, load_translation
 from internal.mirror import PACKAGES
 from internal.port.into import editing
 from internal.port.into.choices import KIT, Choices
@@ -50,7 +49,7 @@ def package_of(file: str) -> str:
 
 
 def make_library(choices: Choices, tree: Tree) -> Library:
-    translation = Translation(read_program(own_frames=not choices.has_opcodes))
+    translation = load_translation(own_frames=not choices.has_opcodes)
     files = layer_files(translation, choices)
     proper = [name for name in files if package_of(name) in PACKAGES]
     whole = {name: files[name] for name in proper}
@@ -101,7 +100,8 @@ def place(file: str, text: str, choices: Choices, homes: Mapping[str, set[str]],
             names.get(name, name) if name in homes[home or package] else qualifiers.get(name, name)
         )
 
-    text = editing.renamed(text, new_name, names)
+    if names or any(old != new for old, new in qualifiers.items()):
+        text = editing.renamed(text, new_name, names)
     kept = sorted(f'"{path}"' for name, path in standard.items() if name in used - {*PACKAGES})
     rows = (row for _, row in sorted(own))
     return editing.with_heading(text, tree.packages[package].name, kept, rows)

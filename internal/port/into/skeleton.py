@@ -1,7 +1,7 @@
 """The runtime as a port first gets it: each contract, above a body for the port to write."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from internal.gogen.layout import block, line, render
@@ -31,11 +31,14 @@ DEFAULTS = {
     "SysAudit": "return nil",
 }
 """The bodies that will do until a port has the feature."""
+NOTES = {
+    "ExcGeneratorExit": "\n// GeneratorExit copies it at start-up. If you set it later, set both."
+}
 COUNTED = re.compile(r"\tif Memory != nil.*\n.*\n\t}\n")
 REST_OF_REFERENCES = "// The rest is written in terms of the functions above.\n"
 
 
-def own_go(name: str) -> dict[str, str]:
+def own_go(name: str) -> Mapping[str, str]:
     return declarations((Path(__file__).with_name("go") / name).read_text(encoding="utf-8"))
 
 
@@ -43,7 +46,7 @@ def generated(translation: Translation, package: str) -> Iterator[tuple[str, str
     program, prose = translation.program, translation.prose
     for value in supplied(program, package, Role.VALUE):
         name = program.go_name(value)
-        yield name, f"// {name} is the C's {value.name}.\nvar {name} Object\n"
+        yield name, f"// {name} is the C's {value.name}.{NOTES.get(name, '')}\nvar {name} Object\n"
     for role in (Role.CLASS, Role.FUNCTION):
         for symbol in supplied(program, package, role):
             name = program.go_name(symbol)
@@ -56,7 +59,7 @@ def generated(translation: Translation, package: str) -> Iterator[tuple[str, str
             yield name, "\n".join(render([*prose.paragraphs(prose.doc(symbol)), *lines])) + "\n"
 
 
-def memory_functions(own_frames: bool) -> dict[str, str]:
+def memory_functions(own_frames: bool) -> Mapping[str, str]:
     """The first part of `references.go`, as it is when nothing is counted."""
     text = COUNTED.sub("", hand_written("objects/references.go").partition(REST_OF_REFERENCES)[0])
     return declarations(text.replace("*Frame", "FrameRef") if own_frames else text)
@@ -68,12 +71,12 @@ def skeleton_files(
     """Each package's `runtime.go`, with only what the library's files lead to."""
     own_frames = bool(translation.program.handles)
     offered = {package: dict(generated(translation, package)) for package in PACKAGES}
-    offered["objects"] = (
-        own_go("types.go")
-        | offered["objects"]
-        | memory_functions(own_frames)
-        | declarations(hand_written("objects/optional.go"))
-    )
+    offered["objects"] = {
+        **own_go("types.go"),
+        **offered["objects"],
+        **memory_functions(own_frames),
+        **declarations(hand_written("objects/optional.go")),
+    }
     for name, text in own_go("own_frames.go").items() if own_frames else ():
         offered["vm" if name in offered["vm"] else "objects"][name] = text
 

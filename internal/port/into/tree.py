@@ -34,7 +34,7 @@ class Package:
     """The path of all that is in its folder, by that path in lower case, as Go compares them."""
 
     @cached_property
-    def names(self) -> dict[str, set[str]]:
+    def names(self) -> dict[str, frozenset[str]]:
         """By path, what each file declares."""
         return {path: editing.declared(text) for path, text in self.texts.items()}
 
