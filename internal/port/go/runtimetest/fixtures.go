@@ -6,8 +6,8 @@ const Fixtures = `
 log = []
 
 def events():
-    taken = list(log)
-    log.clear()
+    global log
+    taken, log = log, []
     return taken
 
 def show(o):
