@@ -16,7 +16,7 @@ from internal.port.module import check_module_path
 from internal.port.output import check_inside
 
 BOM = "\ufeff"
-MODULE = re.compile(r'^\s*module\b\s*\(?\s*["`]?([^\s"`()]+)', re.MULTILINE)
+MODULE = re.compile(r'^\s*module(?![\w./-])\s*\(?\s*["`]?([^\s"`()]+)', re.MULTILINE)
 GO = re.compile(r"^\s*go\s+(\d+)\.(\d+)", re.MULTILINE)
 OLDEST_GO = (1, 18)
 """The first with generics."""

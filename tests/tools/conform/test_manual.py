@@ -76,6 +76,7 @@ def shell(command, conform, tmp_path, monkeypatch):
     for name in ("gopy", "pypy3", "python3.11"):
         install(name, dropping_close_value(tmp_path))
     Path("tally.py").write_text(blocks(CONFORM, "python")[0])
+    Path("go.mod").write_text("module gopy\n\ngo 1.26\n")
     Path("close.go").write_text(
         "package vm\n\n// CPython: Objects/genobject.c:387 gen_close\nfunc Close() {}\n"
     )
