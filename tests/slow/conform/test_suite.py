@@ -40,6 +40,10 @@ UNREACHED_LINES = {
     ("Python/ceval.c", 1962): "the call of clear_thread_frame",
     ("Python/ceval.c", 1213): "at the recursion limit, the call of the mirror's method fails first",
     ("Python/bytecodes.c", 5512): "the same",
+    **dict.fromkeys(
+        [("Python/ceval.c", line) for line in (1365, 1368, 1369, 1370, 1371, 1374, 1375)],
+        "early_exit, which only line 1213 calls",
+    ),
 }
 
 
