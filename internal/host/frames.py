@@ -96,6 +96,10 @@ class ReplaceableSlot:
     def __init__(self, cell: CellType, slot: int) -> None:
         self._cell, self._offset, self.frame_at = cell, WORD * slot, 0
 
+    def __eq__(self, other: object) -> bool:
+        """As for a cell, comparing with an empty one tells whether the variable is unset."""
+        return self._cell == other
+
     def shown(self) -> CellType:
         """The cell that the frame object has for it."""
         try:

@@ -55,6 +55,15 @@ PROGRAMS = {
                 yield id(text) == before
         print(any(g("")))
     """,
+    "so it is beside a comprehension that captures its variable": """
+        def g(text, n=5):
+            yield [(lambda: n)() for n in range(3)], n
+            for _ in range(1000):
+                before = id(text)
+                text += "a"
+                yield id(text) == before
+        print(next(running := g("")), any(running))
+    """,
     "a for loop does not look for signals after an item": """
         import _thread
         class Interrupting:

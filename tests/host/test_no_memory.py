@@ -91,3 +91,55 @@ print(expected, outcomes.count("MemoryError") > 150, set(ignored) - {"MemoryErro
 def test_each_allocation_may_fail(length):
     outcome = genmirror_run("-c", f"LENGTH = {length}\n{PROGRAM}")
     assert outcome == (0, "(3, [5], 2) True set()\n", "")
+
+
+CLEANUP = '''
+import _testcapi, gc
+
+SOURCE = """
+def g(big, target):
+    global counts
+    entered = left = 0
+    try:
+        try:
+            entered = entered + 1
+            big = big + big
+            target.send(None)
+            big = big * big
+        finally:
+            left = left + 1
+        return
+    except MemoryError:
+        _testcapi.remove_mem_hooks()
+        counts = entered, left
+    yield
+"""
+
+def endless():
+    while True:
+        yield
+
+seen = set()
+gc.freeze()
+for point in range(60):
+    for warm_ups in 0, 1:
+        exec(SOURCE)  # New code, whose quick steps have yet to give way.
+        for _ in range(warm_ups):
+            list(g(1000, endless()))
+        counts, running = None, g(1 << 40, target := endless())
+        gc.collect()
+        try:
+            _testcapi.set_nomemory(point, point + 2)
+            try:
+                next(running, None)
+            finally:
+                _testcapi.remove_mem_hooks()
+        except MemoryError:
+            pass
+        seen.add(counts)
+print(seen - {None, (0, 0), (0, 1)})
+'''
+
+
+def test_a_failure_among_quick_steps_runs_the_finally_block_once():
+    assert genmirror_run("-c", CLEANUP) == (0, "{(1, 1)}\n", "")

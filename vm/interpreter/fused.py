@@ -43,11 +43,10 @@ def fuse(values: list[Expression], user: Instruction, slow: int, start: int, slo
 
 def give_way(frame: Frame, start: int, slower: Step) -> int:
     """Replace a step for good, as CPython does a specialized instruction that keeps missing."""
-    steps = frame.program.steps
-    failed = steps[start]
-    for index in range(len(steps)):
-        if steps[index] is failed:
-            steps[index] = slower
+    instruction = frame.program.instructions[start]
+    frame.instr_ptr, frame.next_instr = start, instruction.next
+    for index in instruction.entered_at:
+        frame.program.steps[index] = slower
     return start
 
 
@@ -126,6 +125,7 @@ def _send(operands: list[Expression], call: Instruction, start: int, slower: Ste
             gen, value = frame.fast[slot].cell_contents, evaluate(frame.fast)  # type: ignore[index]
         except Exception:
             return give_way(frame, start, slower)
+        frame.instr_ptr, frame.next_instr = index, following
         if (
             type(gen) is not Generator
             or Generator.send is not _SEND  # type: ignore[attr-defined]
@@ -136,7 +136,6 @@ def _send(operands: list[Expression], call: Instruction, start: int, slower: Ste
             or tstate.counts[REMAINING] < 2 * ROOM
         ):
             return push(tstate, frame, loop)
-        frame.instr_ptr, frame.next_instr = index, following
         if frame.at:
             POSITIONS[frame.at] = position
         value, err = GeneratorSend(gen, value)

@@ -45,6 +45,8 @@ class Instruction:
     """What makes a frame object show that it is at this instruction."""
     appends_to: int | None = None
     """For the addition in `text += more`, the slot of the variable."""
+    entered_at: list[int] = field(factory=list)
+    """Where its step is in `Program.steps`: at its own units, and at idle ones that lead to it."""
 
 
 @define(eq=False, repr=False)
@@ -123,11 +125,10 @@ def decode(code: CodeType) -> Program:
             )
         ]
     instructions.append(instructions[-1])  # `next_instr` can point just past the end
-    has_plain_cells = not layout.replaceable_slots
     for index, opname, oparg in units:
-        if opname == "BINARY_OP" and oparg in _ADDITIONS and has_plain_cells:
+        if opname == "BINARY_OP" and oparg in _ADDITIONS:
             instructions[index].appends_to = _stored_slot(instructions[instructions[index].next])
-    steps = make_steps(instructions, has_plain_cells)
+    steps = make_steps(instructions)
     return Program(instructions, steps, names, start, layout, monitoring.local_data(code))
 
 

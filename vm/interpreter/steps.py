@@ -3,6 +3,9 @@
 `general` makes the step for any instruction: it shows the frame, and calls the opcode's handler.
 The other steps are only quicker. They cover what cannot run any other code, so they need not show
 the frame, and when that is in doubt they pass the instruction on to its general step.
+
+A step sets `instr_ptr` and `next_instr` before anything that can fail, even for want of memory.
+Otherwise the error would go to the handler of an earlier instruction.
 """
 
 from collections.abc import Callable
@@ -29,18 +32,17 @@ _IDLE = "NOP", "NOT_TAKEN", "EXTENDED_ARG", "RESUME"
 """RESUME is among them because the loop looks for signals itself whenever it enters a frame."""
 
 
-def make_steps(instructions: list[Instruction], has_plain_cells: bool) -> list[Step]:
+def make_steps(instructions: list[Instruction]) -> list[Step]:
     """A step for each code unit, and after those the general step for each."""
-    distinct = dict.fromkeys(instructions)
-    slow = {instruction: general(instruction) for instruction in distinct}
+    slow = {instruction: general(instruction) for instruction in dict.fromkeys(instructions)}
     quick = {
-        instruction: _quickest(instructions, instruction, step)
-        for instruction, step in slow.items()
-        if has_plain_cells or instruction.opname == "YIELD_VALUE"
+        instruction: _quickest(instructions, instruction, slow[instruction]) for instruction in slow
     }
-    best = slow | quick
-    first = {instruction: best[_skip_idle(instructions, instruction)] for instruction in distinct}
-    steps = [first[instruction] for instruction in instructions]
+    steps = []
+    for index, instruction in enumerate(instructions):
+        first = _skip_idle(instructions, instruction)
+        first.entered_at.append(index)
+        steps.append(quick[first])
     return steps + [slow[instruction] for instruction in instructions]
 
 
@@ -199,9 +201,9 @@ def _unseen(instruction: Instruction, test: unseen.Test, slower: Step) -> Step:
     handler, arg = instruction.handler, instruction.arg
 
     def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int | Exit:
+        frame.instr_ptr, frame.next_instr = index, following
         if tstate.exc_info.exc_value is not None or not test(tstate, frame, arg):  # type: ignore[union-attr]  # it is running
             return give_way(frame, index, slower)
-        frame.instr_ptr, frame.next_instr = index, following
         exit = handler(tstate, frame, arg)
         return following if exit is None or (exit[0] is frame and exit[1] is None) else exit
 
