@@ -53,7 +53,13 @@ class CProgram:
         return found[0]
 
     def lines(self, symbol: Symbol) -> Sequence[str]:
-        return self.text[symbol.file][symbol.start - 1 : symbol.end]
+        """A macro's are joined into one."""
+        lines = self.text[symbol.file][symbol.start - 1 : symbol.end]
+        return (
+            "\n".join(lines).replace("\\\n", " ").split("\n")
+            if symbol.kind is Kind.MACRO
+            else lines
+        )
 
     def parameters(self, name: str) -> dict[str, str]:
         return parameters(parse_c(self.source(self.symbol(name))[2]))

@@ -99,8 +99,10 @@ class CSide(Interpreter):
         field = self.rules.same.get(field, field)
         if owner == NULL:
             raise Impossible
-        if not (self.is_ignored(field) or self.is_ignored(f"{field}={show(value)}")):
+        if not self.is_ignored(field):
             self.state.store(owner, field, value, self.program.blank_field(field))
+        if self.scope.path and field in self.rules.stores:
+            self.apply(self.rules.stores[field], [owner, value])
 
     def is_ignored(self, word: str) -> bool:
         if assumption := self.rules.ignored.get(word):

@@ -18,6 +18,7 @@ from internal.xref.proof.terms import (
     NONE,
     NULL,
     TSTATE,
+    Number,
     Term,
     Unsupported,
     Value,
@@ -123,7 +124,7 @@ class Signature:
         for key, type in self.parameters.items():
             value = arguments[key]
             if type == "*":
-                own += ((type, item) for item in self.spread(value))
+                own += ((type, as_object(item, type)) for item in self.spread(value))
             elif self.is_result(key) and error != NULL and value in (NO_VALUE, NONE, NULL):
                 own.append((type, NULL))
             elif type == "ThreadState" and value != TSTATE:
@@ -202,7 +203,8 @@ def value_to_c(value: Value, type: str) -> Value:
 
 
 def as_object(value: Value, type: str) -> Value:
-    return name(str(value)) if type == "object" and isinstance(value, bool) else value
+    is_object = type in ("object", "*") or is_optional(type)
+    return name(str(value)) if is_object and isinstance(value, bool | Number) else value
 
 
 def value_from_c(value: Value, type: str, facts: Facts) -> Value:

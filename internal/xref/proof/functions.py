@@ -19,6 +19,8 @@ from internal.xref.proof.state import State
 from internal.xref.proof.terms import NONE, NULL, TSTATE, Term, Value, add
 from internal.xref.proof.verdicts import Verdict
 
+AGAIN = "goes round its loop again"
+
 
 def prove_function(program: Program, outcomes: Outcomes, verdict: Verdict) -> None:
     for _ in explore(partial(compare_case, program, outcomes, verdict)):
@@ -41,11 +43,12 @@ def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: 
         c.store(running, "next_instr", this)
         mirror.store(running, "next_instr", add(this, size))
 
+    is_cut_short = False
     try:
         run_c(c, symbol, arguments)
     except TooLong:
-        verdict.assumptions.add("short loops")
-        return
+        is_cut_short = True
+        c.state.record(AGAIN)
     try:
         returned = mirror.run_function(signature.node.name, arguments)
         finish(mirror.state, signature, signature.as_objects(returned))
@@ -53,7 +56,10 @@ def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: 
         verdict.departures.add(departs.departure)
         del c.state.events[mirror.state.now :]
     except TooLong:
-        mirror.state.record("goes round its loop again")
+        if is_cut_short:
+            verdict.assumptions.add("short loops")
+            return
+        mirror.state.record(AGAIN)
     except Impossible:
         mirror.state.record("uses NULL or an index past the end, or breaks an assumption")
     if len(c.state.events) < len(mirror.state.events):

@@ -122,6 +122,10 @@ class Interpreter(ABC):
     def test(self, node: ast.expr) -> bool:
         return self.truth(self.evaluate(node))
 
+    def compare(self, a: Value, node: ast.Compare, b: Value) -> bool:
+        sign, holds = COMPARISONS[type(node.ops[0])]
+        return self.facts.compare(a, sign, b) == holds
+
     def evaluate(self, node: ast.expr) -> Value:
         match node:
             case ast.Name():
@@ -134,9 +138,7 @@ class Interpreter(ABC):
             case ast.Constant():
                 return self.literal(node.value)
             case ast.Compare(ops=[op], comparators=[other]) if type(op) in COMPARISONS:
-                sign, holds = COMPARISONS[type(op)]
-                a, b = self.evaluate(node.left), self.evaluate(other)
-                return self.facts.compare(a, sign, b) == holds
+                return self.compare(self.evaluate(node.left), node, self.evaluate(other))
             case ast.BoolOp():
                 return (all if isinstance(node.op, ast.And) else any)(map(self.test, node.values))
             case ast.UnaryOp(op=ast.Not()):

@@ -18,19 +18,34 @@ from internal.xref.proof.rules import Rules
 from internal.xref.proof.terms import Unsupported
 
 OPERATORS = {"&&": "and", "||": "or", "!": "not "}
+TERM = r"!?\s*(?:defined\s*)?\(?[A-Za-z_]\w*\)?"
+CONDITION = re.compile(rf"(?:{TERM}(?: (?:&&|\|\|) {TERM})*)?")
+"""Those that `compiled` can work out."""
+NARROW = re.compile(r"\b(?:unsigned|char|short|bool|u?int\d+_t)\b[^*]*$")
+"""A type that may change a number that is put in it."""
+EFFECT = re.compile(r"\w\s*\(|\+\+|--|(?<![=!<>])=(?!=)")
 
 
 def parse_c(lines: Sequence[str]) -> Node:
     """One definition, as the default build compiles it."""
-    text = re.sub(
-        r"(offsetof\(\w+, \w+)\.", r"\1_", "\n".join(lines)
-    )  # The grammar has no `a.b` there.
+    # The grammar has no `a.b` in `offsetof`.
+    text = re.sub(r"(offsetof\(\w+, \w+)\.", r"\1_", "\n".join(lines))
     code = without_comments(text).split("\n")
-    kept = zip(code, compiled(code), strict=True)
-    root = parse("\n".join(line * (is_on and line.lstrip()[:1] != "#") for line, is_on in kept))
+    root = parse("\n".join(map(preprocessed, code, compiled(code), strict=True)))
     if root.has_error or not root.named_children:
         raise Unsupported("C that does not parse")
     return root.named_children[0]
+
+
+def preprocessed(line: str, is_on: bool) -> str:
+    directive = re.match(r"\s*#\s*(\w*)(.*)", line)
+    if not directive:
+        return line * is_on
+    if directive[1] not in ("if", "ifdef", "ifndef", "elif", "else", "endif"):
+        return f'unsupported("#{directive[1]}");' * is_on
+    if not CONDITION.fullmatch(directive[2].strip()):
+        raise Unsupported(f"`{line.strip()}`")
+    return ""
 
 
 def child(node: Node, field: str) -> Node:
@@ -57,6 +72,12 @@ def parameters(function: Node) -> dict[str, str]:
         for node in nodes
         if (inner := node.child_by_field_name("declarator"))
     }
+
+
+def check_unused(arguments: Iterable[Node]) -> None:
+    for text in map(text_of, arguments):
+        if EFFECT.search(text):
+            raise Unsupported(f"`{text}`, in an argument that the rules leave out")
 
 
 class Lowering:
@@ -100,8 +121,10 @@ class Lowering:
             case "expression_statement":
                 yield from self.python(node, "\n".join(map(self.effect, inside)))
             case "declaration":
+                if any(part.type == "storage_class_specifier" for part in inside):
+                    raise Unsupported("a variable that outlasts the call")
                 for declarator in node.children_by_field_name("declarator"):
-                    yield from self.python(node, self.declare(declarator))
+                    yield from self.python(node, self.declare(child(node, "type"), declarator))
             case "return_statement":
                 yield from self.python(node, f"return {''.join(map(self.expression, inside))}")
             case "goto_statement":
@@ -139,21 +162,25 @@ class Lowering:
             return self.python(node, f"return jump({label!r}, frame)")
         raise Unsupported("a goto that goes backwards")
 
-    def declare(self, declarator: Node) -> str:
+    def declare(self, type: Node, declarator: Node) -> str:
         name = new = declared(declarator)
         while new in self.variables.values() or keyword.iskeyword(new):
             new += "_"
         value = declarator.child_by_field_name("value")
-        code = f"{new} = {'unset()' if value is None else self.expression(value)}"
+        stars = "*" * text_of(declarator).startswith("*")
+        code = self.converted(value, text_of(type) + stars) if value else "unset()"
         self.variables[name] = new
-        return code
+        return f"{new} = {code}"
+
+    def converted(self, node: Node, type: str) -> str:
+        return ("narrowed({})" if NARROW.search(type) else "{}").format(self.expression(node))
 
     def effect(self, node: Node) -> str:
         """An expression that stands alone, and so may assign."""
         if node.type == "update_expression":
             sign = text_of(child(node, "operator"))[0]
             return f"{self.expression(child(node, 'argument'))} {sign}= 1"
-        if node.type != "assignment_expression":
+        if node.type != "assignment_expression" or text_of(node) in self.rules.text:
             return self.expression(node)
         left, op, right = node.children
         return f"{self.expression(left)} {text_of(op)} {self.effect(right)}"
@@ -169,14 +196,16 @@ class Lowering:
                 return "0"
             case "true" | "false":
                 return text.title()
-            case "number_literal":
+            case "number_literal" if re.fullmatch(r"-?(0|[1-9]\d*|0x[\dA-Fa-f]+)[uU]?", text):
                 return str(int(text.rstrip("uU"), 0))
             case "string_literal":
                 return text
             case "concatenated_string":
                 return f"({' '.join(map(self.expression, inside))})"
-            case "parenthesized_expression" | "cast_expression":
-                return self.expression(inside[-1])
+            case "parenthesized_expression":
+                return self.expression(inside[0])
+            case "cast_expression":
+                return self.converted(inside[1], text_of(inside[0]))
             case "field_expression":
                 return f"{self.expression(inside[0])}.{text_of(inside[1])}"
             case "subscript_expression":
@@ -200,11 +229,14 @@ class Lowering:
         if text_of(function) == "assert":
             is_about_oparg = {*re.findall(r"[^\W\d]\w*", text_of(arguments[0]))} == {"oparg"}
             return f"assume('operands', {self.expression(arguments[0])})" if is_about_oparg else "0"
+        if text_of(function) in self.rules.ignored:
+            check_unused(arguments)
         if text_of(function) not in self.rules.macros:
             callee = self.expression(function).removesuffix("[0]")  # `(*f)(x)` is `f(x)`
             return f"{callee}({', '.join(map(self.expression, arguments))})"
         names, body = self.rules.macros[text_of(function)]
         given = dict(zip(names, arguments, strict=False))
+        check_unused(node for key, node in given.items() if key not in re.findall(r"\w+", body))
 
         def substitute(word: re.Match[str]) -> str:
             if word[2] not in given:

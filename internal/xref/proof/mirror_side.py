@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from internal.xref.proof.c_side import CSide
 from internal.xref.proof.calls import (
@@ -19,12 +19,13 @@ from internal.xref.proof.calls import (
 )
 from internal.xref.proof.interpreter import Interpreter, bind, unsupported
 from internal.xref.proof.rules import Departure
-from internal.xref.proof.state import Event, Place
+from internal.xref.proof.state import LINK, Event, Place
 from internal.xref.proof.terms import (
     NONE,
     NULL,
     TSTATE,
     Member,
+    Number,
     Term,
     Unsupported,
     Value,
@@ -55,12 +56,17 @@ class MirrorSide(Interpreter):
         self.held: Counter[Value] = Counter()
         """The references that the current call holds, going by what each signature says."""
         self.imbalances: list[Event] = []
+        self.objects: set[Value] = set()
+        """The unknown values whose type is neither `int` nor `str`."""
 
     def run_function(self, word: str, variables: Mapping[str, Value]) -> Value:
         """Run a function's body, and hold it to what its signature says of references."""
         signature, path = self.program.own_signature(word), self.program.python.paths[word]
         if signature.node.decorator_list:
             raise unsupported(signature.node.decorator_list[0])
+        self.note_types(
+            map(variables.__getitem__, signature.parameters), signature.parameters.values()
+        )
         callers, self.held = self.held, Counter(stolen(signature, variables))
         returned = self.run(signature.node.body, path, dict(variables))
         self.held.subtract(owned(signature, returned))
@@ -75,7 +81,22 @@ class MirrorSide(Interpreter):
     def literal(self, value: object) -> Value:
         if not isinstance(value, int | str | None):
             raise Unsupported(repr(value))
-        return NONE if value is None else value
+        return NONE if value is None else Number(value) if type(value) is int else value
+
+    def note_types(self, values: Iterable[Value], types: Iterable[str]) -> None:
+        for value, type in zip(values, types, strict=False):
+            if isinstance(value, Term) and type not in ("int", "str"):
+                self.objects.add(value)
+
+    def compare(self, a: Value, node: ast.Compare, b: Value) -> bool:
+        """The C has one `==`. Python's calls `__eq__`, and its `is` is not for numbers or text."""
+        has_literal = any(isinstance(value, Number | str | bool) for value in (a, b))
+        match node.ops[0]:
+            case ast.Is() | ast.IsNot() if has_literal:
+                raise unsupported(node)
+            case ast.Eq() | ast.NotEq() if self.objects & {a, b} or not has_literal:
+                raise unsupported(node)
+        return super().compare(a, node, b)
 
     def lookup(self, word: str) -> Value:
         match self.program.python.get(word):
@@ -98,12 +119,14 @@ class MirrorSide(Interpreter):
 
     def load(self, owner: Value, field: str) -> Value:
         type = self.program.field_types.get(field, "")
-        return value_from_c(self.c.load(owner, field), type, self.facts)
+        value = value_from_c(self.c.load(owner, field), type, self.facts)
+        self.note_types([value], [type] if type else [])
+        return value
 
     def store(self, owner: Value, field: str, value: Value) -> None:
         if value == NEW_PART and field in self.rules.inside:
             return
-        if self.held[value] > 0 and field not in self.rules.ignored:
+        if self.held[value] > 0 and field != LINK:
             self.held[value] -= 1
         self.c.store(owner, field, value_to_c(value, self.program.field_types.get(field, "")))
 
@@ -220,7 +243,7 @@ class MirrorSide(Interpreter):
         if rule := self.rules.runtime.get(signature.node.name):
             result = self.c.apply(rule, given)
         else:
-            result = UNSET if self.c.is_ignored(word) else self.c.invoke(word, given)
+            result = self.c.invoke(word, given)
         ending = Ending(result, (), self.state.pending)
         return self.account(signature, arguments, signature.from_c(ending, self.facts))
 
@@ -243,6 +266,7 @@ class MirrorSide(Interpreter):
     def account(self, signature: Signature, given: Mapping[str, Value], returned: Value) -> Value:
         self.held.subtract(stolen(signature, given))
         self.held.update(owned(signature, returned))
+        self.note_types(as_tuple(returned), signature.results)
         return returned
 
 

@@ -99,6 +99,14 @@ class Primitives:
     def is_field(self, value: Value, field: str) -> bool:
         return isinstance(value, Term) and value.form == FIELD and value.parts[1] == field
 
+    def is_linked(self, frame: Value) -> bool:
+        """Whether a frame is on the stack. One that is reached through its generator is not."""
+        return frame in self.state.links or not self.is_field(frame, "gi_iframe")
+
+    def is_null(self, value: Value) -> bool:
+        """Whether it is NULL already, without a test."""
+        return value == NULL
+
     def is_exception_class(self, value: Value) -> bool:
         return (name_of(value) or "").startswith("PyExc_")
 

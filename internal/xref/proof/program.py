@@ -2,13 +2,22 @@
 
 import ast
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from pathlib import Path
 
 from attrs import evolve
 
 from internal.cpython.index import BYTECODES, Kind
-from internal.mirror import Cited, Mirror, MirrorFunction, Source
+from internal.mirror import (
+    Cited,
+    Mirror,
+    MirrorFunction,
+    Source,
+    parse_source,
+    read_texts,
+    runtime_paths,
+)
 from internal.mirror.syntax import defined_name
 from internal.xref.proof.c_program import CProgram
 from internal.xref.proof.calls import ERRORS, THREAD, Role, Signature, is_optional
@@ -23,26 +32,49 @@ class Definitions:
         self.nodes: dict[str, ast.stmt] = {}
         self.paths: dict[str, str] = {}
         self.doubtful: set[str] = set()
-        """Names that are defined twice, or that an import renames."""
+        """Names that are defined twice, or bound in some other way."""
         for source in sources:
             for node in source.tree.body:
-                if isinstance(node, ast.ImportFrom):
-                    self.doubtful |= {alias.asname for alias in node.names if alias.asname}
+                self.doubtful.update(rebound(node))
                 is_hook = isinstance(node, ast.AnnAssign) and node.value is None
                 if (name := defined_name(node)) and not is_hook:
                     self.doubtful |= {name} & self.nodes.keys()
                     self.nodes[name], self.paths[name] = node, source.path
 
     def get(self, name: str) -> ast.stmt | None:
-        if name in self.doubtful and name in self.nodes:
+        if name in self.doubtful:
             raise Unsupported(f"{name}, which has more than one meaning in the mirror")
         return self.nodes.get(name)
 
     def uses(self, name: str) -> set[str]:
         """The definitions that one names, directly or through the hooks' module."""
-        nodes = ast.walk(self.nodes[name])
-        names = (n.id if isinstance(n, ast.Name) else getattr(n, "attr", "") for n in nodes)
-        return self.nodes.keys() & names
+        return self.nodes.keys() & names_in(self.nodes[name])
+
+
+def names_in(*nodes: ast.AST) -> set[str]:
+    parts = (part for node in nodes for part in ast.walk(node))
+    return {n.id if isinstance(n, ast.Name) else getattr(n, "attr", "") for n in parts} - {""}
+
+
+def rebound(node: ast.stmt) -> Iterator[str]:
+    """The names that a top-level statement binds, other than by a plain definition or import."""
+    match node:
+        case ast.Assign(targets=[ast.Attribute(attr=hook)], value=ast.Name(id=word)) if (
+            hook == word
+        ):
+            return
+    for part in () if defined_name(node) else ast.walk(node):
+        match part:
+            case ast.alias(asname=str(word)) if word != part.name:
+                yield word
+            case ast.Name(id=word, ctx=ast.Store()) | ast.Attribute(attr=word, ctx=ast.Store()):
+                yield word
+            case ast.FunctionDef(name=word) | ast.ClassDef(name=word):
+                yield word
+
+
+def load_runtime(root: Path) -> list[Source]:
+    return [parse_source(*file) for file in read_texts(runtime_paths(root), root).items()]
 
 
 class Program:

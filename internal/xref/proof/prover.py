@@ -6,19 +6,12 @@ from pathlib import Path
 from internal.cpython.ctext import HOW_TO_GET, CText, some_of
 from internal.cpython.index import FILES, load_index
 from internal.errors import UsageError
-from internal.mirror import (
-    ROOT,
-    MirrorFunction,
-    load_mirror,
-    parse_source,
-    read_texts,
-    runtime_paths,
-)
+from internal.mirror import ROOT, MirrorFunction, load_mirror
 from internal.spelling import near_misses
 from internal.xref.proof.c_program import CProgram
 from internal.xref.proof.functions import prove_function, unreached
 from internal.xref.proof.outcomes import Outcomes
-from internal.xref.proof.program import Program
+from internal.xref.proof.program import Program, load_runtime
 from internal.xref.proof.record import provable
 from internal.xref.proof.rules import load_rules
 from internal.xref.proof.tables import prove_data
@@ -33,9 +26,7 @@ def load_program(c_text: CText, root: Path = ROOT) -> Program:
     mirror = load_mirror(root)
     if mirror.problems:
         raise UsageError(f"{mirror.problems[0]}; 'genmirror xref check' must pass first")
-    runtime = read_texts(runtime_paths(root), root).items()
-    c = CProgram(load_index(), c_text, load_rules())
-    return Program(c, mirror, (parse_source(path, text) for path, text in runtime))
+    return Program(CProgram(load_index(), c_text, load_rules()), mirror, load_runtime(root))
 
 
 class Prover:

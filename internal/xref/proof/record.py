@@ -1,6 +1,7 @@
 """What was last proved, kept in `proved.tsv`, so that it can be shown and checked without the C.
 
-Each row has a digest of one pair: the mirror's code, the hash of its C file, and the rules.
+Each row has a digest of one pair: the mirror's code, the signatures of the runtime's functions
+that it calls, the hash of its C file, and the rules.
 """
 
 import ast
@@ -16,7 +17,7 @@ from internal.files import replace_file
 from internal.mirror import ROOT, Cited, Mirror, Problem
 from internal.mirror.syntax import is_docstring
 from internal.xref.proof.c_program import GENERATED
-from internal.xref.proof.program import Definitions
+from internal.xref.proof.program import Definitions, load_runtime, names_in
 from internal.xref.proof.rules import Departure, load_rules
 from internal.xref.proof.verdicts import Status, Verdict
 
@@ -56,6 +57,7 @@ def is_struct(node: ast.stmt) -> bool:
 class Record:
     def __init__(self, index: Index, mirror: Mirror, root: Path = ROOT) -> None:
         self.index, self.mirror, self.path = index, mirror, root / RECORD_PATH
+        self.runtime = Definitions(load_runtime(root))
         self.definitions = provable(mirror)
         self.python = Definitions(mirror.sources.values())
 
@@ -101,9 +103,28 @@ class Record:
             names |= waiting
             waiting = {used for name in waiting for used in self.python.uses(name)} - names - apart
         c_file = self.index.files.get(GENERATED if cited.c_file == BYTECODES else cited.c_file)
-        code = (word for name in sorted(names) for word in words(self.python.nodes[name]))
+        nodes = [self.python.nodes[name] for name in sorted(names)]
+        mentioned = names_in(*nodes)
+        code = words([nodes, sorted(mentioned & self.python.doubtful), self.declared(mentioned)])
         text = " ".join((c_file.sha256 if c_file else "", load_rules().digest, *code))
         return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def declared(self, names: set[str]) -> list[list[object]]:
+        """What the proof reads of the runtime: signatures, type aliases and second names."""
+        found: dict[str, list[ast.AST]] = {}
+        while names := names & self.runtime.nodes.keys() - found.keys():
+            found |= {name: declaration(self.runtime.nodes[name]) for name in names}
+            names = names_in(*(part for name in names for part in found[name]))
+        return [[name, *found[name]] for name in sorted(found)]
+
+
+def declaration(node: ast.stmt) -> list[ast.AST]:
+    match node:
+        case ast.FunctionDef():
+            return [node.args, *filter(None, [node.returns])]
+        case ast.TypeAlias() | ast.Assign(value=ast.Name()):
+            return [node.value]
+    return []
 
 
 def words(node: object) -> Iterator[str]:

@@ -40,6 +40,7 @@ class Rules:
     inside: Sequence[str]
     arguments: Mapping[str, ast.FunctionDef]
     fields: Mapping[str, ast.FunctionDef]
+    stores: Mapping[str, ast.FunctionDef]
     c: Mapping[str, ast.FunctionDef]
     runtime: Mapping[str, ast.FunctionDef]
     structs: Mapping[str, Sequence[str]]
@@ -74,6 +75,7 @@ def parse_rules(text: str) -> Rules:
         inside=data["inside"].split(),
         arguments={key: define("convert(o)", body) for key, body in data["arguments"].items()},
         fields=functions(data["fields"]),
+        stores=functions(data["stores"]),
         c=functions(data["c"]),
         runtime=functions(data["runtime"]),
         structs={name: slots.split() for name, slots in data["structs"].items()},

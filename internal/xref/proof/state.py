@@ -21,6 +21,8 @@ STACK = "{}.stackpointer"
 TAKES = "takes a reference to {}"
 REGISTERS = ("stackpointer", "next_instr")
 """What the C's eval loop keeps in variables, and the mirror in the frame."""
+LINK = "generator"
+"""The mirror's field that leads from a frame to its generator. The C uses pointer arithmetic."""
 
 
 @frozen
@@ -63,6 +65,8 @@ class State:
         self.frames: dict[Value, dict[Value, Value]] = {}
         """By frame, the registers and stack items that were set since it was last recorded."""
         self.recorded: Counter[Value] = Counter()
+        self.links: dict[Value, Value] = {}
+        """By frame, what `LINK` has been set to. Only other code can see when that was done."""
 
     @property
     def now(self) -> int:
@@ -82,6 +86,8 @@ class State:
         for frame in sorted(self.frames, key=repr):
             if frame != self.running or frame in frames:
                 self.record_frame(frame)
+        for frame in sorted(self.links, key=repr):
+            self.record("has set {}.{!s} to {}", frame, LINK, self.links[frame])
         self.record(what.form, *what.parts)
         self.last_call = self.now
 
@@ -105,6 +111,8 @@ class State:
         """`blank` says what the field can hold."""
         if name in REGISTERS:
             return self.frames.get(owner, {}).get(name, self.register(owner, name))
+        if name == LINK and owner in self.links:
+            return self.links[owner]
         since = 0 if (owner, name) == (self.running, "instr_ptr") else self.last_call
         stored_in, value, when = self.last_stores.get(name, (None, NULL, 0))
         # A store to the same field of another object counts as a change: they may be one object.
@@ -115,6 +123,8 @@ class State:
     def store(self, owner: Value, name: str, value: Value, blank: Term) -> None:
         if name in REGISTERS:
             self.frames.setdefault(owner, {})[name] = value
+        elif name == LINK:
+            self.links[owner] = value
         elif value != self.load(owner, name, blank):
             self.record("sets {}.{!s} to {}", owner, name, value)
             self.last_stores[name] = owner, value, self.now

@@ -38,8 +38,9 @@ def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: 
         # It may leave out members that it never meets. Adding 0 makes each a plain number.
         ours = {key: add(value, 0) for key, value in mirror.members(cited.node).items()}
         theirs = {k: add(v, 0) for k, v in program.c.enums[symbol.name].items() if k in ours}
+    elif not (isinstance(cited.node, ast.Assign | ast.AnnAssign) and cited.node.value):
+        raise unsupported(cited.node)
     else:
-        assert isinstance(cited.node, ast.Assign | ast.AnnAssign) and cited.node.value
         ours = dict(mirror_slots(mirror, cited.node.value))
         theirs = dict(c_slots(c, program.c.value(symbol.name)))
 

@@ -32,6 +32,10 @@ class Term:
     """For an enum, the values that it can have."""
 
 
+class Number(int):
+    """One that the mirror writes. Python does not take its 0 for NULL, as the C does."""
+
+
 class Member(int):
     """A value of an enum, which is shown by its name."""
 
@@ -102,7 +106,7 @@ def join(pieces: Iterable[Value]) -> Value:
     """A string that is made of pieces, some of them unknown."""
     joined: list[Value] = []
     for piece in (part for whole in pieces for part in pieces_of(whole) if part != ""):
-        piece = str(piece) if type(piece) is int else piece
+        piece = str(piece) if type(piece) in (int, Number) else piece
         if joined and isinstance(piece, str) and isinstance(joined[-1], str):
             joined[-1] += piece
         else:

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from attrs import evolve
 
-from internal.mirror import ROOT, mirror_paths, parse_mirror
+from internal.mirror import ROOT, mirror_paths, parse_mirror, runtime_paths
 from internal.mirror.excuses import EXCUSES_PATH, parse_excuses
 from internal.mirror.table import load_table
 from internal.xref.checking import account, documents, rules
@@ -227,7 +227,13 @@ def test_an_index_of_another_version_fails():
 def copy(tmp_path):
     """A copy of the parts of the repository that the check reads."""
     root = tmp_path / "copy"
-    for path in (*mirror_paths(), EXCUSES_PATH, RECORD_PATH, *documents.DOCUMENTS):
+    for path in (
+        *mirror_paths(),
+        *runtime_paths(),
+        EXCUSES_PATH,
+        RECORD_PATH,
+        *documents.DOCUMENTS,
+    ):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / path, root / path)
     return root

@@ -1,18 +1,22 @@
 """The proof's engine, on pairs that are written for it."""
 
-import ast
+import json
 import re
+import tomllib
 
 import pytest
 
-from internal.mirror import ROOT, load_mirror
+from internal.mirror import ROOT, load_mirror, read_texts, runtime_paths
 from internal.xref.proof.primitives import PRIMITIVES
 from internal.xref.proof.prover import Prover
 from internal.xref.proof.record import Record
 from internal.xref.proof.report import report
 from internal.xref.proof.rules import LOOP_BOUND, RULES_PATH, Departure, load_rules
+from tests.support.trees import write
 from tests.tools.xref import pairs
 from tests.tools.xref.seeded_faults import Campaign, faults
+
+RENAMING = "from runtime import PyObject_GC_Del as PyObject_ClearWeakRefs\n"
 
 
 def replaced(text, change):
@@ -94,10 +98,59 @@ def test_every_seeded_fault_is_caught_unless_it_changes_nothing():
         ("door_methods", ("METH_O", "METH_NOARGS")),
         ("Door_Type", (".tp_methods", ".tp_repr = door_knock, .tp_methods")),
         ("IS_SHUT", ("LOCKED = 5", "STUCK, LOCKED = 5")),
+        # Only the C goes round a loop more often than the bound.
+        ("door_rattle", ("    Py_CLEAR(", "while (door->flags == 9) {} Py_CLEAR(")),
     ],
 )  # fmt: skip
 def test_a_change_to_the_c_is_a_difference(name, change):
     assert failures(changed(c=change))[name] == "different"
+
+
+def test_a_macro_is_read_to_its_last_line():
+    assert failures(changed(c=("HEAVY 0x4\n", "HEAVY 0x4 \\\n + 1\n")))["HEAVY"] == "different"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("(bell, visitor)", "(bell, visitor, 0)"),
+        ("(bell, visitor)", "(bell, visitor, False)"),
+        ("    del bell", "    door.f_executable = None\n    del bell"),
+    ],
+)
+def test_only_null_is_null_and_every_store_counts(change):
+    assert failures(changed(change)) == {"door_knock": "different"}
+
+
+@pytest.mark.parametrize("test", ["o == NULL", "o == 0", "o is False", "o is 0"])
+def test_an_object_is_compared_only_by_identity(test):
+    c = "static int f(PyObject *o) { return o == NULL; }"
+    python = "def f(o: object) -> bool:\n    return {}"
+    assert failures(pairs.program(c, python.format("o is NULL"))) == {}
+    assert failures(pairs.program(c, python.format(test))) == {"f": f"cannot handle `{test}`"}
+
+
+def test_a_frame_knows_its_generator_while_it_is_on_the_stack():
+    c = """static void f(PyThreadState *tstate, Gen *gen) {
+        tstate->current_frame = &gen->gi_iframe;
+        PyObject_ClearWeakRefs(gen);
+        gen->gi_iframe.previous = NULL;
+    }"""
+    python = """def f(tstate: ThreadState, gen: Gen) -> None:
+        tstate.current_frame = gen.gi_iframe
+        {}
+        PyObject_ClearWeakRefs(gen)
+        gen.gi_iframe.previous = NO_FRAME
+        {}"""
+    link, unlink = "gen.gi_iframe.generator = gen", "gen.gi_iframe.generator = NULL"
+    assert failures(pairs.program(c, python.format(link, unlink))) == {}
+    for wrong in (("pass", unlink), (link, "pass"), ("pass", link), (f"{link}; {unlink}", "pass")):
+        assert failures(pairs.program(c, python.format(*wrong))) == {"f": "different"}
+
+
+def test_a_narrow_type_is_an_assumption():
+    program = changed(c=("i < times", "i < (uint8_t)times"))
+    assert "64 bits" in Prover(program).prove("door_rattle").assumptions
 
 
 def test_a_call_may_change_any_field():
@@ -148,6 +201,15 @@ def test_a_function_that_calls_itself_is_followed_to_all_of_its_endings():
         ({"c": ("Py_CLEAR(door->guest);", "if (MYSTERY) {}")}, "MYSTERY, which has no rule"),
         ({"c": ("Py_CLEAR(door->guest);", "again: goto again;")}, "a goto that goes backwards"),
         ({"c": ("Py_CLEAR(door->guest);", "times /= 2;")}, "the operator Div"),
+        ({"c": ("Py_CLEAR(door->guest);", "static int calls = 0;")}, "outlasts the call"),
+        ({"c": ("Py_CLEAR(door->guest);", "times = 010;")}, "`010`"),
+        ({"c": ("Py_CLEAR(door->guest);", "#define times 0")}, "#define"),
+        ({"c": ("Py_CLEAR(door->guest);", "#if 1\n#endif")}, "`#if 1`"),
+        ({"c": ("Py_CLEAR(door->guest);", "_PyObject_GC_TRACK(Py_NewRef(door));")}, "leave out"),
+        ({"c": ("Py_CLEAR(door->guest);", "FT_CLEAR_WEAKREFS(door, times++);")}, "leave out"),
+        ({"python": ("HEAVY = 4", RENAMING + "HEAVY = 4")}, "more than one"),
+        ({"python": ("HEAVY = 4", "hooks.door_rattle = door_knock\nHEAVY = 4")}, "more than one"),
+        ({"python": ("HEAVY = 4", "if True: door_rattle = 0\nHEAVY = 4")}, "more than one"),
         ({"python": ("del door.guest", "raise KeyError")}, "`raise KeyError`"),
         ({"python": ("while i < times:", "while times:")}, "not a bool"),
         ({"python": ("HEAVY = 4", "from x import y as door_rattle\nHEAVY = 4")}, "more than one"),
@@ -178,6 +240,7 @@ def test_a_departure_covers_only_its_own_branch():
 def recorded(tmp_path):
     """Gives the record's problems, for a mirror that has changed since it was proved."""
     program = pairs.program()
+    write(tmp_path, read_texts(runtime_paths()))
     Record(program.c.index, program.mirror, tmp_path).update(Prover(program).prove_all())
 
     def problems(python=None, c=None):
@@ -202,14 +265,28 @@ def test_the_record_notices_code_but_not_comments_or_layout(recorded):
     assert len(recorded(c=("return -1;", "return -2;"))) == 8
 
 
+def test_the_record_notices_what_the_proof_takes_from_the_runtime(recorded, tmp_path):
+    assert recorded(("HEAVY = 4", RENAMING + "HEAVY = 4")) == {"door_rattle"}
+    texts = read_texts(runtime_paths())
+
+    def after(pattern, new):
+        changed = {path: re.sub(pattern, new, text) for path, text in texts.items()}
+        assert changed != texts
+        write(tmp_path, changed)
+        return recorded()
+
+    assert after(r"(def _PyFrame_StackPop\(.*) New\[", r"\1 Borrowed[") == {"SWAP_OUT"}
+    assert "door_knock" in after(r"(type Result = .*)New\[", r"\1Borrowed[")
+    assert after(r"(def _PyFrame_StackPop\(.*\n)", r"\1    pass\n") == set()
+
+
 def test_no_rule_is_about_a_mirrored_function():
-    rules = load_rules()
     mirrored = {word for f in load_mirror().functions for word in (f.name, f.c_symbol)}
-    tables = rules.c, rules.runtime, rules.fields, rules.arguments
-    nodes = [node for table in tables for rule in table.values() for node in ast.walk(rule)]
-    named = {node.id for node in nodes if isinstance(node, ast.Name)}
-    named |= {*rules.c, *rules.runtime, *rules.calls, *rules.ignored, *rules.same, *rules.macros}
-    assert not (named | PRIMITIVES) & mirrored
+    data = tomllib.loads(RULES_PATH.read_text(encoding="utf-8"))
+    del data["assumptions"], data["departures"]
+    named = set(re.findall(r"\w+", json.dumps(data).replace("\\n", " ")))
+    # These two are only data: where a macro of the C's jumps to, and a value of `op.code`.
+    assert (named | PRIMITIVES) & mirrored == {"start_frame", "RESUME"}
 
 
 def test_each_assumption_is_defined_and_documented():
