@@ -54,6 +54,7 @@ stress: bytecode
 # XPYTHON is a command that runs x-python, for one more table.
 bench: bytecode
 	$(BIN)/python bench/run.py $(if $(XPYTHON),--xpython "$(XPYTHON)")
+	$(BIN)/python bench/go.py
 
 # Hundreds of processes start, so cache the bytecode as a wheel does, whatever the environment says.
 bytecode: $(ENV)
