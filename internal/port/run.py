@@ -29,8 +29,10 @@ NO_GO = (
 def run_on_go(target: Target, checking: bool) -> int:
     if target.kind == "module" or target.packages or target.is_archive():
         raise UsageError("--go runs a single file, and cannot take -m, --mirror or a folder")
+    pyc = target.source()
     try:
-        pyc = compile_to_pyc(target.source(), target.filename())
+        if isinstance(pyc, str) or not target.name.endswith(".pyc"):
+            pyc = compile_to_pyc(pyc, target.filename())
     except SyntaxError as error:
         traceback.print_exception(error.with_traceback(None))
         return 1

@@ -29,7 +29,9 @@ func getMethod(o Object, n *name) (attribute Object, isMethod bool, err error) {
 			return newRef(own), false, nil
 		}
 	default:
-		n.method, _ = found.(*Builtin)
+		if method, ok := found.(*Builtin); ok && method.owner == generatorTypeOf(o) {
+			n.method = method
+		}
 	}
 	if isMethodDescriptor(found) {
 		return newRef(found), true, nil

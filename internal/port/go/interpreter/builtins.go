@@ -52,11 +52,11 @@ func init() {
 	} {
 		builtins[b.name] = b
 	}
-	builtins["next"].(*Builtin).withOne = func(self, it Object) (item Object, err error, ok bool) {
+	builtins["next"].(*Builtin).withOne = func(self, it Object) (item Object, isDone bool, err error) {
 		if self == nil {
 			item, err = orStop(callSlot(it, slotNext))
 		}
-		return item, err, self == nil
+		return item, self == nil, err
 	}
 }
 

@@ -37,10 +37,11 @@ type instruction struct {
 	isWarm   bool
 	shortcut shortcut
 	arg      int32
-	// The rest is for runSimple. then is where to go on, past any jumps.
-	then     int32
-	constant Object
-	head     *objects.ObjectHead
+	// The rest is for runSimple. start is this instruction's place and then is the next
+	// one's, both past any jumps.
+	start, then int32
+	constant    Object
+	head        *objects.ObjectHead
 }
 
 // A handler is a row of the exception table.
@@ -54,7 +55,6 @@ const (
 	coVarargs     = 0x4
 	coVarkeywords = 0x8
 
-	kindCell = 0x40
 	kindFree = 0x80
 )
 

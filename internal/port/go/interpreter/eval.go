@@ -37,7 +37,12 @@ func evalFrame(f *frame, thrown error) (Object, error) {
 // Like the translated opcodes, it returns the frame to carry on in.
 func execute(f *frame, entry *objects.Frame) (next *objects.Frame, err error) {
 	for {
-		in := f.runSimple()
+		at := int(f.code.instructions[f.NextInstr].start)
+		in := &f.code.instructions[at]
+		if in.shortcut != notSimple {
+			at, in = f.runSimple(at)
+		}
+		f.InstrPtr, f.NextInstr = at, at+int(in.size)
 		arg := int(in.arg)
 		switch in.op {
 		// The translated opcodes.
@@ -167,7 +172,7 @@ func (f *frame) raise(count int) (*objects.Frame, error) {
 // A Python function's frame is run by the same loop.
 func (f *frame) call(operands []Object, keywords *Dict) (*objects.Frame, error) {
 	if b, ok := operands[0].(*Builtin); ok && b.withOne != nil && len(operands) == 3 && keywords == nil {
-		if result, err, ok := b.withOne(operands[1], operands[2]); ok {
+		if result, isDone, err := b.withOne(operands[1], operands[2]); isDone {
 			decref(operands[2])
 			decref(operands[1])
 			return &f.Frame, f.pushResult(result, err)

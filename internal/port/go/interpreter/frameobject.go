@@ -80,12 +80,11 @@ func frameClear(a arguments) (Object, error) {
 }
 
 // newLocals is `f_locals`.
-func newLocals(o Object) (Object, error) {
-	f := o.(*FrameObject).frame
-	if f.code.flags&coOptimized != 0 {
-		return newRecord(frameLocalsType, newRef(o)), nil
+func newLocals(o *FrameObject) Object {
+	if o.frame.code.flags&coOptimized != 0 {
+		return newRecord(frameLocalsType, newRef(o))
 	}
-	return f.namespace(), nil
+	return o.frame.namespace()
 }
 
 // namespace returns the variables of a module or a class body.
@@ -119,7 +118,7 @@ func init() {
 		c := o.frame.code
 		return fmt.Sprintf("<frame at %p, file %s, line %d, code %s>", o, quote(c.filename.text), o.frame.line(), c.name.text)
 	})
-	frameType.attributes["f_locals"] = &Getset{get: newLocals}
+	computed(frameType, "f_locals", newLocals)
 	getter(frameType, "f_code", func(o *FrameObject) Object { return o.frame.code })
 	getter(frameType, "f_back", (*FrameObject).caller)
 	intGetter(frameType, "f_lasti", func(o *FrameObject) int { return 2 * o.frame.InstrPtr })

@@ -39,9 +39,8 @@ type Builtin struct {
 	keywords    []string
 	// owner is the type whose method this is, or nil.
 	owner *Type
-	// withOne may be a quicker way to call it with one argument, and self or nil. It
-	// reports whether it has done so.
-	withOne func(self, arg Object) (Object, error, bool)
+	// withOne may be a quicker way to call it with one argument, and self or nil.
+	withOne func(self, arg Object) (result Object, isDone bool, err error)
 }
 
 type builtinBody func(arguments) (Object, error)

@@ -69,12 +69,12 @@ func adopt[T Object](table *objects.TypeObject[T]) *Type {
 		if t.method(def.Name, 0, unlimited, adoptMethod(def)); def.GenericAlias {
 			t.attributes[def.Name] = genericAlias
 		} else if method := def.MethO; method != nil {
-			t.attributes[def.Name].(*Builtin).withOne = func(o, arg Object) (result Object, err error, ok bool) {
+			t.attributes[def.Name].(*Builtin).withOne = func(o, arg Object) (result Object, ok bool, err error) {
 				self, ok := o.(T)
 				if ok {
 					result, err = method(self, arg)
 				}
-				return result, err, ok
+				return result, ok, err
 			}
 		}
 	}
@@ -133,6 +133,15 @@ func newGeneratorObject(like Object) Object {
 }
 
 func emptyGenerator() *objects.GenObject {
+	if freeGenerators.count == 0 {
+		// One allocation holds both, as it does in C.
+		both := new(struct {
+			objects.GenObject
+			item objects.ErrStackItem
+		})
+		both.ExcState = &both.item
+		return &both.GenObject
+	}
 	gen := freeGenerators.get()
 	*gen = objects.GenObject{ExcState: gen.ExcState}
 	return gen
@@ -171,6 +180,7 @@ func init() {
 		}
 		return newRecord(aliasType, newRef(a.list[0]), packTuple(a.list[1])), nil
 	})
+	aliasType.attributes["__getattr__"] = lacking("the attributes that an alias passes on")
 	getter(aliasType, "__origin__", func(alias *Record) Object { return alias.fields[0] })
 	getter(aliasType, "__args__", func(alias *Record) Object { return alias.fields[1] })
 }

@@ -18,7 +18,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 )
 
 func main() {
@@ -40,9 +39,6 @@ func main() {
 	if *name != "" {
 		argv[0] = *name
 	}
-	// Most garbage is reused through free lists, so Go's collector has little to
-	// find, and can wait longer.
-	debug.SetGCPercent(200)
 	os.Exit(run(pyc, argv, os.Stdout, os.Stderr))
 }
 

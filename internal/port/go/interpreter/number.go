@@ -55,6 +55,15 @@ func newInt(n int) *Int {
 	return o
 }
 
+// reuse makes i another int, if nothing else holds it.
+func (i *Int) reuse(n int) bool {
+	if i.Refcnt == 1 && uint(n+5) >= uint(len(smallInts)) {
+		i.n = n
+		return true
+	}
+	return false
+}
+
 func (*Int) class() *Type          { return intType }
 func (*Int) traverse(func(Object)) {}
 

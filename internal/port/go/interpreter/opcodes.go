@@ -104,7 +104,7 @@ func (f *frame) step(op opcode, arg int) error {
 // operandCount returns how many values an opcode of `evaluate` takes from the stack.
 func operandCount(op opcode, arg int) int {
 	switch op {
-	case opBinaryOp, opCompareOp, opIsOp, opContainsOp, opDeleteSubscr, opMapAdd:
+	case opBinaryOp, opCompareOp, opIsOp, opContainsOp, opDeleteSubscr, opMapAdd, opFormatWithSpec:
 		return 2
 	case opBinarySlice, opStoreSubscr, opLoadSuperAttr:
 		return 3
@@ -138,7 +138,7 @@ func (f *frame) evaluate(op opcode, arg int, x []Object) (Object, error) {
 		result, err := compare(comparison(arg>>5), x[0], x[1])
 		return unlessError(newBool(result), err)
 	case opIsOp:
-		return newBool(x[0] == x[1] == (arg == 0)), nil
+		return newBool(identical(x[0], x[1]) == (arg == 0)), nil
 	case opContainsOp:
 		found, err := contains(x[1], x[0])
 		return unlessError(newBool(found == (arg == 0)), err)
@@ -194,6 +194,8 @@ func (f *frame) evaluate(op opcode, arg int, x []Object) (Object, error) {
 
 	case opFormatSimple:
 		return newText(str(x[0]))
+	case opFormatWithSpec:
+		return newText(format(x[0], x[1].(*Str).text))
 	case opConvertValue:
 		if arg <= 2 {
 			return newText([]func(Object) (string, error){str, repr}[arg-1](x[0]))

@@ -172,10 +172,13 @@ func compare(op comparison, left, right Object) (bool, error) {
 // isPlain reports whether an object can only be equal to one of its own kind.
 func isPlain(o Object) bool { return isNumber(o) || isStr(o) || sequenceItems(o) != nil }
 
+// identical is `a is b`. Asking for the type refuses a constant that is lacking.
+func identical(a, b Object) bool { return a == b && typeOf(a) != nil }
+
 // isEqual is how containers compare their items. It cannot fail, since no class here
 // can define `__eq__`.
 func isEqual(a, b Object) bool {
-	if a == b {
+	if identical(a, b) {
 		return true
 	}
 	result, _ := compare(equalTo, a, b)

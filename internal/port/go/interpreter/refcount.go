@@ -34,10 +34,8 @@ var static = objects.ObjectHead{Refcnt: immortal, GCIndex: -1}
 
 // headOf returns nil for an object that is not counted, and for nil.
 func headOf(o Object) *objects.ObjectHead {
-	// Naming the common types is much quicker than asking for the method.
+	// Naming every type is much quicker than asking for the method.
 	switch o := o.(type) {
-	case nil, objects.Constant, *Builtin:
-		return nil
 	case *objects.Generator:
 		return &o.ObjectHead
 	case *objects.Coroutine:
@@ -66,8 +64,30 @@ func headOf(o Object) *objects.ObjectHead {
 		return &o.ObjectHead
 	case *Exception:
 		return &o.ObjectHead
-	case counted:
-		return o.Head()
+	case *objects.AsyncGenAThrow:
+		return &o.ObjectHead
+	case *objects.CoroWrapper:
+		return &o.ObjectHead
+	case *List:
+		return &o.ObjectHead
+	case *Range:
+		return &o.ObjectHead
+	case *RangeIterator:
+		return &o.ObjectHead
+	case *Iterator:
+		return &o.ObjectHead
+	case *Record:
+		return &o.ObjectHead
+	case *Method:
+		return &o.ObjectHead
+	case *Cell:
+		return &o.ObjectHead
+	case *Traceback:
+		return &o.ObjectHead
+	case *FrameObject:
+		return &o.ObjectHead
+	case *Weakref:
+		return &o.ObjectHead
 	}
 	return nil
 }
@@ -87,6 +107,8 @@ func newRef(o Object) Object {
 func decref(o Object) {
 	if i, ok := o.(*Int); ok {
 		i.decref()
+	} else if _, ok := o.(objects.Constant); ok || o == nil {
+		return
 	} else if head := headOf(o); head != nil {
 		if head.Refcnt--; head.Refcnt <= 0 {
 			dealloc(o, head)
@@ -95,9 +117,13 @@ func decref(o Object) {
 }
 
 func (i *Int) decref() {
-	if i.Refcnt--; i.Refcnt > 0 {
-		return
-	} else if checking {
+	if i.Refcnt--; i.Refcnt <= 0 {
+		i.free()
+	}
+}
+
+func (i *Int) free() {
+	if checking {
 		dealloc(i, &i.ObjectHead)
 	} else {
 		freeInts.put(i)
@@ -150,11 +176,11 @@ func dealloc(o Object, head *objects.ObjectHead) {
 	if head.Refcnt < 0 {
 		failCount(o)
 	}
-	v, ok := o.(value)
-	if !ok {
-		typeOf(o).dealloc(o)
+	if t := generatorTypeOf(o); t != nil {
+		t.dealloc(o)
 		return
 	}
+	v := o.(value)
 	if v.class().isClass && finalizeFromDealloc(o, head) {
 		return
 	}

@@ -116,7 +116,7 @@ func shutDown() {
 	hooks := append(interp.auditHooks, thread.AsyncGenFirstiter, thread.AsyncGenFinalizer)
 	interp.auditHooks, thread.AsyncGenFirstiter, thread.AsyncGenFinalizer = nil, nil, nil
 	decrefAll(hooks)
-	for collect() > 0 {
+	for tries := 0; tries < 10 && collect() > 0; tries++ { // Finalizers can make more garbage.
 	}
 	for _, filter := range interp.warningFilters {
 		decref(filter.category)

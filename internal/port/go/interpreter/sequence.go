@@ -71,12 +71,12 @@ func sequenceItems(o Object) *[]Object {
 	return nil
 }
 
-// newSequence makes a tuple or a list, and steals the items.
+// newSequence makes a tuple or a list. It steals the items, and may keep the slice.
 func newSequence(t *Type, items []Object) Object {
 	if t == tupleType {
 		return newTuple(items...)
 	}
-	return newList(items...)
+	return alloc(&List{items: items})
 }
 
 func (l *List) extend(iterable Object) error {

@@ -62,6 +62,10 @@ func (c *Code) findShortcuts() {
 			if in.arg&objects.ResumeOpargLocationMask >= objects.ResumeAfterYieldFrom {
 				in.shortcut = jump // vm.Resume would do nothing.
 			}
+		case opLoadAttr:
+			if in.arg&1 == 0 {
+				in.shortcut = notSimple
+			}
 		case opLoadConst:
 			in.constant = c.consts.items[in.arg]
 		case opLoadSmallInt:
@@ -76,6 +80,9 @@ func (c *Code) findShortcuts() {
 		for int(in.then) < len(code) && code[in.then].shortcut == jump {
 			in.then = code[in.then].then
 		}
+		if in.start = int32(at); in.shortcut == jump {
+			in.start = in.then
+		}
 		if _, isInt := in.constant.(*Int); isInt && code[in.then].op == opBinaryOp {
 			in.shortcut = constantOperation
 		} else if isInt && code[in.then].op == opCompareOp {
@@ -84,11 +91,10 @@ func (c *Code) findShortcuts() {
 	}
 }
 
-// runSimple runs instructions until it meets one that it cannot, and returns that. It
-// keeps the frame's position to itself, and the top of the stack too, except when a
-// finalizer might run.
-func (f *frame) runSimple() *instruction {
-	code, slots, at, top := f.code.instructions, f.slots, f.NextInstr, f.top
+// runSimple runs instructions until it meets one that it cannot, and returns that and
+// its place. It stores the frame's position only where a finalizer might look at it.
+func (f *frame) runSimple(at int) (int, *instruction) {
+	code, slots, top := f.code.instructions, f.slots, f.top
 	for {
 		in := &code[at]
 		switch in.shortcut {
@@ -98,7 +104,7 @@ func (f *frame) runSimple() *instruction {
 				goto stop
 			}
 		case jumpIfTrue, jumpIfFalse:
-			if top--; slots[top] == True == (in.shortcut == jumpIfTrue) {
+			if top--; slots[top].(objects.Constant) == True == (in.shortcut == jumpIfTrue) {
 				at = int(in.arg)
 				continue
 			}
@@ -119,8 +125,10 @@ func (f *frame) runSimple() *instruction {
 		case constantOperation:
 			if a, ok := slots[top-1].(*Int); ok {
 				if n, ok := intOperation(operator(code[in.then].arg), a.n, in.constant.(*Int).n); ok {
-					a.decref()
-					slots[top-1], in = newInt(n), &code[in.then]
+					if in = &code[in.then]; !a.reuse(n) {
+						a.decref()
+						slots[top-1] = newInt(n)
+					}
 					break
 				}
 			}
@@ -134,12 +142,13 @@ func (f *frame) runSimple() *instruction {
 				goto stop
 			} else if in.shortcut == intsComparison {
 				slots[top-2] = newBool(compareInts(in.arg, a.n, b.n))
-			} else if n, ok := intOperation(operator(in.arg), a.n, b.n); ok {
-				slots[top-2] = newInt(n)
-			} else {
+				a.decref()
+			} else if n, ok := intOperation(operator(in.arg), a.n, b.n); !ok {
 				goto stop
+			} else if !a.reuse(n) {
+				a.decref()
+				slots[top-2] = newInt(n)
 			}
-			a.decref()
 			b.decref()
 			top--
 		case nextInRange:
@@ -151,9 +160,13 @@ func (f *frame) runSimple() *instruction {
 			top++
 
 		case pushVariable:
-			slots[top] = slots[in.arg]
-			incref(slots[top])
-			top++
+			o := slots[in.arg]
+			slots[top], top = o, top+1
+			if i, ok := o.(*Int); ok {
+				i.Refcnt++
+			} else {
+				incref(o)
+			}
 		case pushVariables:
 			slots[top], slots[top+1] = slots[in.arg>>4], slots[in.arg&15]
 			incref(slots[top])
@@ -172,7 +185,7 @@ func (f *frame) runSimple() *instruction {
 			}
 		case pushMethod:
 			n := &f.code.names[in.arg>>1]
-			if in.arg&1 == 0 || n.method == nil || n.method.owner != typeOf(slots[top-1]) {
+			if n.method == nil || n.method.owner != generatorTypeOf(slots[top-1]) {
 				goto stop
 			}
 			slots[top-1], slots[top] = n.method, slots[top-1]
@@ -181,7 +194,10 @@ func (f *frame) runSimple() *instruction {
 		case storeVariable:
 			top--
 			old := slots[in.arg]
-			if slots[in.arg] = slots[top]; old != nil {
+			slots[in.arg] = slots[top]
+			if i, ok := old.(*Int); ok {
+				i.decref()
+			} else if old != nil {
 				f.InstrPtr, f.top = at, top
 				decref(old)
 			}
@@ -190,7 +206,8 @@ func (f *frame) runSimple() *instruction {
 			setRef(&slots[in.arg>>4], f.pop())
 			setRef(&slots[in.arg&15], f.pop())
 		case popValue:
-			if top--; slots[top] != None {
+			top--
+			if _, ok := slots[top].(objects.Constant); !ok {
 				f.InstrPtr, f.top = at, top
 				decref(slots[top])
 			}
@@ -201,8 +218,8 @@ func (f *frame) runSimple() *instruction {
 		continue
 
 	stop:
-		f.InstrPtr, f.NextInstr, f.top = at, at+int(in.size), top
-		return in
+		f.top = top
+		return at, in
 	}
 }
 

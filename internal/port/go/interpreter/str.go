@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -50,7 +51,11 @@ func str(o Object) (string, error)  { return textOf(o, nameStr) }
 
 func textOf(o Object, method *name) (string, error) {
 	defer nest()()
-	result, err := requireSpecial(o, method, "'%s' object has no "+method.text)
+	found := typeOf(o).lookup(method)
+	if found == nil {
+		refuse("%s.%s", typeOf(o).name, method.text)
+	}
+	result, err := callSpecial(found, o)
 	if err != nil {
 		return "", err
 	}
@@ -93,6 +98,20 @@ func fillIn(format string, args ...Object) (string, error) {
 		pieces[i+1] = text + piece[1:]
 	}
 	return strings.Join(pieces, ""), nil
+}
+
+// format knows only the specifications that pad a number or a string, such as `>3`.
+func format(o Object, spec string) (string, error) {
+	digits, t := strings.TrimLeft(spec, "<>"), typeOf(o)
+	width, err := strconv.ParseUint(digits, 10, 16)
+	if err != nil || len(spec) != len(digits)+1 || digits[0] == '0' || t != strType && t != intType && t != floatType {
+		refuse("the format specification %s for a '%s'", quote(spec), t.name)
+	}
+	text, err := str(o)
+	if spec[0] == '<' {
+		return fmt.Sprintf("%-*s", width, text), err
+	}
+	return fmt.Sprintf("%*s", width, text), err
 }
 
 // quote is the repr of a string.

@@ -66,6 +66,10 @@ func typeOf(o Object) *Type {
 		return t
 	}
 	switch o := o.(type) {
+	case *Instance: // It and the next are values too, but naming them is quicker.
+		return o.typ
+	case *Exception:
+		return o.typ
 	case value:
 		return o.class()
 	case float64:
@@ -109,8 +113,7 @@ type name struct {
 	class   *Type
 	found   Object
 	version int
-	// method is the last method that was found in a type whose objects have no attributes
-	// of their own.
+	// method is the last one that was found in a type of the translated code's.
 	method *Builtin
 
 	global        *Object
@@ -153,11 +156,10 @@ type Getset struct {
 	set func(o, value Object) error
 }
 
-// getter gives a type a read-only attribute. get returns a borrowed reference, or
-// nil for None.
-func getter[T Object](t *Type, name string, get func(T) Object) *Getset {
+// computed gives a type a read-only attribute.
+func computed[T Object](t *Type, name string, get func(T) Object) *Getset {
 	getset := &Getset{
-		get: func(o Object) (Object, error) { return newRefOrNone(get(o.(T))), nil },
+		get: func(o Object) (Object, error) { return get(o.(T)), nil },
 		set: func(Object, Object) error {
 			refuse("assignment to %s.%s", t.name, name)
 			return nil
@@ -167,14 +169,19 @@ func getter[T Object](t *Type, name string, get func(T) Object) *Getset {
 	return getset
 }
 
-// intGetter gives a type an attribute that is a number, or None if that is negative.
+// getter is computed, where get returns a borrowed reference, or nil for None.
+func getter[T Object](t *Type, name string, get func(T) Object) *Getset {
+	return computed(t, name, func(o T) Object { return newRefOrNone(get(o)) })
+}
+
+// intGetter is computed, where get returns a number, which is negative for None.
 func intGetter[T Object](t *Type, name string, get func(T) int) {
-	getter(t, name, func(T) Object { return nil }).get = func(o Object) (Object, error) {
-		if n := get(o.(T)); n >= 0 {
-			return newInt(n), nil
+	computed(t, name, func(o T) Object {
+		if n := get(o); n >= 0 {
+			return newInt(n)
 		}
-		return None, nil
-	}
+		return None
+	})
 }
 
 // field gives a type an attribute that is stored in the object, and may be set to
@@ -196,14 +203,10 @@ func reprs[T Object](t *Type, text func(T) string) {
 
 func init() {
 	typeType.constructor(1, 1, func(a arguments) (Object, error) { return newRef(typeOf(a.list[0])), nil })
-	typeType.attributes["__name__"] = textGetter(func(t *Type) string { return t.name[strings.LastIndex(t.name, ".")+1:] })
-	typeType.attributes["__qualname__"] = textGetter(func(t *Type) string { return t.qualname })
+	computed(typeType, "__name__", func(t *Type) Object { return newStr(t.name[strings.LastIndex(t.name, ".")+1:]) })
+	computed(typeType, "__qualname__", func(t *Type) Object { return newStr(t.qualname) })
 	reprs(typeType, func(t *Type) string { return fmt.Sprintf("<class '%s'>", t.fullName()) })
 	reprs(noneType, func(Object) string { return "None" })
-}
-
-func textGetter(text func(*Type) string) *Getset {
-	return &Getset{get: func(t Object) (Object, error) { return newStr(text(t.(*Type))), nil }}
 }
 
 // A Record is an object of one of the simpler types, which only hold a few others.

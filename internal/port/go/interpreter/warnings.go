@@ -42,7 +42,8 @@ func warn(category *Type, text string, depth int) error {
 		filename, line = f.code.filename.text, f.line()
 	}
 	action := "default"
-	if i := slices.IndexFunc(interp.warningFilters, func(f warningFilter) bool { return category.isSubtype(f.category) }); i >= 0 {
+	applies := func(filter warningFilter) bool { return category.isSubtype(filter.category) }
+	if i := slices.IndexFunc(interp.warningFilters, applies); i >= 0 {
 		action = interp.warningFilters[i].action
 	}
 	if action == "ignore" || interp.warned[warning{text, category, line}] {

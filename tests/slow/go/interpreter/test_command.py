@@ -6,7 +6,6 @@ import re
 import pytest
 
 from internal.port.interpreter import compile_to_pyc
-from internal.port.run import built_interpreter
 from tests.support.commands import GENMIRROR, outcome
 
 DROPS = """\
@@ -114,5 +113,5 @@ def test_the_checking_build_names_the_object_and_the_places(go, module, wrong, r
 @pytest.mark.parametrize("size", [0, 3, 16, 60])
 def test_a_broken_pyc_is_refused(run, tmp_path, size):
     (tmp_path / "cut.pyc").write_bytes(compile_to_pyc(DROPS, "cut.py")[:size])
-    ran = outcome(built_interpreter(), tmp_path / "cut.pyc")
+    ran = outcome(GENMIRROR, "run", "--go", tmp_path / "cut.pyc")
     assert (ran.status, ran.stderr) == (2, "the program is not a whole .pyc file of Python 3.14\n")

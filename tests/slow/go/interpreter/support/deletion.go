@@ -43,7 +43,7 @@ func NewRefItemsAt(n int, items []Object) []Object {
 
 // Each of these still stores, and only leaves out the decref.
 
-func SetRefAt[T reference](n int, place *T, o T) {
+func SetRefAt[T Object](n int, place *T, o T) {
 	if counts(n) {
 		SetRef(place, o)
 	} else {
@@ -51,7 +51,7 @@ func SetRefAt[T reference](n int, place *T, o T) {
 	}
 }
 
-func ClearAt[T reference](n int, place *T) {
+func ClearAt[T Object](n int, place *T) {
 	var null T
 	SetRefAt(n, place, null)
 }
