@@ -35,7 +35,9 @@ class Offsets(NamedTuple):
     first_slot: int = 16  # of an instance whose class has `__slots__`
     ob_item: int = 32  # of a tuple
     tp_name: int = 24
+    tp_init: int = 296
     am_await: int = 416  # of a class that was made by a `class` statement
+    nb_bool: int = 520  # likewise
     gi_iframe: int = 72
     func_globals: int = 16
     func_builtins: int = 24
@@ -108,7 +110,7 @@ _interpreter = PYFUNCTYPE(c_void_p)(("PyInterpreterState_Get", pythonapi))
 _first_thread = PYFUNCTYPE(c_void_p, c_void_p)(("PyInterpreterState_ThreadHead", pythonapi))
 _text_of = PYFUNCTYPE(c_void_p, py_object)(("PyUnicode_AsUTF8", pythonapi))
 _slot_of = PYFUNCTYPE(c_void_p, py_object, c_int)(("PyType_GetSlot", pythonapi))
-_PY_AM_AWAIT = 77  # in the stable ABI
+_PY_NB_BOOL, _PY_TP_INIT, _PY_AM_AWAIT = 9, 60, 77  # in the stable ABI
 
 
 def _read(address: int, size: int = WORD) -> int:
@@ -137,6 +139,8 @@ def _check_objects(at: Offsets) -> None:
 
         def __await__(self) -> None: ...
 
+        __bool__ = __await__
+
     probe, generator = Probe(), (n for n in "")
     probe.slot = pair = probe.__await__, generator
     versioned, changed = lambda: None, lambda: None
@@ -146,6 +150,8 @@ def _check_objects(at: Offsets) -> None:
         _read(id(probe) + at.first_slot) == id(pair),
         _read(id(pair) + at.ob_item + WORD) == id(generator),
         _read(id(Probe) + at.tp_name) == _text_of(Probe.__name__),
+        _read(id(Probe) + at.tp_init) == _slot_of(Probe, _PY_TP_INIT),
+        _read(id(Probe) + at.nb_bool) == _slot_of(Probe, _PY_NB_BOOL),
         _read(id(Probe) + at.am_await) == _slot_of(Probe, _PY_AM_AWAIT),
         _read(id(generator) + at.gi_iframe + at.f_executable) == id(generator.gi_code),  # type: ignore[attr-defined]
         _read(id(changed) + at.func_code) == id(changed.__code__),

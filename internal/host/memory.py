@@ -73,6 +73,7 @@ CO_FIRSTTRACEABLE = field_view(OFFSETS.co_firsttraceable, b"i")
 FUNC_BUILTINS = field_view(OFFSETS.func_builtins)
 _FUNC_CODE = field_view(OFFSETS.func_code)
 _FUNC_VERSION = field_view(OFFSETS.func_version, b"i")
+_TP_INIT, _NB_BOOL = field_view(OFFSETS.tp_init), field_view(OFFSETS.nb_bool)
 
 
 class _Holder:
@@ -160,3 +161,19 @@ def replace_in_type(cls: type, name: str, value: object) -> None:
     (namespace,) = get_referents(vars(cls))
     namespace[name] = value
     sys._clear_internal_caches()
+
+
+def check_new_instances(cls: type, check: Callable[[Any], bool]) -> None:
+    """Have each call of a built-in type pass its new instance to a function, which may raise.
+
+    The host calls a type's `tp_init` at that point. Every subinterpreter shares the slot, but has
+    its own copy of the type's attributes, so the C function that calls `__init__` would fail there.
+    The one that calls `__bool__` takes the same first argument, and succeeds if there is no such
+    method. Truth tests do not change, because they use another slot.
+    """
+
+    class Model:
+        __bool__ = check
+
+    replace_in_type(cls, "__bool__", check)
+    _TP_INIT[address_of(cls)] = _NB_BOOL[address_of(Model)]

@@ -1,9 +1,10 @@
-"""Makes `code.replace` work on routed code.
+"""Makes `code.replace` work on routed code, and `types.CodeType` safe with it.
 
 A tail is written for one list of variables, constants and names. With another, it would hand the VM
 the wrong values or crash the host. So the new code loses its tail, and is routed afresh.
 
 Code that is rebuilt in any other way is checked when it is first called, by `original_bytecode`.
+By then the host has run the tail, so the constructor refuses what would make that crash.
 """
 
 from functools import update_wrapper
@@ -23,6 +24,7 @@ from internal.host.routing import (
     cannot_run,
     has_tail,
     is_routed,
+    local_names,
     route,
     without_tail,
 )
@@ -30,9 +32,27 @@ from internal.host.routing import (
 _replace = CodeType.replace
 
 
-def patch_replace() -> None:
+def patch_code_type() -> None:
     for name in "replace", "__replace__":
         memory.replace_in_type(CodeType, name, update_wrapper(replace, _replace))
+    memory.check_new_instances(CodeType, _has_room_for_tail)
+
+
+def _has_room_for_tail(code: CodeType) -> bool:
+    """Gives True, or raises. The host checks no instruction's index, nor the size of its stack."""
+    if can_suspend(code) and has_tail(code):
+        if code.co_stacksize < TAIL_STACK:
+            raise cannot_run(code, "its co_stacksize is too small for what genmirror added")
+        tables = {
+            "LOAD_CONST": ("constants", len(code.co_consts)),
+            "LOAD_ATTR": ("names", 2 * len(code.co_names)),  # the argument's low bit is a flag
+            "IMPORT_NAME": ("names", len(code.co_names)),
+            "MAKE_CELL": ("variables", len(local_names(code))),
+        }
+        for _, opname, oparg in decode(code.co_code):
+            if opname in tables and oparg >= tables[opname][1]:
+                raise cannot_run(code, f"it has lost {tables[opname][0]} that its bytecode uses")
+    return True
 
 
 def replace(code: CodeType, /, *args: Any, **changes: Any) -> CodeType:  # Any: the host checks them

@@ -13,6 +13,7 @@ import vm  # noqa: F401  # routed code runs on it
 from internal.host.bytecode import encode
 from internal.host.routing import is_routed, route
 from objects import PyGenObject
+from tests.support.commands import genmirror_run, python
 
 SOURCE = """
 def outer(free):
@@ -64,6 +65,7 @@ def outcome(code):
 MULTIPLY, ADD = [encode("BINARY_OP", dis._nb_ops.index(op)) for op in dis._nb_ops[5::-5]]
 
 UNKNOWN = encode("YIELD_VALUE"), encode("RESERVED")
+ONE_VARIABLE = {"co_argcount": 1, "co_nlocals": 1}
 
 # These leave the number of variables and the length of the tables alone, or add to the tables.
 HARMLESS = {
@@ -171,6 +173,12 @@ def test_a_change_that_would_have_no_effect_is_refused(field):
     "change, cause",
     [
         (lambda c: {"co_varnames": ("a", "b"), "co_nlocals": 2}, "its variables have changed"),
+        (lambda c: {"co_consts": c.co_consts[:-3]}, "it has lost constants"),
+        (lambda c: {"co_consts": c.co_consts[:-1]}, "it has lost constants"),
+        (lambda c: {"co_names": ()}, "it has lost names"),
+        (lambda c: {"co_names": c.co_names[:-1]}, "it has lost names"),
+        (lambda c: {"co_cellvars": (), "co_varnames": ("a",), **ONE_VARIABLE}, "it has lost var"),
+        (lambda c: {"co_stacksize": 2}, "its co_stacksize is too small"),
         (lambda c: {"co_cellvars": ()}, "its variables have changed"),
         (lambda c: {"co_consts": (*c.co_consts[:-1], 5)}, "a constant or a name that genmirror"),
         (lambda c: {"co_names": (*c.co_names[:-1], "a")}, "a constant or a name that genmirror"),
@@ -183,6 +191,18 @@ def test_what_the_constructor_breaks_is_named(change, cause):
     routed = route((lambda limit, unused: (yield)).__code__)
     with pytest.raises(ValueError, match=f"cannot run the rebuilt code of .*: {cause}"):
         FunctionType(constructed(routed, **change(routed)), {})(1, 2)
+
+
+def test_the_constructor_still_works_in_a_subinterpreter():
+    program = f"""if True:
+        from concurrent import interpreters
+        (n for n in "")
+        interpreters.create().exec('''if True:
+            code = compile("print('ran')", "", "exec")
+            exec(type(code)(*[getattr(code, "co_" + name) for name in {FIELDS}]))
+        ''')
+    """
+    assert genmirror_run("-c", program) == python("-c", program) == (0, "ran\n", "")
 
 
 def test_a_running_generator_keeps_its_code_when_the_function_gets_another():

@@ -9,7 +9,7 @@ from internal.host.audit import filter_audit_hooks
 from internal.host.disguise import set_class
 from internal.host.frames import ReplaceableSlot
 from internal.host.patches import patch_frames
-from internal.host.rebuilding import patch_replace
+from internal.host.rebuilding import patch_code_type
 from internal.host.stack import calling_function
 from internal.host.thread import LIMIT, REMAINING, ROOM
 from objects.binding import IterableCoroutine, frame_objects
@@ -87,7 +87,7 @@ def _return_generator(
 def _prepare_host() -> None:
     patch_frames(frame_objects.generator_of, frame_objects.clear)
     monitoring.prepare()
-    patch_replace()
+    patch_code_type()
     patch_collector()
     filter_audit_hooks()
 
