@@ -30,7 +30,7 @@ def replace_file(path: Path, content: bytes) -> None:
             swap_in(path.resolve(), content)
         elif not path.is_file():
             path.write_bytes(content)  # A device or a pipe, such as /dev/stdout.
-        elif not (path.stat().st_mode & ANY_WRITE_PERMISSION and os.access(path, os.W_OK)):
+        elif is_read_only(path):
             raise PermissionError(errno.EACCES, "it is read-only")
         elif path.stat().st_nlink > 1:
             overwrite(path, content)  # A rename would leave its hard links with the old content.
@@ -41,6 +41,10 @@ def replace_file(path: Path, content: bytes) -> None:
                 overwrite(path, content)
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
+def is_read_only(path: Path) -> bool:
+    return not (path.stat().st_mode & ANY_WRITE_PERMISSION and os.access(path, os.W_OK))
 
 
 def swap_in(target: Path, content: bytes) -> None:

@@ -9,8 +9,9 @@ from genmirror.main import new_parser
 from internal.errors import UsageError
 from internal.gogen.program import read_program
 from internal.gogen.translation import DEFAULT_MODULE, Translation
+from internal.port.into.saved import SETTINGS
 from internal.port.module import check_module_path, program_files, recording_files, source_files
-from internal.port.output import INTERPRETER, Written, write_module
+from internal.port.output import INTERPRETER, Outdated, Written, write_module
 from internal.port.recordings import Recorded, record_covering_set, record_script
 from internal.scenarios.catalog import all_scenarios
 from internal.streams import complain
@@ -101,6 +102,8 @@ def main(argv: list[str]) -> int:
     check_module_path(module)
     if args.output and os.path.lexists(args.output) and not args.output.is_dir():
         raise UsageError(f"{args.output} is not a directory")
+    if args.output and (args.output / SETTINGS).exists():
+        raise UsageError(f"--into has written to {args.output}; use that to update it")
     for script in args.record:
         if not script.is_file():
             raise UsageError(f"cannot record {script}: it is not a file")
@@ -114,7 +117,15 @@ def main(argv: list[str]) -> int:
     scripts = [record(script, args.mirror) for script in dict.fromkeys(args.record)]
     scenarios = record_covering_set({s.name: s.program for s in all_scenarios()})
     files |= recording_files(scenarios, scripts) | program_files(all_scenarios())
-    return report(write_module(args.output, files, args.force), args.output)
+    try:
+        return report(write_module(args.output, files, args.force), args.output)
+    except Outdated as outdated:
+        complain(
+            "nothing was written, since you have changed these files and so has this version. "
+            "Add .orig to their names, run this again, and put your edits back:",
+            *(str(args.output / path) for path in outdated.args),
+        )
+        return 1
 
 
 def report(written: Written, root: Path) -> int:

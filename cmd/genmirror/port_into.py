@@ -11,8 +11,9 @@ from internal.errors import UsageError
 from internal.port.into.choices import LAYERS, Choices
 from internal.port.into.collisions import collisions
 from internal.port.into.library import SKELETON, make_library
+from internal.port.into.placing import place_files
 from internal.port.into.plan import Plan, make_plan
-from internal.port.into.saved import FOLDER, Base, Saved, read_saved
+from internal.port.into.saved import FOLDER, Saved, read_saved
 from internal.port.into.tree import read_tree
 from internal.port.into.writing import finish, is_interrupted, write_changes
 from internal.streams import complain
@@ -31,6 +32,8 @@ def renaming(text: str) -> tuple[str, str]:
 
 def usage(text: str) -> tuple[str, str]:
     old, sign, new = text.partition("=")
+    if not old:
+        raise argparse.ArgumentTypeError("the name is empty")
     return old, new if sign else old
 
 
@@ -92,20 +95,19 @@ def update(root: Path, args: argparse.Namespace) -> int:
     library = make_library(choices, tree)
     if unknown := choices.names.keys() - saved.choices.names.keys() - library.names:
         raise UsageError(f"this layer declares no {listing(sorted(unknown), 'or')}")
-    if found := list(collisions(tree, choices, library, saved.bases)):
+    placing = place_files(tree, saved, choices, library)
+    if found := list(collisions(tree, choices, library, placing)):
         complain("\n".join(["nothing was written, since these collide:", *found]))
         return 1
 
-    bases = {file: Base(choices.path(file), text) for file, text in library.files.items()}
-    wanted = Saved(f"genmirror {version('genmirror')} for CPython {pin.VERSION}", choices, bases)
-    plan = make_plan(tree, saved, wanted, args.force)
+    writer = f"genmirror {version('genmirror')} for CPython {pin.VERSION}"
+    plan = make_plan(tree, saved, placing, Saved(writer, choices, placing.bases), args.force)
     # The contracts come first, since a run that only finishes this one could not repeat them.
     for contract in plan.contracts:
         print(contract, file=sys.stderr if args.diff else sys.stdout, flush=True)
     if args.diff:
         for change in plan.changes:
-            if not change.path.startswith(FOLDER):
-                sys.stdout.buffer.write(b"".join(change.diff(root)))
+            sys.stdout.buffer.write(b"".join(change.diff(root)))
     else:
         write_changes(root, plan.changes)
         print(summary(plan, saved, choices), flush=True)

@@ -25,6 +25,10 @@ INTERPRETER = "interpreter/"
 type Checksums = defaultdict[str, set[str]]
 
 
+class Outdated(Exception):
+    """Its arguments are Go files that the user has changed, and that the rest no longer fits."""
+
+
 @frozen
 class Written:
     count: int
@@ -50,6 +54,9 @@ def update(root: Path, files: dict[str, bytes], force: bool) -> Written:
     found = {path: checksum_of(root / path) for path in files}
     new = {path: checksum(content) for path, content in files.items()}
     kept = [p for p in files if not force and found[p] not in (None, new[p], *known[p])]
+    written_before = (p for p in kept if p.endswith(".go") and p not in RUNTIME and known[p])
+    if outdated := [path for path in written_before if new[path] not in known[path]]:
+        raise Outdated(*outdated)
     lacks_interpreter = any(path in kept for path in RUNTIME) and not (root / INTERPRETER).exists()
     left_out = [path for path in files if lacks_interpreter and path.startswith(INTERPRETER)]
     wanted = [path for path in files if path not in kept and path not in left_out]

@@ -104,9 +104,9 @@ class Moves:
             self.shifts[old[1] or c_file][first] = moved - first
 
     def applied_to(self, text: str) -> str:
-        # Below a citation that is new already, `audit --fix` has moved the numbers.
+        # A line stays if it is new already, or if its citation is, as after `audit --fix`.
         return "\n".join(
-            line if citation in self.new_only else self.moved_line(c_file, line)
+            line if self.new_only & {citation, line} else self.moved_line(c_file, line)
             for citation, c_file, line in cited_lines(text)
         )
 

@@ -1,11 +1,14 @@
 """Works out what a run changes in a tree, and what the port must then see to. It writes nothing."""
 
+from collections.abc import Set
+
 from attrs import define, field
 
 from internal.errors import UsageError
 from internal.port.into import editing
 from internal.port.into.library import SKELETON, package_of
 from internal.port.into.merging import conflict_lines, has_only_moved, merge
+from internal.port.into.placing import Placing
 from internal.port.into.saved import Base, Saved
 from internal.port.into.tree import Package, Tree, read_text
 from internal.port.into.writing import Change
@@ -22,9 +25,9 @@ class Plan:
     """What is new or different in the runtime."""
     lacks_runtime: bool = False
 
-    def change(self, path: str, text: str | None) -> None:
+    def change(self, path: str, text: str | None, source: str = "") -> None:
         if (now := read_text(self.tree.root, path)) != text:
-            self.changes.append(Change(path, now, text))
+            self.changes.append(Change(path, now, text, source or path))
 
     def upgrade(self, base: Base, new: Base, force: bool) -> None:
         yours = read_text(self.tree.root, base.path)
@@ -38,7 +41,7 @@ class Plan:
             raise UsageError(f"{self.tree.root / base.path} still has a conflict; resolve it first")
         else:
             text = merge(base.text, yours, new.text)
-        self.change(new.path, text)
+        self.change(new.path, text, base.path)
         if new.path != base.path:
             self.change(base.path, None)
         self.problems += (f"{new.path}:{line}: conflict" for line in conflict_lines(text))
@@ -47,36 +50,45 @@ class Plan:
         yours = read_text(self.tree.root, base.path)
         if yours not in (None, base.text):
             name = spare_name(self.tree.root, base.path)
-            self.change(name, yours)
+            self.change(name, yours, base.path)
             self.problems.append(f"{base.path} has left the library; your changes are in {name}")
         self.change(base.path, None)
 
-    def compare_runtime(self, package: Package, base: Base, wanted: Base) -> None:
-        """What the port has yet to write is listed each time, and a changed contract once."""
+    def compare_runtime(
+        self, package: Package, brought: Set[str], base: Base, wanted: Base
+    ) -> None:
+        """What the port has yet to write is listed each time, and a changed contract once.
+
+        `brought` are the names that its `runtime.go` takes with it, if that is moving.
+        """
         old, new = editing.declarations(base.text), editing.declarations(wanted.text)
+        has = {name for name in {*old, *new} if name in brought or package.declares(name)}
         for name, text in new.items():
-            if not package.declares(name):
+            if name not in has:
                 news, self.lacks_runtime = "Missing" if name in old else "New", True
             elif old.get(name) != text:
                 news = "Changed" if name in old else "New, though you have one of that name,"
             else:
                 continue
             self.contracts.append(f"{news} in {package.folder}:\n\n{text}")
-        if gone := [name for name in old if name not in new and package.declares(name)]:
+        if gone := [name for name in old if name not in new and name in has]:
             self.contracts.append(f"No longer needed in {package.folder}: {', '.join(gone)}\n")
 
 
-def make_plan(tree: Tree, saved: Saved, wanted: Saved, force: bool) -> Plan:
+def make_plan(tree: Tree, saved: Saved, placing: Placing, wanted: Saved, force: bool) -> Plan:
     plan = Plan(tree)
-    for file, new in wanted.bases.items():
-        if file not in saved.bases:
-            plan.change(new.path, new.text)
-        elif file in SKELETON:
-            plan.compare_runtime(tree.packages[package_of(file)], saved.bases[file], new)
+    for file, new in placing.after.items():
+        if file in placing.before:
+            plan.upgrade(placing.before[file], new, force)
         else:
-            plan.upgrade(saved.bases[file], new, force)
-    for file in sorted(saved.bases.keys() - wanted.bases.keys()):
-        plan.retire(saved.bases[file])
+            plan.change(new.path, new.text)
+    for file in sorted(placing.before.keys() - placing.after.keys()):
+        plan.retire(placing.before[file])
+    for file in sorted(saved.bases.keys() & SKELETON):
+        old, new, moved = saved.bases[file], wanted.bases[file], placing.after.get(file)
+        if moved != new:
+            brought = editing.declared(moved.text if moved else "")
+            plan.compare_runtime(tree.packages[package_of(file)], brought, old, new)
     for path, text in wanted.files().items():
         plan.change(path, text)
     return plan

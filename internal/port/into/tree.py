@@ -45,6 +45,7 @@ class Package:
 @frozen
 class Tree:
     root: Path
+    module: str
     packages: Mapping[str, Package]
     """By the name that each has in the module that `-o` writes."""
 
@@ -70,7 +71,7 @@ def read_tree(root: Path, folders: Mapping[str, str]) -> Tree:
     if version < OLDEST_GO:
         raise UsageError(f"the Go uses generics; in {root}, run: go mod edit -go=1.18")
     packages = {name: read_package(root, module[1], folder) for name, folder in folders.items()}
-    return Tree(root, packages)
+    return Tree(root, module[1], packages)
 
 
 def read_package(root: Path, module: str, folder: str) -> Package:

@@ -5,13 +5,14 @@ All the changes are first listed in one file, which is deleted when the last has
 
 import json
 from collections.abc import Iterator, Sequence
-from difflib import unified_diff
+from difflib import diff_bytes, unified_diff
+from io import BytesIO
 from pathlib import Path
 
 from attrs import astuple, frozen
 
 from internal.errors import UsageError
-from internal.files import replace_file
+from internal.files import is_read_only, replace_file
 from internal.port.into.editing import encoded
 from internal.port.into.merging import merge
 from internal.port.into.saved import FOLDER
@@ -28,27 +29,31 @@ class Change:
     path: str
     before: str | None
     after: str | None
+    source: str
+    """The path that it has now, which differs if it is being moved."""
+
+    def content(self, root: Path, text: str) -> bytes:
+        """With the line endings and the byte order mark that the file had."""
+        old = (root / self.source).read_bytes() if (root / self.source).is_file() else b""
+        if 2 * old.count(b"\r\n") > old.count(b"\n"):
+            text = text.replace("\n", "\r\n")
+        return encoded(BOM + text if old.startswith(encoded(BOM)) else text)
 
     def diff(self, root: Path) -> Iterator[bytes]:
         """For `git apply` or `patch -p1` at the top of the tree."""
         old = (root / self.path).read_bytes() if self.before is not None else b""
-        new = as_saved(self.after, old) if self.after is not None else b""
-        sides = ([line.decode("latin-1") for line in side.splitlines(True)] for side in (old, new))
+        new = self.content(root, self.after) if self.after is not None else b""
+        sides = BytesIO(old).readlines(), BytesIO(new).readlines()
         source = f"a/{self.path}" if self.before is not None else "/dev/null"
         target = f"b/{self.path}" if self.after is not None else "/dev/null"
-        for line in unified_diff(next(sides), next(sides), source, target):
-            ending = "" if line.endswith("\n") else "\n\\ No newline at end of file\n"
-            yield (line + ending).encode("latin-1")
-
-
-def as_saved(text: str, old: bytes) -> bytes:
-    """With the line endings and the byte order mark that the file had."""
-    if 2 * old.count(b"\r\n") > old.count(b"\n"):
-        text = text.replace("\n", "\r\n")
-    return encoded(BOM + text if old.startswith(encoded(BOM)) else text)
+        for line in diff_bytes(unified_diff, *sides, encoded(source), encoded(target)):
+            yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
 
 
 def write_changes(root: Path, changes: Sequence[Change]) -> None:
+    for change in changes:
+        if change.before is not None and is_read_only(root / change.path):
+            raise UsageError(f"nothing was written, since {root / change.path} is read-only")
     if changes:
         check_inside(root, PENDING)
         replace_file(root / PENDING, json.dumps(list(map(astuple, changes))).encode())
@@ -72,6 +77,6 @@ def finish(root: Path) -> None:
                 file.unlink()
         elif now != change.after:
             text = change.after if now is None else merge(change.before or "", now, change.after)
-            replace_file(file, as_saved(text, b"" if now is None else file.read_bytes()))
+            replace_file(file, change.content(root, text))
     remove_drafts({(root / change.path).parent for change in changes})
     (root / PENDING).unlink()

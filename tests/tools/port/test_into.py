@@ -113,7 +113,7 @@ def test_all_collisions_are_listed_and_the_options_resolve_them(into, tmp_path):
         ({}, "--use=Object", "nothing in objects declares Object"),
         ({".genmirror/port.json": '{"format": 2}'}, "", "a later genmirror wrote"),
         ({".genmirror/port.json": "<<<<<<<"}, "", "port.json is missing or damaged"),
-        ({".genmirror/pending.json": '[["../outside", null, ""]]'}, "", "leads out of"),
+        ({".genmirror/pending.json": '[["../outside", null, "", ""]]'}, "", "leads out of"),
     ],
 )
 def test_bad_input_is_named_and_nothing_is_written(into, tmp_path, files, options, message):
@@ -164,9 +164,79 @@ def test_a_diff_is_what_the_run_then_does(into, tree, release, tmp_path):
     assert into(tree, "--prefix=gen_")[0] == 0
     merged = (tree / "objects/gen_generator.go").read_text()
     assert "has begun yet" in merged and "mine(gen)                       // C:396" in merged
-    assert not (tree / GENERATOR).exists() and (tree / "objects/runtime.go").exists()
-    for folder in ("objects", "vm"):
-        assert contents(tree / folder) == contents(patched / folder)
+    assert not (tree / GENERATOR).exists() and (tree / "objects/gen_runtime.go").exists()
+    assert b"\r\n" in (tree / "vm/gen_eval_gen.go").read_bytes()
+    assert contents(tree) == contents(patched)
+
+
+def test_a_runtime_that_is_not_filled_in_yet_follows_every_choice(into, tree, tmp_path):
+    options = "--layer=opcodes", "--objects=core", "--rename=None=PyNone"
+    fresh = write(tmp_path / "fresh", {"go.mod": GO_MOD})
+    assert into(tree, *options)[::2] == into(fresh, *options)[::2] == (0, "")
+    assert contents(tree) == contents(fresh)
+
+
+def test_a_runtime_that_is_filled_in_moves_with_its_package(into, tree):
+    for package in ("objects", "vm"):
+        edit(tree / package / "runtime.go", 'panic("not implemented")', "return mine()")
+    before = contents(tree)
+    assert "delete yours, which the runtime" in into(tree, "--layer=opcodes")[2]
+    write(tree, {"core/runtime.go": "package core\n"})
+    status, _, error = into(tree, "--objects=core")
+    assert status == 1 and "core/runtime.go exists" in error
+
+    assert into(tree, "--objects=internal/gen")[::2] == (0, "")
+    after = contents(tree)
+    assert contents(tree / "objects") == {}
+    renamed = before["objects/runtime.go"].replace(b"\npackage objects", b"\npackage gen")
+    imports = b'"example.com/port/objects"', b'objects "example.com/port/internal/gen"'
+    assert after["internal/gen/runtime.go"] == renamed
+    assert after["vm/runtime.go"] == before["vm/runtime.go"].replace(*imports)
+    assert into(tree, "--objects=objects")[0] == 0 and contents(tree).items() > before.items()
+
+
+def test_a_file_or_a_folder_that_the_port_has_renamed_is_still_upgraded(into, tree, release):
+    edit(tree / GENERATOR, CLEARING, "mine(gen) // C:393")
+    (tree / GENERATOR).rename(tree / "objects/gen.go")
+    release()
+    assert into(tree)[::2] == (0, "") and not (tree / GENERATOR).exists()
+    assert "mine(gen)                       // C:396" in (tree / "objects/gen.go").read_text()
+    before = contents((tree / "vm").rename(tree / "eval"))
+    assert into(tree, "--vm=eval")[::2] == (0, "") and contents(tree / "eval") == before
+
+
+def test_a_file_that_only_has_the_same_names_is_not_taken_for_a_renamed_one(into, tree, release):
+    (tree / "objects/abstract.go").unlink()
+    mine = "package objects\n\nfunc IterSend() {\n}\n"
+    write(tree, {"objects/mine.go": mine})
+    release()
+    assert into(tree, "--force")[0] == 0 and (tree / "objects/mine.go").read_text() == mine
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda tree: shutil.rmtree(tree / ".genmirror"), ".genmirror is missing, so there is no"),
+        (lambda tree: (tree / "vm").rename(tree / "eval"), "say where with --vm"),
+        (lambda tree: (tree / "vm/eval_gen.go").chmod(0o444), "eval_gen.go is read-only"),
+        (lambda tree: edit(tree / GENERATOR, "// GenYf", "// Mine"), "needs git"),
+    ],
+)
+def test_an_upgrade_that_cannot_be_made_changes_nothing(
+    into, tree, release, monkeypatch, spoil, message
+):
+    spoil(tree)
+    before = contents(tree)
+    release(REWORDED)
+    monkeypatch.setenv("PATH", "")
+    status, _, error = into(tree)
+    assert status == 2 and message in error and contents(tree) == before
+
+
+def test_a_module_is_not_written_over_a_tree(tree, capfd):
+    before = contents(tree)
+    assert main(["port", "-o", str(tree)]) == 2 and contents(tree) == before
+    assert "--into has written to" in capfd.readouterr().err
 
 
 @needs_git
@@ -263,3 +333,8 @@ def function(line, body):
 )
 def test_only_the_cs_numbers_are_moved(yours, merged):
     assert merge(function(10, "g() // C:11-12"), yours, function(13, "g() // C:14-16")) == merged
+
+
+def test_a_number_that_has_moved_already_is_not_moved_again():
+    yours = function(10, "g() // C:14\n\tmine()")
+    assert merge(function(10, "g() // C:11"), yours, function(10, "g() // C:14")) == yours

@@ -7,7 +7,7 @@ import pytest
 from internal.errors import UsageError
 from internal.files import replace_file
 from internal.port import output
-from internal.port.output import write_module
+from internal.port.output import Outdated, write_module
 
 
 def contents(folder):
@@ -19,6 +19,15 @@ def test_a_file_that_was_there_first_is_kept(tmp_path):
     (tmp_path / "go.mod").write_text("module mine\n")
     assert write_module(tmp_path, {"go.mod": "ours", "a.go": "a"}, force=False).kept == ["go.mod"]
     assert (tmp_path / "go.mod").read_text() == "module mine\n"
+
+
+def test_nothing_is_written_if_an_edited_file_would_no_longer_fit(tmp_path):
+    write_module(tmp_path, {"a.go": "1", "b.go": "1"}, force=False)
+    (tmp_path / "a.go").write_text("mine")
+    with pytest.raises(Outdated, match=r"^a\.go$"):
+        write_module(tmp_path, {"a.go": "2", "b.go": "2"}, force=False)
+    assert contents(tmp_path) == {"a.go": "mine", "b.go": "1"}
+    assert write_module(tmp_path, {"a.go": "1", "b.go": "2"}, force=False).kept == ["a.go"]
 
 
 def test_a_change_of_line_endings_is_no_edit(tmp_path):
