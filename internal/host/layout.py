@@ -36,6 +36,7 @@ class Offsets(NamedTuple):
     ob_item: int = 32  # of a tuple
     tp_name: int = 24
     tp_init: int = 296
+    tp_version_tag: int = 384
     am_await: int = 416  # of a class that was made by a `class` statement
     nb_bool: int = 520  # likewise
     gi_iframe: int = 72
@@ -124,6 +125,7 @@ def _require(*facts: bool) -> None:
 
 def check(at: Offsets) -> Interpreter:
     _check_objects(at)
+    _check_version_tag(at)
     _check_code(at)
     _check_running_frame(at)
     _check_finished_frame(at)
@@ -160,6 +162,19 @@ def _check_objects(at: Offsets) -> None:
         _read(id(changed) + at.func_version, 4) == 1 < _read(id(versioned) + at.func_version, 4),
     )
     del probe.slot
+
+
+def _check_version_tag(at: Offsets) -> None:
+    class Probe:
+        value = 0
+
+    tags = []
+    for _ in range(3):
+        Probe.value += 1  # A change clears the tag, and the next look-up assigns a new one.
+        _require(_read(id(Probe) + at.tp_version_tag, 4) == 0)
+        hasattr(Probe, "value")
+        tags.append(_read(id(Probe) + at.tp_version_tag, 4))
+    _require(0 < tags[0] < tags[1] < tags[2], (tags[0] | tags[1] | tags[2]) & 0xFF != 0)
 
 
 def _check_code(at: Offsets) -> None:

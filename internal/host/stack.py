@@ -88,16 +88,17 @@ def is_called_from_c(thread: HostThread) -> bool:
     return OWNER[_PREVIOUS[_PREVIOUS[thread.top[0]]]] == _ENTRY_FRAME
 
 
-def calling_function(thread: HostThread) -> tuple[FunctionType, CodeType]:
-    """The function that called the calling one, and the code that it is running."""
+def calling_function(thread: HostThread) -> tuple[FunctionType, CodeType, int]:
+    """The function that called the calling one, the code that it is running, and its address."""
     at = _PREVIOUS[_PREVIOUS[thread.top[0]]]
     if OWNER[at] == _ENTRY_FRAME:
         at = _PREVIOUS[at]
-    return object_at(FUNCOBJ[at] & _UNTAGGED), object_at(EXECUTABLE[at] & _UNTAGGED)
+    code = EXECUTABLE[at] & _UNTAGGED
+    return object_at(FUNCOBJ[at] & _UNTAGGED), object_at(code), code
 
 
 def hooked_function(thread_state: int) -> tuple[FunctionType, CodeType] | None:
-    """The same for a hook that C has called, where there may be no such function."""
+    """The function and the code for a hook that C has called, if there is such a function."""
     at = _PREVIOUS[_PREVIOUS[_PREVIOUS[_CURRENT_FRAME[thread_state]]]]
     if not at or OWNER[at] == _ENTRY_FRAME:
         return None

@@ -15,6 +15,8 @@ from internal.host.null import NULL
 _MRO: Subscript[type, tuple[type, ...]] = uninterrupted(vars(type)["__mro__"].__get__)
 _NAMESPACE: Subscript[type, Mapping[str, object]] = uninterrupted(vars(type)["__dict__"].__get__)
 _TP_NAME = field_view(OFFSETS.tp_name)
+_TP_VERSION_TAG = field_view(OFFSETS.tp_version_tag, b"i")
+_PLAIN_GETATTRIBUTE = vars(object)["__getattribute__"]
 
 
 def lookup(cls: type, name: str) -> object:
@@ -24,6 +26,18 @@ def lookup(cls: type, name: str) -> object:
         if name in namespace:
             return namespace[name]
     return NULL
+
+
+def type_version(instance: object) -> int:
+    """Identifies an object's type, until that or one of its bases changes. 0 identifies none."""
+    return _TP_VERSION_TAG[address_of(type(instance))]
+
+
+def is_instance_attribute(cls: type, name: str) -> bool:
+    """Whether reading this attribute looks only among an instance's own."""
+    if lookup(cls, "__getattribute__") is not _PLAIN_GETATTRIBUTE:
+        return False
+    return lookup(cls, name) is NULL and lookup(cls, "__getattr__") is NULL
 
 
 def bind(method: object, instance: object) -> Any:  # Any: whatever the guest's descriptor gives

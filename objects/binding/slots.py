@@ -5,20 +5,25 @@ wording, notes the guest's depth, calls the function, and raises the error.
 """
 
 from collections.abc import Callable
-from typing import Self
+from typing import Any, Self
 
 from internal.host.exceptions import reraise
+from internal.host.hiding import HIDES_MIRROR
 from internal.host.lifetime import LAST_REFERENCE, REFCOUNT
 from internal.host.stack import is_called_from_c, with_anchor
 from internal.host.thread import LIMIT, REMAINING, ROOM
+from objects.async_gen_asend import async_gen_asend_dealloc
 from objects.frame import ThreadState
 from objects.generator import gen_dealloc
 from objects.runtime import NULL, Result
 from objects.runtime.thread import _PyThreadState_GET
-from objects.structs import FRAME_CLEARED
+from objects.structs import AWAITABLE_STATE_CLOSED, FRAME_CLEARED
 from objects.typeobject import PyGetSetDef, PyMemberDef, PyTypeObject
 
 type Method = Callable[..., object]
+
+is_traced = False
+"""Whether something is recording the mirror's lines. `vm.interpreter.program.watch` sets it."""
 
 
 def _refuse(method: Method, expected: str, given: int, keywords: bool) -> TypeError:
@@ -124,13 +129,24 @@ def destructor[T](type_object: PyTypeObject[T]) -> Method:
     """`__del__`, which is all that the host tells a class of either event.
 
     It is `tp_dealloc` if the last reference has gone, and `tp_finalize` if the collector or the
-    program calls it.
+    program calls it. Once a generator or an `asend()` has finished, `tp_finalize` does nothing and
+    `tp_dealloc` only what the host does next for any object. So they are then called only if
+    someone may be following the mirror's lines.
     """
     dealloc, finalize = type_object.tp_dealloc, type_object.tp_finalize
     assert dealloc is not None and finalize is not None
-    is_generator = dealloc is gen_dealloc
+    is_generator, is_asend = dealloc is gen_dealloc, dealloc is async_gen_asend_dealloc
 
-    def method(self: T, /) -> None:
+    def method(self: Any, /) -> None:  # Any: those two flags say what it is
+        try:
+            if is_generator:
+                has_finished = self.gi_frame_state is FRAME_CLEARED
+            else:
+                has_finished = is_asend and self.ags_state is AWAITABLE_STATE_CLOSED
+        except AttributeError:  # It was interrupted before it had all its fields.
+            return
+        if has_finished and HIDES_MIRROR and not is_traced:
+            return
         tstate = _PyThreadState_GET()
         lent = 0 if tstate.counts[REMAINING] > ROOM else 2  # in C it works at the very limit
         if lent:
@@ -138,14 +154,12 @@ def destructor[T](type_object: PyTypeObject[T]) -> Method:
         try:
             is_last = REFCOUNT[self] <= LAST_REFERENCE and is_called_from_c(tstate)
             function = dealloc if is_last else finalize
-            may_resume = is_generator and self.gi_frame_state is not FRAME_CLEARED  # type: ignore[attr-defined]
-            if may_resume or lent:
+            if lent or (is_generator and not has_finished):  # it may have to be resumed
                 _call(function, self)
             else:
                 function(self)
         except AttributeError as error:
-            # It was interrupted before it had all its fields.
-            if error.obj is not self:
+            if error.obj is not self:  # otherwise it lacks a later field
                 raise
         finally:
             if lent:

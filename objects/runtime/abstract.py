@@ -49,9 +49,9 @@ def has_slot(o: object, slot: str) -> bool:
     cls = type(o)
     if type(cls) is type and cls in OWN_SLOTS:
         return slot in OWN_SLOTS[cls]
-    if (slot == "am_await" or slot == "tp_iternext") and natives.is_awaitable(o):
+    if lookup(cls, _SPECIAL_METHODS[slot]) is not NULL:
         return True
-    return lookup(cls, _SPECIAL_METHODS[slot]) is not NULL
+    return (slot == "am_await" or slot == "tp_iternext") and natives.is_awaitable(o)
 
 
 def call_slot(o: object, slot: str) -> Result:

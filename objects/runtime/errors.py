@@ -80,7 +80,7 @@ def PyErr_GetRaisedException(err: BaseException) -> Borrowed[object]:
 
 def PyErr_GivenExceptionMatches(given: object, exc: object) -> bool:
     """Whether `given` is the class `exc`, a subclass of it, or an instance of either."""
-    return exception_matches(given, exc)
+    return type(given) is exc or exception_matches(given, exc)
 
 
 def PyErr_NormalizeException(

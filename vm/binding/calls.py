@@ -1,7 +1,7 @@
 """The call of a routed function, from where the host has bound its arguments."""
 
 from collections.abc import Callable
-from types import CellType, CodeType, FunctionType
+from types import CodeType
 from typing import Any
 
 from internal.host import monitoring, routing
@@ -14,7 +14,7 @@ from internal.host.stack import calling_function
 from internal.host.thread import LIMIT, REMAINING, ROOM
 from objects.binding import IterableCoroutine, frame_objects
 from objects.binding.collector import patch_collector
-from objects.frame import FRAME_OWNED_BY_THREAD, Frame, ThreadState
+from objects.frame import FRAME_OWNED_BY_THREAD, Frame
 from objects.macros import CO_GENERATOR, CO_ITERABLE_COROUTINE
 from objects.runtime import NO_FRAME, NULL
 from objects.runtime.thread import _PyThreadState_GET
@@ -28,60 +28,48 @@ observer: Callable[[CodeType], None] | None = None
 _MARKED_GENERATOR = CO_GENERATOR | CO_ITERABLE_COROUTINE
 
 
-def start(variables: list[CellType], namespace: routing.Namespace | None) -> object:
+# Any: a cell, or what stands for one.
+def start(variables: list[Any], namespace: routing.Namespace | None) -> object:
     """Run the rest of the call, which is its RETURN_GENERATOR."""
     tstate = _PyThreadState_GET()
-    function, code = calling_function(tstate)
-    if tstate.counts[REMAINING] > ROOM:
-        return _return_generator(tstate, function, code, variables, namespace)
-    entry = tstate.enter()
-    try:
-        if tstate.depth > tstate.counts[LIMIT]:
-            raise RecursionError("maximum recursion depth exceeded")
-        return _return_generator(tstate, function, code, variables, namespace)
-    finally:
-        tstate.leave(entry)
-
-
-def _return_generator(
-    tstate: ThreadState,
-    function: FunctionType,
-    code: CodeType,
-    variables: list[Any],  # Any: a cell, or what stands for one
-    namespace: routing.Namespace | None,
-) -> object:
-    program = program_of(code)
-    for slot in program.layout.replaceable_slots:
-        variables[slot] = ReplaceableSlot(variables[slot], slot)
-    if observer is not None:
-        observer(code)
-
-    loop = tstate.spare_loop or Loop()
-    entry, tstate.spare_loop = loop.entry, loop.next_spare
-    entry.previous = tstate.current_frame
-    frame = Frame()
-    frame.fast = (*variables, namespace, function, code)
-    frame.stack = []
-    frame.program = program
-    frame.f_executable = code
-    frame.f_funcobj = function
-    frame.frame_obj = NULL
-    frame.instr_ptr = frame.next_instr = program.start
-    frame.at = frame.return_offset = 0
-    frame.owner = FRAME_OWNED_BY_THREAD
-    frame.generator = frame.link = None
-    frame.previous = entry
-
+    function, code, address = calling_function(tstate)
     depth = tstate.depth
+    entered = None if tstate.counts[REMAINING] > ROOM else tstate.enter()
     try:
+        if entered is not None and tstate.depth > tstate.counts[LIMIT]:
+            raise RecursionError("maximum recursion depth exceeded")
+        program = program_of(code, address)
+        if program.layout.replaceable_slots:
+            for slot in program.layout.replaceable_slots:
+                variables[slot] = ReplaceableSlot(variables[slot], slot)
+        if observer is not None:
+            observer(code)
+
+        loop = tstate.spare_loop or Loop()
+        entry, tstate.spare_loop = loop.entry, loop.next_spare
+        entry.previous = tstate.current_frame
+        frame = Frame()
+        frame.fast = (*variables, namespace, function, code)
+        frame.stack = []
+        frame.program = program
+        frame.f_executable = code
+        frame.f_funcobj = function
+        frame.frame_obj = NULL
+        frame.instr_ptr = frame.next_instr = program.start
+        frame.at = frame.return_offset = 0
+        frame.owner = FRAME_OWNED_BY_THREAD
+        frame.generator = frame.link = None
+        frame.previous = entry
         RETURN_GENERATOR(tstate, frame, 0)
+        gen = INTERPRETER_EXIT(tstate, entry)
+        entry.previous, loop.next_spare, tstate.spare_loop = NO_FRAME, tstate.spare_loop, loop
+        if code.co_flags & _MARKED_GENERATOR == _MARKED_GENERATOR:
+            set_class(gen, IterableCoroutine)
+        return gen
     finally:
         tstate.depth = depth
-    gen = INTERPRETER_EXIT(tstate, entry)
-    entry.previous, loop.next_spare, tstate.spare_loop = NO_FRAME, tstate.spare_loop, loop
-    if code.co_flags & _MARKED_GENERATOR == _MARKED_GENERATOR:
-        set_class(gen, IterableCoroutine)
-    return gen
+        if entered is not None:
+            tstate.leave(entered)
 
 
 def _prepare_host() -> None:

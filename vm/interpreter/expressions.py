@@ -13,10 +13,12 @@ from types import FunctionType, MethodDescriptorType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from internal.host.frames import FUNCTION
+from internal.host.typeslots import is_instance_attribute, type_version
 from objects.runtime import NULL
 from objects.structs import AsyncGenerator, Coroutine, Generator
 
 if TYPE_CHECKING:
+    from vm.interpreter.opcodes.names import Name
     from vm.interpreter.program import Instruction
 
 # Any: a guest's values.
@@ -27,6 +29,8 @@ _LONGEST = 16
 """Runs overlap, so a limit keeps the time to decode linear. It also limits the nesting of calls."""
 _SMALL = (1 << 30) - 1
 """With larger ints, multiplying and dividing stop now and then to run signal handlers."""
+_MOST_TYPES = 8
+"""How many types one attribute load remembers, before it gives way."""
 _METHODS = {
     kind: vars(kind) for kind in (list, dict, set, str, deque, Generator, Coroutine, AsyncGenerator)
 }
@@ -52,6 +56,10 @@ def constant(value: object) -> Expression:
         return value
 
     return Expression(evaluate, constant=value)
+
+
+NO_SELF = constant(NULL)
+"""What follows a callable that is not a method."""
 
 
 def variable(slot: int) -> Expression:
@@ -91,6 +99,23 @@ def method(slot: int, name: str) -> Expression:
         return found
 
     return Expression(evaluate, name=name)
+
+
+def attribute(slot: int, name: Name) -> Expression:
+    """A variable's attribute, where its type has no property or hook that could answer instead."""
+    text, load, versions = name.text, name.load, dict[int, None]()
+
+    def evaluate(fast: tuple[Any, ...]) -> object:
+        owner = fast[slot].cell_contents
+        version = type_version(owner)
+        if version not in versions:
+            is_new = version != 0 and len(versions) < _MOST_TYPES
+            if not is_new or not is_instance_attribute(type(owner), text):
+                raise UnsuitedError
+            versions[version] = None
+        return load(owner)
+
+    return Expression(evaluate)
 
 
 def arithmetic(symbol: str, left: Expression, right: Expression) -> Expression:
@@ -162,7 +187,7 @@ def _loaded(instruction: Instruction) -> list[Expression]:
         case "LOAD_CONST" | "LOAD_SMALL_INT":
             return [constant(instruction.arg)]
         case "PUSH_NULL":
-            return [constant(NULL)]
+            return [NO_SELF]
         case "LOAD_FAST" | "LOAD_FAST_BORROW" | "LOAD_FAST_CHECK":
             return [variable(instruction.arg)]
         case "LOAD_FAST_LOAD_FAST" | "LOAD_FAST_BORROW_LOAD_FAST_BORROW":
@@ -171,7 +196,7 @@ def _loaded(instruction: Instruction) -> list[Expression]:
             return [closure_variable(instruction.arg)]
         case "LOAD_GLOBAL":
             loaded = global_variable(instruction.arg.text)
-            return [loaded, constant(NULL)] if instruction.arg.flags else [loaded]
+            return [loaded, NO_SELF] if instruction.arg.flags else [loaded]
     return []
 
 
@@ -181,6 +206,8 @@ def _operate(stack: list[Expression], instruction: Instruction) -> bool:
     symbol = _nb_ops[oparg][1].removesuffix("=") if opname == "BINARY_OP" else ""
     if opname == "LOAD_ATTR" and instruction.arg.flags and top.slot is not None:
         stack[-1:] = method(top.slot, instruction.arg.text), top
+    elif opname == "LOAD_ATTR" and top.slot is not None:
+        stack[-1] = attribute(top.slot, instruction.arg)
     elif opname == "COMPARE_OP" and len(stack) > 1:
         stack[-2:] = [comparison(cmp_op[oparg >> 5], *stack[-2:])]
     elif symbol in ("+", "-", "*", "//", "%") and len(stack) > 1:

@@ -10,11 +10,12 @@ from internal.host.frames import POSITIONS
 from internal.host.thread import REMAINING, ROOM
 from objects.frame import Frame, ThreadState
 from objects.generator import GeneratorSend
+from objects.runtime import NULL
 from objects.structs import Generator
 from vm.ceval import Exit
-from vm.interpreter.expressions import Evaluate, Expression
+from vm.interpreter.expressions import NO_SELF, Evaluate, Expression
 from vm.interpreter.showing import Loop
-from vm.interpreter.unseen import EMPTY, is_plain
+from vm.interpreter.unseen import EMPTY, give_way, is_plain, only_binds_arguments
 
 if TYPE_CHECKING:
     from vm.interpreter.program import Instruction
@@ -34,6 +35,8 @@ def fuse(values: list[Expression], user: Instruction, slow: int, start: int, slo
         return _assign_two(values[0].evaluate, values[1].evaluate, user, slow, start, slower)
     if len(values) == 3 and user.opname == "CALL" and user.oparg == 1 and values[0].name == "send":
         return _send(values, user, start, slower)
+    if user.opname == "CALL" and len(values) == user.arg.operands and values[1] is NO_SELF:
+        return _call_routed(values, user, slow, start, slower)
     if len(values) == 1 and user.opname == "POP_JUMP_IF_TRUE":
         return _branch(values[0].evaluate, user.arg, user.next, start, slower)
     if len(values) == 1 and user.opname == "POP_JUMP_IF_FALSE":
@@ -41,22 +44,17 @@ def fuse(values: list[Expression], user: Instruction, slow: int, start: int, slo
     return _push(values, user.index, start, slower)
 
 
-def give_way(frame: Frame, start: int, slower: Step) -> int:
-    """Replace a step for good, as CPython does a specialized instruction that keeps missing."""
-    instruction = frame.program.instructions[start]
-    frame.instr_ptr, frame.next_instr = start, instruction.next
-    for index in instruction.entered_at:
-        frame.program.steps[index] = slower
-    return start
-
-
 def _push(values: list[Expression], following: int, start: int, slower: Step) -> Step:
-    slot, evaluate = values[0].slot, values[0].evaluate
+    evaluate, slot, known, _ = values[0]
 
     def push_one(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
         try:
-            fast = frame.fast
-            frame.stack.append(evaluate(fast) if slot is None else fast[slot].cell_contents)
+            if known is not NULL:
+                frame.stack.append(known)
+            elif slot is not None:
+                frame.stack.append(frame.fast[slot].cell_contents)
+            else:
+                frame.stack.append(evaluate(frame.fast))
         except Exception:
             return give_way(frame, start, slower)
         return following
@@ -142,6 +140,30 @@ def _send(operands: list[Expression], call: Instruction, start: int, slower: Ste
         if err is None:
             frame.stack.append(value)
         return frame, err
+
+    return step
+
+
+def _call_routed(
+    operands: list[Expression], call: Instruction, slow: int, start: int, slower: Step
+) -> Step:
+    """`function(a, b)`, which makes a generator. For any other function it only pushes them."""
+    index, following = call.index, call.next
+    callee, _, *arguments = [operand.evaluate for operand in operands]
+    push = _push(operands, slow, start, slower)
+
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
+        try:
+            fast = frame.fast
+            function = callee(fast)
+            if not only_binds_arguments(tstate, function):
+                return give_way(frame, start, push)
+            values = [argument(fast) for argument in arguments]
+        except Exception:
+            return give_way(frame, start, slower)
+        frame.instr_ptr, frame.next_instr = index, following
+        frame.stack.append(function(*values))
+        return following
 
     return step
 

@@ -11,9 +11,9 @@ from attrs import define, field
 from internal.host import bytecode, monitoring
 from internal.host.borrowed import attribute_loader
 from internal.host.frames import Layout
-from internal.host.memory import address_of
 from internal.host.routing import cannot_run, local_names, original_bytecode
 from internal.host.thread import unobserved
+from objects.binding import slots
 from vm.interpreter import events
 from vm.interpreter.opcodes import ARGUMENTS, HANDLERS, Handler
 from vm.interpreter.opcodes.names import Name
@@ -72,23 +72,22 @@ class Program:
         return self.instructions[index].opname, self.instructions[index].oparg
 
 
-# By identity, because equal code objects can differ in their file name.
+# By address, because equal code objects can differ in their file name.
 _programs: dict[int, tuple[Program, ref[CodeType]]] = {}
 
 
-def program_of(code: CodeType) -> Program:
+def program_of(code: CodeType, address: int) -> Program:
     """The Program of a routed code object, which is kept for as long as the code lives."""
-    key = address_of(code)
-    if key not in _programs:
+    if address not in _programs:
         # Decoding can start the collector, and a finalizer can then decode the same code first.
-        made = unobserved(decode, code), ref(code, partial(_programs.pop, key))
-        _programs.setdefault(key, made)
-    return _programs[key][0]
+        made = unobserved(decode, code), ref(code, partial(_programs.pop, address))
+        _programs.setdefault(address, made)
+    return _programs[address][0]
 
 
 def watch(observer: events.Observer | None) -> None:
     """Have a function called before each instruction, or with None, stop that."""
-    events.observer = observer
+    events.observer, slots.is_traced = observer, observer is not None
     for program, _ in list(_programs.values()):
         program.calm_breaker = -1
 

@@ -17,7 +17,7 @@ from objects.runtime import NO_FRAME
 from vm import bytecodes
 from vm.ceval import Exit
 from vm.interpreter import expressions, unseen
-from vm.interpreter.fused import fuse, give_way
+from vm.interpreter.fused import fuse
 from vm.interpreter.opcodes.variables import UNSET, append_text
 from vm.interpreter.showing import Loop, put_away, show
 from vm.interpreter.unseen import EMPTY, is_plain
@@ -62,8 +62,6 @@ def _quickest(instructions: list[Instruction], instruction: Instruction, step: S
     size = len(instructions)
     if instruction.opname in _QUICK:
         return _QUICK[instruction.opname](instruction, size + instruction.index)
-    if instruction.opname in unseen.TESTS:
-        return _unseen(instruction, unseen.TESTS[instruction.opname], step)
     if instruction.appends_to is not None:
         return _append_text(instruction, size + instruction.index)
     # If an operator's operands do not suit it, they can still be loaded quickly.
@@ -195,27 +193,17 @@ def _resume_another(instruction: Instruction, slow: int) -> Step:
     return step
 
 
-def _unseen(instruction: Instruction, test: unseen.Test, slower: Step) -> Step:
-    """Call the handler without showing the frame, for as long as a test says that is safe."""
-    index, following = instruction.index, instruction.next
-    handler, arg = instruction.handler, instruction.arg
-
-    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int | Exit:
-        frame.instr_ptr, frame.next_instr = index, following
-        if tstate.exc_info.exc_value is not None or not test(tstate, frame, arg):  # type: ignore[union-attr]  # it is running
-            return give_way(frame, index, slower)
-        exit = handler(tstate, frame, arg)
-        return following if exit is None or (exit[0] is frame and exit[1] is None) else exit
-
-    return step
-
-
 _QUICK: dict[str, Callable[[Instruction, int], Step]] = {
+    "CALL": unseen.call,
+    "END_SEND": unseen.end_send,
     "FOR_ITER": _resume_another,
+    "GET_AWAITABLE": unseen.get_delegate,
+    "GET_YIELD_FROM_ITER": unseen.get_delegate,
     "JUMP_BACKWARD": _jump_backward,
     "POP_JUMP_IF_FALSE": _pop_jump,
     "POP_JUMP_IF_TRUE": _pop_jump,
     "POP_TOP": _pop,
+    "RETURN_VALUE": unseen.return_value,
     "SEND": _resume_another,
     "STORE_FAST": _store,
     "YIELD_VALUE": _yield,

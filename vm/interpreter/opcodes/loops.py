@@ -43,12 +43,13 @@ class Site:
         self.kind, self.is_for_generators, self.counter, self.backoff = None, False, _WARMUP, 1
 
     def miss(self, kind: type) -> None:
-        is_generator = _is_among(kind, self.generators)
+        is_comparable = type(kind) is type  # a metaclass could define `==`
+        is_generator = is_comparable and kind in self.generators
         if is_generator and self.is_for_generators:
             self.kind = kind
         elif self.counter > 0:
             self.counter -= 1
-        elif is_generator or _is_among(kind, self.others):
+        elif is_generator or (is_comparable and kind in self.others):
             self.kind, self.is_for_generators = kind, is_generator
             self.counter, self.backoff = _COOLDOWN, 0
         else:
@@ -56,10 +57,6 @@ class Site:
             self.backoff += self.backoff < _MOST_BACKOFF
             # CPython then runs the instruction afresh, which counts once more.
             self.counter = (1 << self.backoff) - 2
-
-
-def _is_among(kind: type, kinds: tuple[type, ...]) -> bool:
-    return type(kind) is type and kind in kinds  # a metaclass could define `==`
 
 
 def for_iter_site(oparg: int) -> Site:
