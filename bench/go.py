@@ -1,4 +1,4 @@
-"""The Go interpreter beside CPython, as ratios of CPU time in one run. See docs/interpreter.md."""
+"""The Go interpreter beside CPython, as ratios of CPU time in one run. See docs/measurements.md."""
 
 import argparse
 import os

@@ -7,6 +7,20 @@ small typed function, so that `vm` and `objects` read as the C does. A port need
 Two words are used throughout. Our own code is *hidden* (`hiding.py`): its frames are in no stack or
 traceback. A guest's generator function is *routed* (`routing.py`): calling it enters the VM.
 
+Each file explains its trick. They fall into these groups:
+
+- Raw memory: `layout.py` has the offsets and checks them, `memory.py` reads and writes, and
+  `support.py` refuses a build that cannot work.
+- Entering the VM: `routing.py` changes a function's code, `interception.py` finds the code to
+  change, and `rebuilding.py` copes with tools that change it again.
+- What a running guest sees: its frames (`frames.py`, `stack.py`, `patches.py`), its depth
+  (`thread.py`) and the exception that it is handling (`exceptions.py`), but nothing of ours
+  (`hiding.py`, `audit.py`, `builtin_functions.py`).
+- What tools are told: `monitoring.py`, `reporting.py` and `tasks.py`.
+- Passing for built-in objects: `disguise.py`, `lifetime.py`, `typeslots.py` and `natives.py`.
+- What C can do and Python cannot: `bytecode.py`, `borrowed.py` and `null.py`.
+- Starting a program as `python` does: `imports.py` and `main_module.py`.
+
 Generators are still finalized while the interpreter empties its modules at exit. So code that runs
 on a guest's behalf binds what it needs at import (`from ctypes import sizeof`).
 """

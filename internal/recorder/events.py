@@ -1,4 +1,4 @@
-"""The events of a trace, and their JSON Lines form. docs/tracing.md is the reference."""
+"""The events of a trace, and their JSON Lines form. docs/formats.md is the reference."""
 
 import json
 from enum import IntEnum

@@ -3,28 +3,26 @@
 import doctest
 import os
 import re
+import shlex
+import shutil
 import subprocess
 
 import pytest
 
+import internal.host
 import objects
 import vm
 from internal.gogen.translation import load_translation
-from tests.support.commands import GENMIRROR, ROOT
+from tests.support.commands import GENMIRROR, ROOT, outcome
+from tests.support.manual import blocks, commands, is_excerpt, page, sessions
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
-def blocks(language, *pages):
-    text = "".join((ROOT / page).read_text() for page in pages)
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-
-
-SESSIONS = [
-    session.partition("\n")[::2]
-    for block in blocks("console", "README.md", "docs/tour.md", "docs/commands.md")
-    for session in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]
-]
+SESSIONS = sessions(
+    page("docs/reading.md")
+    + "".join(page("docs/commands.md", heading) for heading in ("Installing", "run", "trace"))
+)
 
 
 @pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[command for command, _ in SESSIONS])
@@ -43,53 +41,68 @@ def test_a_command_prints_what_is_shown(command, shown):
     assert re.fullmatch(r"(?:.*\n)*?".join(map(re.escape, runs)), printed), printed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_the_library_examples_run(page):
-    examples = doctest.DocTestParser().get_doctest(
-        "".join(blocks("pycon", page)), {}, page, page, 0
-    )
+@pytest.mark.parametrize("line", commands(page("docs/reading.md") + page("CONTRIBUTING.md")))
+def test_a_command_of_the_guides_runs(line, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    arguments = shlex.split(line)[1:]
+    if arguments == ["xref", "tables"]:  # It writes to the checkout, so give it a copy.
+        for name in ("docs", "objects", "vm", "internal"):
+            shutil.copytree(ROOT / name, tmp_path / name)
+        shutil.copy(ROOT / "go.mod.md", tmp_path)
+        arguments += ["--root", "."]
+    ran = outcome(GENMIRROR, *arguments, cwd=tmp_path)
+    assert ran.status == 0, ran.stderr
+    if "-o" in arguments:
+        assert (tmp_path / arguments[arguments.index("-o") + 1]).exists()
+    else:
+        assert ran.stdout
+
+
+def test_the_library_examples_run():
+    (text,) = blocks("pycon", page("docs/api.md"))
+    examples = doctest.DocTestParser().get_doctest(text, {}, "api.md", "api.md", 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted and not failed
 
 
 def test_the_tour_quotes_its_programs_whole():
-    quoted = dict(
-        block.removeprefix("# ").split("\n", 1) for block in blocks("python", "docs/tour.md")
-    )
+    programs = blocks("python", page("docs/reading.md"))
+    quoted = dict(program.removeprefix("# ").split("\n", 1) for program in programs)
     programs = ROOT.glob("examples/tour/*.py")
     assert quoted == {str(path.relative_to(ROOT)): path.read_text() for path in programs}
 
 
 def test_every_public_name_and_host_trick_is_described():
-    api, architecture = (
-        (ROOT / "docs" / name).read_text() for name in ("api.md", "architecture.md")
-    )
+    api = page("docs/api.md")
     assert [
         name for name in objects.__all__ + vm.__all__ if not re.search(rf"[`.]{name}\b", api)
     ] == []
     tricks = [path.name for path in ROOT.glob("internal/host/[a-z]*.py")]
-    assert [name for name in tricks if f"`{name}`" not in architecture] == []
+    assert [name for name in tricks if f"`{name}`" not in internal.host.__doc__] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for name, fragment in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
-        target = page.parent / name if name else page
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for name, fragment in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", path.read_text()):
+        target = path.parent / name if name else path
         assert target.exists()
         if fragment:
             headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
             assert fragment in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
-def test_the_readme_quotes_the_mirror_and_its_go():
-    def statements(lines):
-        return [" ".join(line.split()) for line in lines]
+@pytest.mark.parametrize("name", PAGES, ids=lambda path: path.name)
+def test_the_files_that_are_named_exist(name):
+    named = re.findall(r"`((?:internal|objects|vm|tests|bench|cmd)/[\w/.]*)`", name.read_text())
+    assert [path for path in named if not (ROOT / path).exists() and path[-3:] != ".go"] == []
 
-    python = (ROOT / "objects" / "generator.py").read_text().split("\n")
-    for language, source in (
-        ("python", python),
-        ("go", load_translation().file("objects/generator.py").lines),
+
+def test_the_quoted_mirror_and_go_are_current():
+    go = load_translation().file("objects/generator.py").text
+    for language, name, source in (
+        ("python", "README.md", page("objects/generator.py")),
+        ("go", "README.md", go),
+        ("go", "docs/porting.md", go),
     ):
-        (quoted,) = blocks(language, "README.md")
-        rest = iter(statements(source))
-        assert all(line in rest for line in statements(quoted.splitlines()))
+        (quoted,) = blocks(language, page(name))
+        assert is_excerpt(quoted, source)

@@ -1,4 +1,4 @@
-"""A report as JSON. docs/conform.md lists the fields."""
+"""A report as JSON. docs/formats.md lists the fields."""
 
 import json
 

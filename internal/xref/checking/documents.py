@@ -17,11 +17,20 @@ from internal.gogen.translation import load_translation
 from internal.mirror import Problem
 from internal.mirror.table import Entry, Table
 from internal.xref.checking.account import summarize
+from internal.xref.proof.rules import load_rules
 from internal.xref.terms import borrowed
 
 DOCUMENTS = {
     "go.mod.md": ("pin", "documented"),
-    "docs/correspondence.md": ("summary", "genobject", "elsewhere", "host", "excuses"),
+    "docs/correspondence.md": (
+        "summary",
+        "genobject",
+        "elsewhere",
+        "host",
+        "assumptions",
+        "departures",
+        "excuses",
+    ),
 }
 BLOCK = re.compile(r"<!-- generated: (\w+) -->\n(.*?)<!-- end generated -->", re.DOTALL)
 
@@ -149,5 +158,9 @@ BLOCKS: dict[str, Callable[[Table], str]] = {
     "genobject": lambda t: mirrored_table(e for e in t.entries if e.symbol.file == GENOBJECT),
     "elsewhere": lambda t: mirrored_table(e for e in t.entries if e.symbol.file != GENOBJECT),
     "host": host_table,
+    "assumptions": lambda _: markdown(("Name", "Assumption"), load_rules().assumptions.items()),
+    "departures": lambda _: markdown(
+        ("In", "What differs"), [(code(d.function), d.why) for d in load_rules().departures]
+    ),
     "excuses": excuses_table,
 }

@@ -1,4 +1,4 @@
-"""The Go test that docs/conform.md gives for the exported scenarios."""
+"""The example of a Go test that runs the exported scenarios."""
 
 import json
 import os
@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.manual import page
 from tests.tools.conform.ports import genmirror, port
-from tests.tools.conform.test_manual import CLOSE, CONFORM, blocks, install
+from tests.tools.conform.test_manual import CLOSE, install
 
 NEXT, LATER = "gen-returns-suspended-next", "gen-plain-suspended-copy"
 
@@ -30,7 +31,7 @@ def test_the_go_test_honours_a_baseline(go, tmp_path, monkeypatch, known, verdic
     genmirror("conform", "--export=testdata/conform", *(f"--name={name}" for name in verdicts))
     entries = [{"name": name, "status": status} for name, status in known.items()]
     Path("testdata/known.json").write_text(json.dumps({"version": 1, "scenarios": entries}))
-    Path("conform_test.go").write_text(blocks(CONFORM, "go")[0])
+    Path("conform_test.go").write_text(page("examples/conform_test.go"))
     ran = go(tmp_path, "go", "test", "-v", "conform_test.go")
     found = re.findall(r"--- (\w+): TestConform/(\S+)", ran.stdout)
     assert {name: verdict for verdict, name in found} == verdicts, ran.stdout

@@ -2,7 +2,7 @@
 
     python -m tests.slow.trace.gcov BUILD [--all | PROGRAM...]
 
-BUILD is a CPython 3.14.7 tree built for coverage, as docs/tracing.md describes. With no PROGRAM,
+BUILD is a CPython 3.14.7 tree built for coverage, as the manual describes. With no PROGRAM,
 this rewrites `matrix.lines` and `matrix.statements`. It runs the programs of the matrix that
 `matrix.lines` names, or with --all, first chooses those again from the whole matrix.
 """

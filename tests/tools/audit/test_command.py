@@ -13,6 +13,7 @@ from internal.audit import fixing
 from internal.gotree.findings import examine
 from internal.gotree.port import read_port
 from internal.mirror.table import load_table
+from tests.support.manual import blocks, is_excerpt, page, sessions
 
 GOOD = b"package p\n// CPython: Objects/genobject.c:387 gen_close\n"
 STALE = GOOD.replace(b"387", b"300")
@@ -310,12 +311,9 @@ def test_a_path_that_cannot_be_audited(tree, audit, path, expected):
 
 
 def test_the_manuals_example_is_what_the_command_prints(tree, audit):
-    manual = (Path(__file__).parents[3] / "docs/audit.md").read_text()
-    tree("objects/generator.go", manual.split("```go\n")[1].split("```")[0].encode())
-    sessions = [block.split("```")[0] for block in manual.split("```console\n")[1:]]
-    assert len(sessions) == 3
-    for session in sessions:
-        command, *shown = session.splitlines()
-        _, output, errors = audit(*shlex.split(command)[3:])
-        printed = iter((output + errors).splitlines())
-        assert all(line in printed for line in shown if line.strip() != "..."), session
+    manual = page("docs/commands.md", "audit")
+    tree("objects/generator.go", blocks("go", manual)[0].encode())
+    assert len(sessions(manual)) == 3
+    for command, shown in sessions(manual):
+        _, output, errors = audit(*shlex.split(command)[2:])
+        assert is_excerpt(shown, output + errors), command

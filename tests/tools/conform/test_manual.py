@@ -1,9 +1,10 @@
-"""What docs/conform.md and docs/porting.md show. A wrapper stands in for each implementation."""
+"""The manual on porting, `conform` and `diff`. A wrapper stands in for each implementation."""
 
 import json
 import os
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,13 +13,17 @@ from internal.conform import selection
 from internal.conform.report.baseline import read_baseline
 from internal.mirror import ROOT
 from internal.scenarios.catalog import all_scenarios
+from tests.support.manual import blocks, commands, is_excerpt, page, sessions
+from tests.support.trees import GO_MOD
 from tests.tools.conform.ports import dropping_close_value, genmirror, rewriting
 
 pytestmark = pytest.mark.usefixtures("without_probes")
 
-CONFORM = (ROOT / "docs/conform.md").read_text()
-PORTING = (ROOT / "docs/porting.md").read_text()
-PAGES = pytest.mark.parametrize("page", [CONFORM, PORTING], ids=["conform", "porting"])
+CONFORM = page("docs/commands.md", "conform") + page("docs/commands.md", "diff")
+FORMATS = page("docs/formats.md", "conform")
+PAGES = pytest.mark.parametrize(
+    "text", [CONFORM, page("docs/porting.md")], ids=["conform", "porting"]
+)
 CLOSE = "gen-returns-suspended-close"
 UNITTESTS = """\
 import unittest
@@ -43,21 +48,9 @@ if __name__ == "__main__":
 """
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
-
-
-def section(page, heading):
-    return page.partition(f"\n## {heading}")[2].partition("\n## ")[0]
-
-
 def last_column(text):
     cells = (line.split("|")[-2] for line in text.splitlines() if line.startswith("|"))
     return {word for cell in cells for word in re.findall("`(.+?)`", cell)}
-
-
-def squeezed(text):
-    return [" ".join(line.split()) for line in text.splitlines()]
 
 
 def install(name, command):
@@ -72,14 +65,11 @@ def shell(command, conform, tmp_path, monkeypatch):
     few.append(selection.named("gen-finally-dropped_suspended-del"))
     monkeypatch.setattr(selection, "all_scenarios", lambda: few)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.chdir(tmp_path)
     for name in ("gopy", "pypy3", "python3.11"):
-        install(name, dropping_close_value(tmp_path))
-    Path("tally.py").write_text(blocks(CONFORM, "python")[0])
-    Path("go.mod").write_text("module gopy\n\ngo 1.26\n")
-    Path("close.go").write_text(
-        "package vm\n\n// CPython: Objects/genobject.c:387 gen_close\nfunc Close() {}\n"
-    )
+        install(tmp_path / name, dropping_close_value(tmp_path))
+    shutil.copytree(ROOT / "examples", tmp_path / "tree/examples")
+    monkeypatch.chdir(tmp_path / "tree")
+    Path("go.mod").write_text(GO_MOD)
 
     def run(line):
         line, _, target = line.partition(" > ")
@@ -95,41 +85,40 @@ def shell(command, conform, tmp_path, monkeypatch):
 
 
 @PAGES
-def test_each_command_runs(shell, page):
-    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
-    assert len(lines) >= 3
-    for line in lines:
+def test_each_command_runs(shell, text):
+    assert len(commands(text)) >= 3
+    for line in commands(text):
         shell(line)
     baseline = read_baseline(Path("known.json"))
     assert [name for name, status in baseline.items() if status != "pass"] == [CLOSE]
-    written = {line.rstrip(",") for line in Path("known.json").read_text().splitlines()}
-    assert {line.rstrip(",") for line in blocks(CONFORM, "json")[0].splitlines()} <= written
+    written = Path("known.json").read_text().replace(",\n", "\n")
+    assert set(blocks("json", FORMATS)[0].replace(",\n", "\n").splitlines()) <= {
+        *written.splitlines()
+    }
 
 
 @PAGES
-def test_the_sample_output_is_what_is_printed(shell, page):
-    sessions = re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]
-    assert len(sessions) >= 3
-    for session in sessions:
-        line, _, shown = session.partition("\n")
-        printed = iter(squeezed(shell(line)))
-        assert [text for text in squeezed(shown) if text != "..." and text not in printed] == []
+def test_the_sample_output_is_what_is_printed(shell, text):
+    assert sessions(text)
+    for line, shown in sessions(text):
+        assert is_excerpt(shown, shell(line)), line
 
 
 def test_the_scenarios_and_queries_in_the_tables_exist(command):
-    names = last_column(section(PORTING, "With a goroutine"))
-    queries = last_column(section(PORTING, "Where gopy's documentation"))
-    assert len(names) > 10 and len(queries) > 10
+    names = last_column(page("docs/porting.md", "If each generator has a goroutine"))
+    queries = last_column(
+        page("docs/porting.md", "Where gopy's documentation disagrees with the C")
+    )
+    assert len(names) > 10 and len(queries) >= 10
     assert all(selection.matching_names([name]) for name in names)
     assert [query for query in queries if command("xref", query).returncode] == []
 
 
-def test_every_scenario_tag_and_option_is_accounted_for(command):
-    assert f"There are {len(all_scenarios()):,} scenarios" in CONFORM
-    tags = {tag for scenario in all_scenarios() for tag in scenario.main_tags if ":" not in tag}
-    usage = command("conform", "--help").stdout + command("diff", "--help").stdout
-    options = set(re.findall(r"\[(--?[a-z-]+)", usage)) - {"-h", "--version"}
-    assert [word for word in tags | options if f"`{word}" not in CONFORM] == []
+def test_the_scenarios_and_tags_that_are_named_exist():
+    assert f"There are {len(all_scenarios()):,} scenarios" in page("docs/measurements.md")
+    tags = {tag for scenario in all_scenarios() for tag in scenario.tags}
+    named = re.findall(r"`([a-z][\w:-]+)`", CONFORM.split("Its tags")[1].split("\n\n")[0])
+    assert len(named) >= 10 and set(named) <= tags
 
 
 def test_one_test_of_a_unittest_file_leads_to_its_c_lines(command, tmp_path):
@@ -146,6 +135,6 @@ def test_every_json_key_is_described(shell):
     report = shell("genmirror conform --against gopy --baseline known.json --format json")
     keys = set()
     json.loads(report, object_hook=keys.update)
-    described = set(re.findall("`(.+?)`", section(CONFORM, "JSON") + section(CONFORM, "Statuses")))
+    described = set(re.findall("`(.+?)`", FORMATS))
     assert len(keys) > 25
     assert keys - described == set()

@@ -3,9 +3,6 @@
 import json
 import os
 import pty
-import re
-import shlex
-import shutil
 import signal
 import subprocess
 from typing import get_args
@@ -14,7 +11,8 @@ import pytest
 
 from internal.recorder import SCHEMA
 from internal.recorder.events import Details, EventName
-from tests.tools.trace.support import COMMAND, ROOT, environment, genmirror, named, save, trace
+from tests.support.manual import page
+from tests.tools.trace.support import COMMAND, environment, genmirror, named, save, trace
 
 SMALL = "print(sum(n for n in range(3)))"
 ENDLESS = """
@@ -27,8 +25,6 @@ ENDLESS = """
     for _ in count():
         pass
 """
-MANUAL = (ROOT / "docs/tracing.md").read_text(encoding="utf-8")
-SHOWN = re.findall(r"^\$ genmirror (trace .*)\n((?:[^$`].*\n)*)", MANUAL, re.M)
 
 
 def start(directory, *arguments):
@@ -185,16 +181,7 @@ def test_bad_input_is_refused_and_nothing_is_lost(tmp_path, arguments, message):
     assert (tmp_path / "program.py").read_text() == (tmp_path / "old").read_text() == SMALL
 
 
-@pytest.mark.parametrize(("command", "shown"), SHOWN, ids=[command for command, _ in SHOWN])
-def test_the_manuals_commands_print_what_it_shows(tmp_path, command, shown):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    process = genmirror(tmp_path, *shlex.split(command))
-    assert process.returncode == 0
-    for excerpt in shown.split("...\n"):
-        assert excerpt in process.stdout
-
-
 def test_the_manual_has_every_event_and_field():
     names = {*get_args(EventName.__value__), *Details.__annotations__} - {"view"}
-    assert SHOWN
-    assert [name for name in names if f"`{name}`" not in MANUAL] == []
+    manual = page("docs/formats.md", "Traces")
+    assert [name for name in names if f"`{name}`" not in manual] == []

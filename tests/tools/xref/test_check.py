@@ -256,7 +256,7 @@ def test_stale_tables_fail_until_they_are_rewritten(xref, copy):
     edit(copy / "objects/generator.py", "def is_resume(", "def stands_after_yield(")
     edit(copy / "objects/generator.py", "if is_resume(", "if stands_after_yield(")
     edit(copy / "go.mod.md", "`genSendMethod`", "`edited by hand`")
-    edit(copy / "go.mod.md", "## Packages", "## Our packages")
+    edit(copy / "go.mod.md", "## Names", "## Our names")
     status, output, _ = xref("check", "--root", copy)
     assert status == 1
     assert "'genobject' is stale" in output and "'documented' is stale" in output
@@ -264,7 +264,7 @@ def test_stale_tables_fail_until_they_are_rewritten(xref, copy):
     assert xref("tables", "--root", copy)[1] == "Rewrote go.mod.md, docs/correspondence.md\n"
     assert "is stale" not in xref("check", "--root", copy)[1]
     assert "stands_after_yield" in (copy / "docs/correspondence.md").read_text()
-    assert "## Our packages" in (copy / "go.mod.md").read_text()
+    assert "## Our names" in (copy / "go.mod.md").read_text()
 
 
 def test_a_proved_function_may_change_its_comments_but_not_its_code(xref, copy):

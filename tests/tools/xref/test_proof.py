@@ -290,7 +290,7 @@ def test_no_rule_is_about_a_mirrored_function():
 
 
 def test_each_assumption_is_defined_and_documented():
-    rules, manual = load_rules(), (ROOT / "docs/xref.md").read_text(encoding="utf-8")
+    rules, manual = load_rules(), (ROOT / "docs/correspondence.md").read_text(encoding="utf-8")
     text = RULES_PATH.read_text(encoding="utf-8").replace('\\"', '"')
     used = {name for _, name in re.findall(r"""assume\((['"])(.+?)\1[,)]""", text)}
     assert used | {*filter(None, rules.ignored.values())} <= rules.assumptions.keys()
