@@ -23,7 +23,7 @@ def generator_of(frame_object: FrameType) -> PyGenObject | None:
     for frame in running_frames():
         if frame.frame_obj is frame_object and frame.generator is not None:
             return frame.generator
-    # The program can also get hold of a frame that is not put away by a yield, as in a throw().
+    # The collector clears the weak references to its garbage, where a finalizer can still ask.
     for frame in get_referrers(frame_object):
         if is_instance(frame, Frame):
             for gen in get_referrers(frame):

@@ -83,12 +83,20 @@ def frame_object(frame: Frame) -> object:
     return frame.frame_obj
 
 
-def link_frames(tstate: ThreadState, frame: Frame, anchor: int) -> None:
-    """Put a running frame on the host's stack, with those beneath it that are not there yet."""
+def link_frames(tstate: ThreadState, frame: Frame, anchor: int, is_own: bool = False) -> None:
+    """Put a running frame on the host's stack, with those beneath it that are not there yet.
+
+    `is_own` says that the anchor is that of the frame's own eval loop. That loop sees its frames
+    yield, and remembers their generators only if need be. Any other's is remembered now.
+    """
     waiting: list[HostFrame] = []
     while frame is not NO_FRAME and frame.link is None:
         if frame.at or (frame.generator is not None and frame_object(frame) is not None):
             waiting.append(frame)
+            if not is_own and frame.at not in GENERATORS and frame.generator is not None:
+                remember_generator(frame, frame.generator)
+        else:  # Beneath a loop's entry frame are those of another loop.
+            is_own = False
         frame = frame.previous
     link(tstate, waiting, anchor)
 

@@ -1,8 +1,15 @@
 """Details of the eval loop that a program can see, each compared with CPython."""
 
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
 import pytest
 
+from internal.host.stack import link
+from objects.binding import frame_objects
+from objects.runtime import frames
 from tests.support.commands import genmirror_run, python
+from vm import Mirror, RunSource
 
 PROGRAMS = {
     "a loop specializes afresh after a tool has watched it": """
@@ -148,3 +155,50 @@ def test_like_cpython(name):
     expected = python("-c", PROGRAMS[name])
     assert (expected.status, bool(expected.stdout)) == (0, True)
     assert genmirror_run("-c", PROGRAMS[name]) == expected
+
+
+def pipeline(length):
+    @Mirror
+    def stage(target):
+        while True:
+            item = target.send(None)
+            yield abs(item)
+
+    head = Mirror(lambda: (n for n in count()))()
+    for _ in range(length):
+        head = stage(head)
+    return head
+
+
+def test_a_long_pipeline_links_each_frame_about_once(monkeypatch):
+    head, linked = pipeline(300), []
+    next(head)
+    monkeypatch.setattr(frames, "link", lambda *args: (linked.extend(args[1]), link(*args)))
+    with ThreadPoolExecutor() as pool:  # whose stack starts shallow
+        pool.submit(next, head).result()
+    assert 300 <= len(linked) < 3 * 300
+
+
+def test_a_frame_that_another_loop_showed_knows_its_generator_with_no_search(monkeypatch):
+    source = """if True:
+        import sys
+        def peek():
+            while True:
+                try:
+                    yield sys._getframe(1) if is_looking else None
+                except KeyError:
+                    pass
+        def relay(target):
+            while True:
+                yield target.send(None)
+        def delegate(target):
+            yield from target
+        sender, passed = relay(peek()), delegate(peek())
+        for is_looking in False, False:
+            next(sender), next(passed)
+        is_looking = True
+        found = next(sender).f_generator is sender, passed.throw(KeyError).f_generator is passed
+    """
+    monkeypatch.setattr(frame_objects, "get_referrers", lambda _: [])
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(RunSource, source).result()["found"] == (True, True)

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from vm.interpreter.steps import Step
 
 _SEND = vars(Generator)["send"]
+_DEEPEST_SEND = 32
+"""A generator that is shown links the frames beneath it that were not, and unlinks them when it
+yields. So a quick send must have few of those, or a long pipeline would take quadratic time."""
 
 
 def fuse(values: list[Expression], user: Instruction, slow: int, start: int, slower: Step) -> Step:
@@ -128,8 +131,8 @@ def _send(operands: list[Expression], call: Instruction, start: int, slower: Ste
             type(gen) is not Generator
             or Generator.send is not _SEND  # type: ignore[attr-defined]
             or not (type(value) is int or is_plain(value))
-            or frame.previous
-            is not loop.entry  # Otherwise each call could link a long chain afresh.
+            or frame.previous is not loop.entry
+            or tstate.depth > _DEEPEST_SEND
             or tstate.exc_info.exc_value is not None  # type: ignore[union-attr]  # it is running
             or tstate.counts[REMAINING] < 2 * ROOM
         ):

@@ -49,7 +49,7 @@ def show(tstate: ThreadState, frame: Frame, loop: Loop) -> None:
     left = limit - tstate.depth
     counts[REMAINING] = (left if left > ROOM else ROOM) + _OWN_FRAMES - 1  # this frame is leaving
     if frame.link is None:
-        link_frames(tstate, frame, loop.anchor)
+        link_frames(tstate, frame, loop.anchor, True)
     handled = tstate.exc_info.exc_value  # type: ignore[union-attr]  # the frame is running
     if handled is not None:
         show_handled(frame, handled)
