@@ -15,9 +15,9 @@ from internal.host.thread import LIMIT, REMAINING, ROOM
 from objects.async_gen_asend import async_gen_asend_dealloc
 from objects.frame import ThreadState
 from objects.generator import gen_dealloc
-from objects.runtime import NULL, Result
+from objects.runtime import NO_FRAME, NULL, Result
 from objects.runtime.thread import _PyThreadState_GET
-from objects.structs import AWAITABLE_STATE_CLOSED, FRAME_CLEARED
+from objects.structs import AWAITABLE_STATE_CLOSED, FRAME_CLEARED, FRAME_SUSPENDED_YIELD_FROM
 from objects.typeobject import PyGetSetDef, PyMemberDef, PyTypeObject
 
 type Method = Callable[..., object]
@@ -62,8 +62,16 @@ def _throw(
     function: Callable[..., Result],
     args: tuple[object, ...],
 ) -> Result:
-    tstate.throw_anchor = anchor
-    return function(*args)
+    tstate.throw_anchor, outer = anchor, tstate.current_frame
+    try:
+        return function(*args)
+    finally:
+        # If memory ran out in the mirror's own code, it has left the frames that it was passing.
+        while (frame := tstate.current_frame) is not outer:
+            tstate.current_frame, frame.previous = frame.previous, NO_FRAME
+            if frame.generator is not None:
+                frame.generator.gi_frame_state = FRAME_SUSPENDED_YIELD_FROM
+                frame.generator = None
 
 
 def unary[T](function: Callable[[T], Result]) -> Method:

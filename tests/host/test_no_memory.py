@@ -60,6 +60,9 @@ def room(n=0):
     try: return room(n + 1)
     except RecursionError: return n
 
+def caller():
+    yield sys._getframe(1).f_code.co_name
+
 def attempt(start, stop):
     gc.collect()  # This empties the free lists, so that tuples and ints are allocated too.
     try:
@@ -82,7 +85,7 @@ while outcomes[-30:] != [expected] * 30:
     outcomes.append(attempt(point, point + LENGTH))
     assert outcomes[-1] in (expected, "MemoryError"), (point, outcomes[-1])
     assert (work(), room(), sys.exception()) == (expected, usual, None), point
-    assert sys._getframe().f_back is None, point
+    assert sys._getframe().f_back is None and next(caller()) == "<module>", point
 print(expected, outcomes.count("MemoryError") > 150, set(ignored) - {"MemoryError"})
 """
 
@@ -143,3 +146,36 @@ print(seen - {None, (0, 0), (0, 1)})
 
 def test_a_failure_among_quick_steps_runs_the_finally_block_once():
     assert genmirror_run("-c", CLEANUP) == (0, "{(1, 1)}\n", "")
+
+
+DELEGATING = """
+import _testcapi, gc, sys
+
+def chain(depth):
+    try:
+        yield from chain(depth - 1) if depth else "ab"
+    finally:
+        pass
+
+sys.unraisablehook = lambda report: None
+gc.freeze()
+running, failures = set(), 0
+for point in range(80):
+    for end in lambda: g.close(), lambda: g.throw(KeyError), lambda: g.throw(GeneratorExit):
+        next(g := chain(2))
+        gc.collect()
+        try:
+            _testcapi.set_nomemory(point, point + 1)
+            try:
+                end()
+            finally:
+                _testcapi.remove_mem_hooks()
+        except BaseException as error:
+            failures += type(error) is MemoryError
+        running.add(g.gi_running)
+print(running, failures > 0)
+"""
+
+
+def test_a_failure_while_a_delegate_is_ended_leaves_nothing_running():
+    assert genmirror_run("-c", DELEGATING) == (0, "{False} True\n", "")
