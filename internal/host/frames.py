@@ -134,7 +134,7 @@ class Layout:
         self, code: CodeType, variables: int, resume: int, closure: set[int], replaceable: set[int]
     ) -> None:
         self.variables, self.size = variables, c_ssize_t(WORD * (variables + 1))
-        self.closure_slots = tuple(closure - replaceable)
+        self.has_closure, self.closure_slots = bool(closure), tuple(closure - replaceable)
         self.replaceable_slots = tuple(replaceable)
         self.code, self.start, self.first = address_of(code), instruction_address(code, 0), resume
         # In a huge function, the jump to the tail has taken this RESUME's place.
@@ -177,10 +177,11 @@ def make_frame_object(frame: HostFrame, layout: Layout, index: int) -> FrameType
     at = address + _BORROWING
     slots, cells = at + _LOCALSPLUS, keeper + _OB_ITEM
     BYTES[slots : slots + size] = BYTES[cells : cells + size]
-    for slot in layout.closure_slots:
-        _SLOT[at + WORD * slot] = address_of(fast[slot].cell_contents)
-    for slot in layout.replaceable_slots:
-        _SLOT[at + WORD * slot] = address_of(fast[slot].shown())
+    if layout.has_closure:
+        for slot in layout.closure_slots:
+            _SLOT[at + WORD * slot] = address_of(fast[slot].cell_contents)
+        for slot in layout.replaceable_slots:
+            _SLOT[at + WORD * slot] = address_of(fast[slot].shown())
     EXECUTABLE[at], FUNCOBJ[at], _FRAME_OBJ[at] = layout.code, function, address
     _GLOBALS[at], _BUILTINS[at] = _FUNC_GLOBALS[function], FUNC_BUILTINS[function]
     POSITIONS[at] = layout.start + 2 * index
@@ -190,8 +191,9 @@ def make_frame_object(frame: HostFrame, layout: Layout, index: int) -> FrameType
     REFERENCES[keeper] += 1
     _KEEPER[address], _F_FRAME[address], _F_TRACE_LINES[address] = keeper, at, 1
     call_c(_TRACK, address)
-    for slot in layout.replaceable_slots:
-        fast[slot].frame_at = at
+    if layout.has_closure:
+        for slot in layout.replaceable_slots:
+            fast[slot].frame_at = at
     frame.at = at
     return made
 

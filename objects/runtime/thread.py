@@ -69,11 +69,12 @@ def _PyThreadState_GET() -> ThreadState:
     try:
         tstate: ThreadState = _this_thread.tstate
     except AttributeError:
-        tstate = None  # type: ignore[assignment]
-    if tstate is None:
-        # Making it can start the collector, and a finalizer can then make one first.
-        tstate = _this_thread.__dict__.setdefault("tstate", _new_state())
-    return _state_of_greenlet(tstate) if _GREENLET in modules else tstate
+        pass
+    else:
+        return _state_of_greenlet(tstate) if _GREENLET in modules else tstate
+    # Making it can start the collector, and a finalizer can then make one first.
+    _this_thread.__dict__.setdefault("tstate", _new_state())
+    return _PyThreadState_GET()
 
 
 def _state_of_greenlet(of_thread: ThreadState) -> ThreadState:

@@ -12,6 +12,59 @@ from tests.support.commands import genmirror_run, python
 from vm import Mirror, RunSource
 
 PROGRAMS = {
+    "an attribute's class can gain a hook that looks at the stack": """
+        import sys
+        def where(*_):
+            frame = sys._getframe(1)
+            return frame.f_code.co_name, frame.f_lineno
+        hooks = {"x": property(where), "__getattribute__": where, "__getattr__": where}
+        for name, hook in hooks.items():
+            class Base: ...
+            class Plain(Base): ...
+            source = "def g(o):\\n while True:\\n  yield o.x"
+            exec(source)
+            o = Plain()
+            o.x = 1
+            running = g(o)
+            print([next(running) for _ in range(5)])
+            del o.x
+            setattr(Base, name, hook)
+            print(next(running))
+    """,
+    "a variable's finalizer finds the frames beneath one that returns": """
+        import traceback
+        class Loud:
+            def __del__(self):
+                print([(entry.name, entry.lineno) for entry in traceback.extract_stack()])
+        def inner(box):
+            yield
+        def outer(*boxes):
+            for _ in range(4):
+                yield from inner(Loud())
+        list(outer())
+        list(inner(Loud()))
+    """,
+    "a wrong call of a generator function fails at the call": """
+        def inner(a):
+            yield a
+        def outer(f, n):
+            yield
+            try:
+                yield from f(n)
+            except TypeError as error:
+                print(error, error.__traceback__.tb_lineno, error.__traceback__.tb_next)
+        for f in inner, inner, inner, (lambda: (yield)), len, inner:
+            print(list(outer(f, 1)))
+    """,
+    "a finished generator's weak references are cleared when it goes": """
+        import weakref
+        def g():
+            yield
+        list(done := g())
+        reference = weakref.ref(done, lambda dead: print(dead()))
+        del done
+        print("after")
+    """,
     "a loop specializes afresh after a tool has watched it": """
         import sys
         tools, offsets = sys.monitoring, []

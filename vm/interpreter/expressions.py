@@ -119,11 +119,13 @@ def attribute(slot: int, name: Name) -> Expression:
 
 
 def arithmetic(symbol: str, left: Expression, right: Expression) -> Expression:
-    first, slot, second, known = left.evaluate, left.slot, right.evaluate, right.constant
+    (first, slot, _, _), (second, other, known, _) = left, right
 
     def evaluate(fast: tuple[Any, ...]) -> object:
         a = first(fast) if slot is None else fast[slot].cell_contents
-        b: Any = second(fast) if known is NULL else known
+        b: Any = known
+        if b is NULL:
+            b = second(fast) if other is None else fast[other].cell_contents
         if (type(a) is not int and type(a) is not float) or (
             type(b) is not int and type(b) is not float
         ):

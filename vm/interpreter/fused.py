@@ -102,8 +102,8 @@ def _assign_two(
         try:
             fast = frame.fast
             first, second, a, b = left(fast), right(fast), fast[beneath], fast[top]
-            if (a == EMPTY or is_plain(a.cell_contents)) and (
-                b == EMPTY or is_plain(b.cell_contents)
+            if (a == EMPTY or type(old := a.cell_contents) is int or is_plain(old)) and (
+                b == EMPTY or type(old := b.cell_contents) is int or is_plain(old)
             ):
                 b.cell_contents, a.cell_contents = second, first
                 return following

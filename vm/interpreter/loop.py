@@ -38,7 +38,7 @@ def run(tstate: ThreadState, frame: Frame, err: Error) -> Result:
 
 def _loop(tstate: ThreadState, anchor: int, throw_anchor: int, loop: Loop, err: Error) -> Error:
     """SEND and FOR_ITER_GEN switch to another generator's frame within this loop, as in CPython."""
-    frame, entry, failures = tstate.current_frame, loop.entry, 0
+    frame, entry, breaker, failures = tstate.current_frame, loop.entry, tstate.breaker, 0
     loop.anchor = anchor
     if throw_anchor is not anchor:
         link_frames(tstate, entry.previous, throw_anchor)
@@ -50,7 +50,7 @@ def _loop(tstate: ThreadState, anchor: int, throw_anchor: int, loop: Loop, err: 
                     failures += 1
                     frame, err = _raise(tstate, frame, loop, steal(err))
                     failures = 0
-                elif tstate.breaker[0] != program.calm_breaker or program.local_tools[0]:
+                elif breaker[0] != program.calm_breaker or program.local_tools[0]:
                     frame, err = _watched_step(tstate, frame, loop)
                 else:
                     steps = program.steps
