@@ -2,9 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from types import FunctionType
 
 import pytest
 
+from internal.host.hiding import is_hidden
 from internal.host.stack import link
 from objects.binding import frame_objects
 from objects.runtime import frames
@@ -255,3 +257,23 @@ def test_a_frame_that_another_loop_showed_knows_its_generator_with_no_search(mon
     monkeypatch.setattr(frame_objects, "get_referrers", lambda _: [])
     with ThreadPoolExecutor() as pool:
         assert pool.submit(RunSource, source).result()["found"] == (True, True)
+
+
+def test_every_function_that_a_step_holds_is_hidden():
+    """Any other would take signals, and a quick step would swallow the handler's error."""
+
+    @Mirror
+    def g(a):
+        b, c = a.real + 1, abs(a) < len(g.__name__)
+        yield from g(b).send(c)
+
+    waiting, seen = [*g(1).gi_iframe.program.steps], set()
+    while waiting:
+        held = waiting.pop()
+        if isinstance(held, list | tuple):
+            waiting += held
+        elif type(held) is FunctionType and held not in seen:
+            seen.add(held)
+            waiting += [cell.cell_contents for cell in held.__closure__ or ()]
+    assert len(seen) > 30
+    assert [function for function in seen if not is_hidden(function.__code__)] == []

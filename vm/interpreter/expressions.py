@@ -58,7 +58,12 @@ def constant(value: object) -> Expression:
     return Expression(evaluate, constant=value)
 
 
-NO_SELF = constant(NULL)
+def _null(fast: tuple[Any, ...]) -> object:
+    """`constant(NULL)` would be made before this module is hidden, and so would take signals."""
+    return NULL
+
+
+NO_SELF = Expression(_null)
 """What follows a callable that is not a method."""
 
 
