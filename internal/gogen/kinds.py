@@ -42,13 +42,15 @@ func (gen *GenObject) AsObject() Object {
 // GenCast casts a generator, a coroutine or an async generator. It returns nil
 // for any other object.
 func GenCast(o Object) *GenObject {
-	switch o := o.(type) {
-	case *Generator:
-		return o
-	case *Coroutine:
-		return o.Gen()
-	case *AsyncGenerator:
-		return o.Gen()
+	// These tests are quicker than a type switch.
+	if gen, ok := o.(*Generator); ok {
+		return gen
+	}
+	if coro, ok := o.(*Coroutine); ok {
+		return coro.Gen()
+	}
+	if agen, ok := o.(*AsyncGenerator); ok {
+		return agen.Gen()
 	}
 	return nil
 }

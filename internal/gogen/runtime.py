@@ -42,6 +42,42 @@ func False() Object { return Constant("False") }
 // Constant stands in for a built-in object, by its name.
 type Constant string"""
 
+QUICK_BASES = {
+    "FrameBase": """\
+type FrameBase struct {
+	Data any
+	// These are the stack and its first free slot, if UsesSlots is set.
+	Slots []Object
+	Top   int
+}
+
+// UsesSlots is set by a port that keeps every stack in its FrameBase. A push, a
+// pop and a peek are then compiled inline, and do not call Host.
+var UsesSlots bool""",
+    "ThreadBase": """\
+type ThreadBase struct {
+	Data any
+	// A port may count its recursion here. Host is then asked to enter or leave
+	// a call only once Depth has reached Limit.
+	Depth, Limit int
+}""",
+}
+"""The stand-ins that have room for what every switch of frames touches."""
+
+QUICK_PATHS = {
+    "FrameStackPush": (
+        "objects.UsesSlots",
+        "frame.Slots[frame.Top] = value",
+        "frame.Top++",
+        "return",
+    ),
+    "FrameStackPop": ("objects.UsesSlots", "frame.Top--", "return frame.Slots[frame.Top]"),
+    "FrameStackPeek": ("UsesSlots", "return frame.Slots[frame.Top-1]"),
+    "EnterRecursivePy": ("tstate.Depth < tstate.Limit", "tstate.Depth++", "return nil"),
+    "LeaveRecursiveCallPy": ("tstate.Depth < tstate.Limit", "tstate.Depth--", "return"),
+}
+"""A condition, and what is then done in place of calling Host. Go only just inlines these."""
+
 
 def supplied(program: Program, package: str, role: Role) -> list[Symbol]:
     """What a port supplies to a package."""
@@ -57,7 +93,7 @@ def runtime_lines(program: Program, prose: Prose, package: str) -> list[Line]:
 
     functions = supplied(program, package, Role.FUNCTION)
     for symbol in (*supplied(program, package, Role.CLASS), *functions):
-        write = stand_in if symbol.role is Role.CLASS else forwarder
+        write = module_stand_in if symbol.role is Role.CLASS else forwarder
         blocks.append([*prose.paragraphs(prose.doc(symbol)), *write(program, symbol)])
 
     methods = (line(program.go_name(s) + program.signature(s, package)) for s in functions)
@@ -77,10 +113,19 @@ def stand_in(program: Program, cls: Symbol) -> list[Line]:
     return block(f"type {name} interface {{", [line("Object"), *getters])
 
 
+def module_stand_in(program: Program, cls: Symbol) -> list[Line]:
+    text = QUICK_BASES.get(program.go_name(cls))
+    return list(map(line, text.split("\n"))) if text else stand_in(program, cls)
+
+
 def forwarder(program: Program, function: Symbol) -> list[Line]:
     name = program.go_name(function)
     heading = f"func {name}{program.signature(function, function.source.package)} {{"
-    return block(heading, [forwarded_call(program, function, f"Host.{name}")])
+    body = [forwarded_call(program, function, f"Host.{name}")]
+    if name in QUICK_PATHS:
+        condition, *statements = QUICK_PATHS[name]
+        body[:0] = block(f"if {condition} {{", map(line, statements))
+    return block(heading, body)
 
 
 def forwarded_call(program: Program, function: Symbol, to: str, first: str | None = None) -> Line:

@@ -95,11 +95,11 @@ func (fn *Function) enter(args []Object, keywords *Dict) (*frame, error) {
 	f, c := newFrame(fn), fn.code
 	if len(args) == c.argCount && keywords == nil && c.keywordOnly == 0 && c.flags&(coVarargs|coVarkeywords) == 0 {
 		for i, arg := range args {
-			f.slots[i] = arg
+			f.Slots[i] = arg
 		}
 		return f, nil
 	}
-	if problem := fn.bindArguments(f.slots, args, keywords); problem != "" {
+	if problem := fn.bindArguments(f.Slots, args, keywords); problem != "" {
 		err := raise(typeError, "%s() %s", fn.qualname.(*Str).text, problem)
 		vm.EvalFrameClearAndPop(thread, &f.Frame)
 		return nil, err

@@ -122,8 +122,8 @@ func checkForLeaks() {
 			leaks = append(leaks, describe(tracked[i], fmt.Sprintf("has leaked, with a count %d too high", count)))
 		}
 	}
-	if interp.depth != 0 {
-		leaks = append(leaks, fmt.Sprintf("the recursion depth ends at %d", interp.depth))
+	if thread.Depth != 0 {
+		leaks = append(leaks, fmt.Sprintf("the recursion depth ends at %d", thread.Depth))
 	}
 	if leaks != nil {
 		panic(stop{statusMiscounts, strings.Join(leaks, "\n")})

@@ -19,8 +19,10 @@ type Code struct {
 
 	// instructions has an entry for each code unit, so that positions are CPython's.
 	instructions []instruction
-	handlers     []handler
-	names        []name
+	// starts has, for each place, the first instruction from there that does anything.
+	starts   []*instruction
+	handlers []handler
+	names    []name
 	// firstResume is where the body starts, after the setting up of cells and generators.
 	firstResume int
 	freeFrames  freeList[frame]
@@ -30,18 +32,19 @@ type Code struct {
 type opcode uint8
 
 type instruction struct {
-	op   opcode
-	size uint8 // in code units, with its inline cache
-	// isWarm is set once a SEND or a FOR_ITER has run. As in CPython, it then tries
-	// SEND_GEN or FOR_ITER_GEN first.
-	isWarm   bool
-	shortcut shortcut
-	arg      int32
-	// The rest is for runSimple. start is this instruction's place and then is the next
-	// one's, both past any jumps.
-	start, then int32
-	constant    Object
-	head        *objects.ObjectHead
+	// quick is what the eval loop runs: op, or one of the opcodes in quicken.go.
+	op, quick opcode
+	arg       int
+	// at is its place, and after is the place past its inline cache.
+	at, after int
+	// next and target are where it goes on and where it branches, past any plain jumps.
+	next, target *instruction
+
+	// These are its argument, looked up in advance.
+	constant Object
+	head     *objects.ObjectHead
+	name     *name
+	formula  *formula
 }
 
 // A handler is a row of the exception table.
@@ -79,19 +82,18 @@ func init() {
 
 func (c *Code) decode(bytecode, exceptionTable byteString) {
 	c.instructions = make([]instruction, len(bytecode)/2)
-	var extension int32
-	for at := 0; at < len(c.instructions); at += int(c.instructions[at].size) {
-		op, arg := opcode(bytecode[2*at]), extension<<8|int32(bytecode[2*at+1])
-		c.instructions[at] = instruction{op: op, size: 1 + opcodes[op].caches, arg: arg}
+	for at, extension := 0, 0; at < len(c.instructions); at = c.instructions[at].after {
+		op, arg := opcode(bytecode[2*at]), extension<<8|int(bytecode[2*at+1])
+		c.instructions[at] = instruction{op: op, quick: op, arg: arg, at: at, after: at + 1 + int(opcodes[op].caches)}
 		if extension = 0; op == opExtendedArg {
 			extension = arg
 		}
 	}
-	c.findShortcuts()
 	c.firstResume = slices.IndexFunc(c.instructions, func(in instruction) bool { return in.op == opResume })
 	for _, text := range c.nameStrings.items {
 		c.names = append(c.names, name{Str: text.(*Str)})
 	}
+	c.quicken()
 
 	// Each number has six bits to a byte, the highest first.
 	next := func() (n int) {

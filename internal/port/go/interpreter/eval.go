@@ -15,9 +15,8 @@ var entryCode = &Code{ObjectHead: static, variables: &Tuple{}, stackSize: 1}
 
 // evalFrame runs a frame until it yields, returns or fails. With an error, which it
 // steals, the frame begins by raising that.
-func evalFrame(f *frame, thrown error) (Object, error) {
+func evalFrame(f *frame, thrown error) (result Object, err error) {
 	entry := entryCode.emptyFrame()
-	var result Object
 	next, err := vm.EvalFrameDefault(thread, &entry.Frame, &f.Frame, thrown)
 	for next != &entry.Frame {
 		if err != nil {
@@ -35,83 +34,172 @@ func evalFrame(f *frame, thrown error) (Object, error) {
 
 // execute runs instructions until there is an error, or the entry frame is reached.
 // Like the translated opcodes, it returns the frame to carry on in.
-func execute(f *frame, entry *objects.Frame) (next *objects.Frame, err error) {
+func execute(f *frame, entry *objects.Frame) (*objects.Frame, error) {
+	in := f.code.starts[f.NextInstr]
 	for {
-		at := int(f.code.instructions[f.NextInstr].start)
-		in := &f.code.instructions[at]
-		if in.shortcut != notSimple {
-			at, in = f.runSimple(at)
-		}
-		f.InstrPtr, f.NextInstr = at, at+int(in.size)
-		arg := int(in.arg)
-		switch in.op {
+		var next *objects.Frame
+		var err error
+		f.InstrPtr, f.NextInstr = in.at, in.after
+		op := in.quick
+	dispatch:
+		switch op {
 		// The translated opcodes.
 		case opResume:
-			next, err = vm.Resume(thread, &f.Frame, arg)
+			next, err = vm.Resume(thread, &f.Frame, in.arg)
 		case opReturnGenerator:
-			next, err = vm.ReturnGenerator(thread, &f.Frame, arg)
+			next, err = vm.ReturnGenerator(thread, &f.Frame, in.arg)
 		case opYieldValue:
-			next, err = vm.YieldValue(thread, &f.Frame, arg)
+			next, err = vm.YieldValue(thread, &f.Frame, in.arg)
 		case opReturnValue:
-			next, err = vm.ReturnValue(thread, &f.Frame, arg)
+			next, err = vm.ReturnValue(thread, &f.Frame, in.arg)
+		case quickSendGen:
+			if next, err = vm.SendGen(thread, &f.Frame, in.arg); next != nil {
+				break
+			}
+			fallthrough
 		case opSend:
-			if next = nil; in.isWarm {
-				next, err = vm.SendGen(thread, &f.Frame, arg)
-			}
-			if next == nil {
-				in.isWarm = true
-				next, err = vm.Send(thread, &f.Frame, arg)
-			}
+			in.quick = quickSendGen
+			next, err = vm.Send(thread, &f.Frame, in.arg)
 		case opEndSend:
-			next, err = vm.EndSend(thread, &f.Frame, arg)
+			next, err = vm.EndSend(thread, &f.Frame, in.arg)
 		case opCleanupThrow:
-			next, err = vm.CleanupThrow(thread, &f.Frame, arg)
+			next, err = vm.CleanupThrow(thread, &f.Frame, in.arg)
 		case opGetYieldFromIter:
-			next, err = vm.GetYieldFromIter(thread, &f.Frame, arg)
+			next, err = vm.GetYieldFromIter(thread, &f.Frame, in.arg)
 		case opGetAwaitable:
-			next, err = vm.GetAwaitable(thread, &f.Frame, arg)
+			next, err = vm.GetAwaitable(thread, &f.Frame, in.arg)
 		case opGetAiter:
-			next, err = vm.GetAiter(thread, &f.Frame, arg)
+			next, err = vm.GetAiter(thread, &f.Frame, in.arg)
 		case opGetAnext:
-			next, err = vm.GetAnext(thread, &f.Frame, arg)
+			next, err = vm.GetAnext(thread, &f.Frame, in.arg)
 		case opEndAsyncFor:
-			next, err = vm.EndAsyncFor(thread, &f.Frame, arg)
+			next, err = vm.EndAsyncFor(thread, &f.Frame, in.arg)
 		case opEndFor:
-			next, err = vm.EndFor(thread, &f.Frame, arg)
+			next, err = vm.EndFor(thread, &f.Frame, in.arg)
+		case quickForIter:
+			if it, ok := f.peek(1).(*RangeIterator); ok && it.left > 0 {
+				in = f.pushInt(it.advance(), in.next)
+				continue
+			} else if next, err = vm.ForIterGen(thread, &f.Frame, in.arg); next != nil {
+				break
+			}
+			fallthrough
 		case opForIter:
-			if next = nil; in.isWarm {
-				next, err = vm.ForIterGen(thread, &f.Frame, arg)
-			}
-			if next == nil {
-				in.isWarm = true
-				next, err = &f.Frame, f.forIter(arg)
-			}
+			in.quick = quickForIter
+			next, err = &f.Frame, f.forIter(in.arg)
 
 		// The other opcodes that may change the frame.
 		case opCall:
-			next, err = f.call(f.popMany(arg+2), nil)
+			next, err = f.call(f.popMany(in.arg+2), nil)
 		case opCallKw:
-			next, err = f.callWithKeywords(arg)
+			next, err = f.callWithKeywords(in.arg)
 		case opCallFunctionEx:
 			next, err = f.callWithStars()
 		case opReraise:
 			e := f.pop().(*Exception)
-			if arg > 0 {
-				f.InstrPtr = f.peek(arg).(*Int).n
+			if in.arg > 0 {
+				f.InstrPtr = f.peek(in.arg).(*Int).n
 			}
 			next, err = vm.ExceptionUnwind(thread, &f.Frame, e)
 		case opRaiseVarargs:
-			next, err = f.raise(arg)
+			next, err = f.raise(in.arg)
+
+		// The commonest opcodes, which go straight on to the next instruction.
+		case opLoadConst, opLoadSmallInt, opPushNull:
+			in.head.Refcnt++
+			f.push(in.constant)
+			in = in.next
+			continue
+		case opLoadFast, opLoadFastBorrow:
+			f.push(f.Slots[in.arg])
+			if i, ok := f.Slots[in.arg].(*Int); ok {
+				i.Refcnt++
+			} else {
+				incref(f.Slots[in.arg])
+			}
+			in = in.next
+			continue
+		case opLoadFastLoadFast, opLoadFastBorrowLoadFastBorrow:
+			f.push(newRef(f.Slots[in.arg>>4]))
+			f.push(newRef(f.Slots[in.arg&15]))
+			in = in.next
+			continue
+		case opStoreFast:
+			setRef(&f.Slots[in.arg], f.pop())
+			in = in.next
+			continue
+		case opStoreFastStoreFast:
+			setRef(&f.Slots[in.arg>>4], f.pop())
+			setRef(&f.Slots[in.arg&15], f.pop())
+			in = in.next
+			continue
+		case opPopTop, opPopIter:
+			in = in.next
+			if o := f.pop(); !isConstant(o) {
+				decref(o)
+			}
+			continue
+		case opPopJumpIfTrue, opPopJumpIfFalse:
+			in = in.branch(f.pop().(objects.Constant) == True)
+			continue
+
+		// Each of these falls back on the opcode that it stands for.
+		case quickUnlessDue:
+			if len(tracked) < collectAt {
+				in = in.next
+				continue
+			}
+			op = in.op
+			goto dispatch
+		case quickFormula:
+			n, ok := in.formula.value(f)
+			if !ok {
+				op = in.op
+				goto dispatch
+			}
+			for range in.formula.taken {
+				decref(f.pop())
+			}
+			if last := in.formula.last; last.op == opBinaryOp {
+				in = f.pushInt(n, last.next)
+			} else if last.next.target != nil {
+				in = last.next.branch(n != 0)
+			} else {
+				f.push(newBool(n != 0))
+				in = last.next
+			}
+			continue
+		case quickGlobal:
+			if in.name.globalVersion == globalsVersion {
+				if f.push(newRef(*in.name.global)); in.arg&1 != 0 {
+					f.push(nil)
+				}
+				in = in.next
+				continue
+			}
+			op = in.op
+			goto dispatch
+		case quickMethod:
+			if method, self := in.name.method, f.peek(1); method != nil && method.owner == generatorTypeOf(self) {
+				f.Slots[f.Top-1] = method
+				f.push(self)
+				in = in.next
+				continue
+			}
+			fallthrough
 
 		case opLoadAttr:
-			next, err = &f.Frame, f.loadAttr(&f.code.names[arg>>1], arg&1 != 0)
+			next, err = &f.Frame, f.loadAttr(in.name, in.arg&1 != 0)
+		case opStoreAttr:
+			next, err = &f.Frame, f.storeAttr(in.name)
 		default:
-			next, err = &f.Frame, f.step(in.op, arg)
+			next, err = &f.Frame, f.step(op, in.arg)
 		}
 		if err != nil || next == entry {
 			return next, err
 		}
 		f = frameOf(next)
+		in = f.code.starts[f.NextInstr]
 	}
 }
 
@@ -152,6 +240,14 @@ func (f *frame) loadAttr(n *name, isForCall bool) error {
 		f.push(attribute)
 		f.push(owner)
 	}
+	return err
+}
+
+func (f *frame) storeAttr(n *name) error {
+	owner, value := f.pop(), f.pop()
+	err := setAttr(owner, n, value)
+	decref(owner)
+	decref(value)
 	return err
 }
 

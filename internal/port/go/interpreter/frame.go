@@ -9,13 +9,11 @@ import (
 )
 
 // A frame is the translated code's Frame, with what that leaves to a port. The Data
-// of its objects.FrameBase leads back here.
+// of its objects.FrameBase leads back here. Its Slots are the variables, and then the
+// stack. Those below Top are owned, or nil.
 type frame struct {
 	objects.Frame
 	code *Code
-	// slots are the variables, and then the stack. Those below top are owned, or nil.
-	slots []Object
-	top   int
 	// locals is set in a module or a class body.
 	locals *Dict
 }
@@ -36,8 +34,8 @@ func newFrame(fn *Function) *frame {
 // its variables cleared already.
 func (c *Code) emptyFrame() *frame {
 	f := c.freeFrames.get()
-	if f.top = len(c.variables.items); f.code == nil {
-		f.Data, f.code, f.slots = f, c, make([]Object, f.top+c.stackSize)
+	if f.Top = len(c.variables.items); f.code == nil {
+		f.Data, f.code, f.Slots = f, c, make([]Object, f.Top+c.stackSize)
 	}
 	return f
 }
@@ -51,30 +49,30 @@ func (f *frame) recycle() {
 
 // push steals a reference.
 func (f *frame) push(o Object) {
-	f.slots[f.top] = o
-	f.top++
+	f.Slots[f.Top] = o
+	f.Top++
 }
 
 func (f *frame) pop() Object {
-	f.top--
-	return f.slots[f.top]
+	f.Top--
+	return f.Slots[f.Top]
 }
 
 // popMany returns the top of the stack, which is good until the next push.
 func (f *frame) popMany(count int) []Object {
-	f.top -= count
-	return f.slots[f.top : f.top+count]
+	f.Top -= count
+	return f.Slots[f.Top : f.Top+count]
 }
 
 // peek borrows the value at a depth, where 1 is the top.
-func (f *frame) peek(depth int) Object { return f.slots[f.top-depth] }
+func (f *frame) peek(depth int) Object { return f.Slots[f.Top-depth] }
 
 // clearLocals drops the stack from the top, and then the variables from the last.
 func (f *frame) clearLocals() {
-	top := f.top
-	f.top = 0
+	top := f.Top
+	f.Top = 0
 	for i := top - 1; i >= 0; i-- {
-		setRef(&f.slots[i], nil)
+		setRef(&f.Slots[i], nil)
 	}
 	if locals := f.locals; locals != nil {
 		f.locals = nil
@@ -88,7 +86,7 @@ func (f *frame) traverse(visit func(Object)) {
 	if f.locals != nil {
 		visit(f.locals)
 	}
-	visitAll(f.slots[:f.top], visit)
+	visitAll(f.Slots[:f.Top], visit)
 }
 
 // isIncomplete reports whether a frame is hidden from the program: it only stands for
@@ -141,18 +139,18 @@ func (f *frame) variableIndex(name string) int {
 
 // cellAt returns the cell that holds a variable, or nil if it is stored directly.
 func (f *frame) cellAt(index int) *Cell {
-	cell, _ := f.slots[index].(*Cell)
+	cell, _ := f.Slots[index].(*Cell)
 	return cell
 }
 
 // variable borrows a variable's value, or returns nil if it has none.
 func (f *frame) variable(index int) Object {
-	if index < 0 || index >= min(f.top, len(f.code.variables.items)) {
+	if index < 0 || index >= min(f.Top, len(f.code.variables.items)) {
 		return nil
 	} else if cell := f.cellAt(index); cell != nil {
 		return cell.contents
 	}
-	return f.slots[index]
+	return f.Slots[index]
 }
 
 func (f *frame) copyVariables(into *Dict) {

@@ -46,15 +46,16 @@ func (o *FrameObject) traverse(visit func(Object)) {
 // takeOwnership moves a finished frame's contents to a copy that o keeps.
 func (o *FrameObject) takeOwnership() {
 	f := o.frame
-	kept := &frame{code: f.code, slots: append([]Object(nil), f.slots[:f.top]...), top: f.top, locals: f.locals}
+	kept := &frame{code: f.code, locals: f.locals}
+	kept.Slots, kept.Top = append([]Object(nil), f.Slots[:f.Top]...), f.Top
 	kept.Executable, kept.Funcobj, kept.InstrPtr = newRef(f.code).(*Code), f.Funcobj, f.InstrPtr
 	if kept.isIncomplete() {
 		kept.InstrPtr = f.code.firstResume + 1
 	}
 	o.back = newRef(o.caller())
 	o.frame, o.isOwner, o.generator = kept, true, nil
-	clear(f.slots[:f.top])
-	f.Funcobj, f.top, f.locals = nil, 0, nil
+	clear(f.Slots[:f.Top])
+	f.Funcobj, f.Top, f.locals = nil, 0, nil
 }
 
 // caller borrows `f_back`, or returns nil.
@@ -101,13 +102,13 @@ func setLocal(a arguments) (Object, error) {
 	o := a.self.(*Record).fields[0].(*FrameObject)
 	f := o.frame
 	i := f.variableIndex(argument[*Str](a, 0).text)
-	if i < 0 || i >= f.top {
+	if i < 0 || i >= f.Top {
 		refuse("new variables in f_locals")
 	} else if cell := f.cellAt(i); cell != nil {
 		setRef(&cell.contents, newRef(a.list[1]))
-	} else if f.slots[i] != a.list[1] {
-		o.overwritten = append(o.overwritten, f.slots[i])
-		f.slots[i] = newRef(a.list[1])
+	} else if f.Slots[i] != a.list[1] {
+		o.overwritten = append(o.overwritten, f.Slots[i])
+		f.Slots[i] = newRef(a.list[1])
 	}
 	return None, nil
 }

@@ -27,7 +27,7 @@ func newModules(argv []string) map[string]*Instance {
 		newBuiltin("exc_info", 0, 0, sysExcInfo),
 		newBuiltin("exception", 0, 0, func(arguments) (Object, error) { return newRefOrNone(handledException()), nil }),
 		newBuiltin("exit", 0, 1, sysExit),
-		newBuiltin("getrecursionlimit", 0, 0, func(arguments) (Object, error) { return newInt(interp.recursionLimit), nil }),
+		newBuiltin("getrecursionlimit", 0, 0, func(arguments) (Object, error) { return newInt(thread.Limit), nil }),
 		newBuiltin("setrecursionlimit", 1, 1, sysSetrecursionlimit),
 		newBuiltin("set_asyncgen_hooks", 0, 2, sysSetAsyncgenHooks, "firstiter", "finalizer"),
 		newBuiltin("set_coroutine_origin_tracking_depth", 1, 1, sysSetOriginDepth),
@@ -98,10 +98,10 @@ func sysExit(a arguments) (Object, error) {
 
 func sysSetrecursionlimit(a arguments) (Object, error) {
 	// A frame that Go code starts takes Go's stack, which has room for this many.
-	if limit := a.int(0); limit <= interp.depth || limit > 200_000 {
+	if limit := a.int(0); limit <= thread.Depth || limit > 200_000 {
 		refuse("a recursion limit of %d", limit)
 	}
-	interp.recursionLimit = a.int(0)
+	thread.Limit = a.int(0)
 	return None, nil
 }
 

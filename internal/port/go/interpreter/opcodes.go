@@ -1,4 +1,4 @@
-// The opcodes that stay in their frame, apart from the simple ones.
+// The opcodes that stay in their frame, apart from the commonest.
 
 package main
 
@@ -23,7 +23,7 @@ func (f *frame) step(op opcode, arg int) error {
 		opLoadDeref, opStoreDeref, opDeleteDeref:
 		return f.stepVariable(op, arg)
 	case opLoadName, opStoreName, opDeleteName, opStoreGlobal, opDeleteGlobal,
-		opStoreAttr, opDeleteAttr, opImportName, opImportFrom:
+		opDeleteAttr, opImportName, opImportFrom:
 		return f.stepName(op, &f.code.names[arg])
 
 	case opLoadGlobal:
@@ -33,12 +33,12 @@ func (f *frame) step(op opcode, arg int) error {
 		}
 		return err
 	case opStoreFastLoadFast:
-		setRef(&f.slots[arg>>4], f.pop())
-		f.push(newRef(f.slots[arg&15]))
+		setRef(&f.Slots[arg>>4], f.pop())
+		f.push(newRef(f.Slots[arg&15]))
 	case opCopy:
 		f.push(newRef(f.peek(arg)))
 	case opSwap:
-		f.slots[f.top-1], f.slots[f.top-arg] = f.peek(arg), f.peek(1)
+		f.Slots[f.Top-1], f.Slots[f.Top-arg] = f.peek(arg), f.peek(1)
 
 	case opJumpBackward:
 		collectIfDue()
@@ -79,7 +79,7 @@ func (f *frame) step(op opcode, arg int) error {
 	case opPushExcInfo:
 		e := f.pop()
 		if f.push(None); thread.ExcInfo.ExcValue != nil {
-			f.slots[f.top-1] = thread.ExcInfo.ExcValue
+			f.Slots[f.Top-1] = thread.ExcInfo.ExcValue
 		}
 		thread.ExcInfo.ExcValue = newRef(e).(*Exception)
 		f.push(e)
@@ -118,7 +118,7 @@ func operandCount(op opcode, arg int) int {
 
 // stepOnOperands takes an opcode's operands, pushes any result, and drops them.
 func (f *frame) stepOnOperands(op opcode, arg int) error {
-	operands := f.popMany(min(operandCount(op, arg), f.top))
+	operands := f.popMany(min(operandCount(op, arg), f.Top))
 	result, err := f.evaluate(op, arg, operands)
 	if decrefAll(operands); result != nil {
 		f.push(result)
@@ -233,18 +233,18 @@ func mergeDict(d *Dict, o Object, areKeywords bool) {
 func (f *frame) stepVariable(op opcode, arg int) error {
 	switch op {
 	case opMakeCell:
-		f.slots[arg] = alloc(&Cell{contents: f.slots[arg]})
+		f.Slots[arg] = alloc(&Cell{contents: f.Slots[arg]})
 	case opCopyFreeVars:
 		cells := f.Funcobj.(*Function).closure.(*Tuple).items
 		increfAll(cells)
-		copy(f.slots[len(f.code.variables.items)-arg:], cells)
+		copy(f.Slots[len(f.code.variables.items)-arg:], cells)
 	case opLoadFastAndClear:
-		f.push(f.slots[arg])
-		f.slots[arg] = nil
+		f.push(f.Slots[arg])
+		f.Slots[arg] = nil
 	case opStoreDeref:
 		setRef(&f.cellAt(arg).contents, f.pop())
 	default:
-		variable := &f.slots[arg]
+		variable := &f.Slots[arg]
 		if op == opLoadDeref || op == opDeleteDeref {
 			variable = &f.cellAt(arg).contents
 		}
@@ -286,10 +286,6 @@ func (f *frame) stepName(op opcode, n *name) error {
 		if !namespace.remove(n.Str) {
 			return undefined(n)
 		}
-	case opStoreAttr:
-		operands := f.popMany(2)
-		defer decrefAll(operands)
-		return setAttr(operands[1], n, operands[0])
 	case opDeleteAttr:
 		owner := f.pop()
 		defer decref(owner)

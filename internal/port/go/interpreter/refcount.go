@@ -105,10 +105,8 @@ func newRef(o Object) Object {
 
 // decref drops a reference. Like incref, it allows nil.
 func decref(o Object) {
-	if i, ok := o.(*Int); ok {
-		i.decref()
-	} else if _, ok := o.(objects.Constant); ok || o == nil {
-		return
+	if i, ok := o.(*Int); ok && !checking {
+		i.release()
 	} else if head := headOf(o); head != nil {
 		if head.Refcnt--; head.Refcnt <= 0 {
 			dealloc(o, head)
@@ -116,18 +114,16 @@ func decref(o Object) {
 	}
 }
 
-func (i *Int) decref() {
-	if i.Refcnt--; i.Refcnt <= 0 {
-		i.free()
+// release is decref for an int, unless the counts are being checked.
+func (i *Int) release() {
+	if i.Refcnt--; i.Refcnt == 0 {
+		freeInts.put(i)
 	}
 }
 
-func (i *Int) free() {
-	if checking {
-		dealloc(i, &i.ObjectHead)
-	} else {
-		freeInts.put(i)
-	}
+func isConstant(o Object) bool {
+	_, ok := o.(objects.Constant)
+	return ok
 }
 
 func increfAll(items []Object) {

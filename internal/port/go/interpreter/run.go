@@ -18,7 +18,7 @@ const (
 	statusMiscounts = 3
 )
 
-// thread is the one Python thread, so it keeps nothing in its objects.ThreadBase.
+// thread is the one Python thread.
 var thread *objects.ThreadState
 
 // state is what a program can change, apart from its objects and its thread.
@@ -31,11 +31,10 @@ type state struct {
 	globals *Dict
 	modules map[string]*Instance
 
-	depth, recursionLimit int
-	auditHooks            []Object
-	warningFilters        []warningFilter
-	warned                map[warning]bool
-	gcDisabled            bool
+	auditHooks     []Object
+	warningFilters []warningFilter
+	warned         map[warning]bool
+	gcDisabled     bool
 }
 
 var interp state
@@ -84,8 +83,8 @@ func run(pyc []byte, argv []string, stdout, stderr io.Writer) (status int) {
 }
 
 func start(argv []string, stdout, stderr io.Writer) {
-	thread = &objects.ThreadState{ExcInfo: &objects.ErrStackItem{}}
-	interp = state{stdout: bufio.NewWriter(stdout), stderr: stderr, recursionLimit: 1000, warned: map[warning]bool{}}
+	thread = &objects.ThreadState{ThreadBase: objects.ThreadBase{Limit: 1000}, ExcInfo: &objects.ErrStackItem{}}
+	interp = state{stdout: bufio.NewWriter(stdout), stderr: stderr, warned: map[warning]bool{}}
 	if file, ok := stdout.(*os.File); ok {
 		info, err := file.Stat()
 		interp.isInteractive = err == nil && info.Mode()&os.ModeCharDevice != 0

@@ -10,7 +10,7 @@ import (
 
 type vmRuntime struct{}
 
-func init() { vm.Host = &vmRuntime{} }
+func init() { vm.Host, objects.UsesSlots = &vmRuntime{}, true }
 
 func (*vmRuntime) EvalFrame(_ *objects.ThreadState, frame *objects.Frame, throwflag error) (Object, error) {
 	return evalFrame(frameOf(frame), throwflag)
@@ -22,7 +22,7 @@ func (*vmRuntime) FrameStackPop(frame *objects.Frame) Object { return frameOf(fr
 
 func (*vmRuntime) StackLevel(frame *objects.Frame) int {
 	f := frameOf(frame)
-	return f.top - len(f.code.variables.items)
+	return f.Top - len(f.code.variables.items)
 }
 
 func (*vmRuntime) GetExceptionHandler(frame *objects.Frame, offset int) (bool, int, int, bool) {
@@ -43,13 +43,13 @@ func (*vmRuntime) TraceBackHere(frame *objects.Frame, err error) {
 func (*vmRuntime) DoMonitorExc(_ *objects.Frame, _, _ int, err error) error { return err }
 
 func (*vmRuntime) EnterRecursivePy(*objects.ThreadState) error {
-	if interp.depth++; interp.depth > interp.recursionLimit {
+	if thread.Depth++; thread.Depth > thread.Limit {
 		return raise(recursionError, "maximum recursion depth exceeded")
 	}
 	return nil
 }
 
-func (*vmRuntime) LeaveRecursiveCallPy(*objects.ThreadState) { interp.depth-- }
+func (*vmRuntime) LeaveRecursiveCallPy(*objects.ThreadState) { thread.Depth-- }
 
 func (*vmRuntime) HandlePending(*objects.ThreadState) error {
 	collectIfDue()

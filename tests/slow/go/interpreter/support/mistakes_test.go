@@ -53,21 +53,21 @@ func (r wrongObjects) ObjectCallFinalizerFromDealloc(o Object) bool {
 
 func (r wrongVM) EvalFrame(tstate *objects.ThreadState, frame *objects.Frame, thrown error) (Object, error) {
 	if makes("EvalFrame") && thrown != nil {
-		interp.depth++
+		thread.Depth++
 	}
 	return r.Runtime.EvalFrame(tstate, frame, thrown)
 }
 
 func (r wrongVM) LeaveRecursiveCallPy(tstate *objects.ThreadState) {
-	if makes("LeaveRecursiveCallPy") && interp.depth > interp.recursionLimit {
-		interp.depth--
+	if makes("LeaveRecursiveCallPy") && thread.Depth > thread.Limit {
+		thread.Depth--
 	}
 	r.Runtime.LeaveRecursiveCallPy(tstate)
 }
 
 func (r wrongVM) EnterRecursivePy(tstate *objects.ThreadState) error {
 	if makes("EnterRecursivePy") {
-		interp.recursionLimit = 1 << 30
+		thread.Limit = 1 << 30
 	}
 	return r.Runtime.EnterRecursivePy(tstate)
 }
@@ -96,7 +96,7 @@ func (r wrongObjects) ErrSetObject(exc, handled error) {
 
 func (r wrongObjects) FrameClearLocals(frame *objects.Frame) {
 	if f := frameOf(frame); makes("FrameClearLocals") {
-		slices.Reverse(f.slots[:min(f.top, len(f.code.variables.items))])
+		slices.Reverse(f.Slots[:min(f.Top, len(f.code.variables.items))])
 	}
 	r.Runtime.FrameClearLocals(frame)
 }
@@ -171,7 +171,7 @@ func (r wrongObjects) GetFrameInfo(depth int) Object {
 
 func (r wrongVM) StackLevel(frame *objects.Frame) int {
 	if makes("StackLevel") && frame.Previous == nil {
-		return frameOf(frame).top
+		return frameOf(frame).Top
 	}
 	return r.Runtime.StackLevel(frame)
 }
