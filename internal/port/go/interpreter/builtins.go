@@ -22,8 +22,8 @@ func newBuiltin(name string, least, most int, body builtinBody, keywords ...stri
 
 func init() {
 	for _, t := range []*Type{
-		objectType, typeType, boolType, intType, floatType, strType, tupleType, listType, dictType, rangeType,
-		enumerateType, zipType, superType, propertyType, staticmethodType, classmethodType,
+		objectType, typeType, boolType, intType, floatType, strType, tupleType, listType, dictType, setType,
+		rangeType, enumerateType, zipType, superType, propertyType, staticmethodType, classmethodType,
 	} {
 		builtins[t.name] = t
 	}
@@ -198,7 +198,7 @@ func extreme(beats comparison) builtinBody {
 }
 
 func builtinSorted(a arguments) (Object, error) {
-	items, err := itemsOf(a.list[0])
+	items, err := itemsOf(unordered(a.list[0]))
 	slices.SortStableFunc(items, func(x, y Object) int {
 		isLess, err := compare(less, x, y)
 		if err != nil || x != x {

@@ -102,12 +102,14 @@ func (t *Type) setAttribute(n *name, value Object) error {
 // buildClass is `__build_class__(body, name, base)`.
 func buildClass(a arguments) (Object, error) {
 	base := objectType
-	if len(a.list) > 3 || a.keywords != nil {
-		refuse("several base classes, or a metaclass")
+	if a.keywords != nil {
+		return callMetaclass(a)
+	} else if len(a.list) > 3 {
+		refuse("several base classes")
 	} else if len(a.list) == 3 {
 		base = argument[*Type](a, 2)
 	}
-	if base != objectType && !base.isClass && !base.isSubtype(baseException) {
+	if base != objectType && !base.isClass && !base.isSubtype(baseException) || base == groupType {
 		refuse("subclasses of %s", base.name)
 	}
 	namespace := newDict()
@@ -128,18 +130,33 @@ func buildClass(a arguments) (Object, error) {
 	})
 	incref(t) // It holds itself.
 	for key, value := range namespace.all {
-		switch key := key.(*Str); key.text {
+		switch key := cast[*Str](a, key); key.text {
 		case "__qualname__":
-			t.qualname = value.(*Str).text
+			t.qualname = cast[*Str](a, value).text
 		case "__classcell__":
-			setRef(&value.(*Cell).contents, newRef(t))
+			setRef(&cast[*Cell](a, value).contents, newRef(t))
 		case "__classdictcell__":
-			setRef(&value.(*Cell).contents, lacking("annotations"))
+			setRef(&cast[*Cell](a, value).contents, lacking("annotations"))
 		default:
 			t.setAttribute(&name{Str: key}, value)
 		}
 	}
 	return t, nil
+}
+
+// callMetaclass runs a class statement whose metaclass is a plain function.
+func callMetaclass(a arguments) (Object, error) {
+	metaclass, ok := a.keywords.getString("metaclass").(*Function)
+	if !ok || metaclass.dict != nil || a.keywords.length > 1 {
+		refuse("keywords in a class statement, other than a function as the metaclass")
+	}
+	args := newTuple(newRef(a.list[1]), packTuple(a.list[2:]...), newDict())
+	defer decref(args)
+	result, err := runBody(argument[*Function](a, 0), args.items[2].(*Dict))
+	if decref(result); err != nil {
+		return nil, err
+	}
+	return call(metaclass, args.items...)
 }
 
 func callDel(o Object) {

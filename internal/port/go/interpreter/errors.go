@@ -105,18 +105,26 @@ func raiseStatement(o, cause Object) error {
 
 // catches is the test of an `except` clause.
 func catches(clause Object, e *Exception) (bool, error) {
+	classes, err := classesOf(clause)
+	return e.isOneOf(classes), err
+}
+
+// classesOf borrows the classes that an `except` clause names.
+func classesOf(clause Object) ([]Object, error) {
 	classes := []Object{clause}
 	if t, ok := clause.(*Tuple); ok {
 		classes = t.items
 	}
-	found := false
 	for _, class := range classes {
 		if !isExceptionClass(class) {
-			return false, raise(typeError, "catching classes that do not inherit from BaseException is not allowed")
+			return nil, raise(typeError, "catching classes that do not inherit from BaseException is not allowed")
 		}
-		found = found || e.typ.isSubtype(class.(*Type))
 	}
-	return found, nil
+	return classes, nil
+}
+
+func (e *Exception) isOneOf(classes []Object) bool {
+	return slices.ContainsFunc(classes, func(class Object) bool { return e.typ.isSubtype(class.(*Type)) })
 }
 
 // reportUnraisable steals an error that has nobody to be raised to, and gives it to
@@ -220,7 +228,5 @@ func sourceLine(indent, filename string, line int) string {
 }
 
 func init() {
-	for i, name := range []string{"exc_type", "exc_value", "exc_traceback", "err_msg", "object"} {
-		getter(unraisableType, name, func(info *Record) Object { return info.fields[i] })
-	}
+	fieldNames(unraisableType, "exc_type", "exc_value", "exc_traceback", "err_msg", "object")
 }

@@ -97,8 +97,7 @@ func (r *reader) objectOfKind(kind int) Object {
 		r.expect(0 <= index && index < len(r.refs) && r.refs[index] != nil)
 		return newRef(r.refs[index])
 	case '>':
-		decref(r.tuple(r.int32()))
-		return lacking("sets")
+		return newRecord(frozensetType, r.tuple(r.int32()))
 	case 'y':
 		r.take(16)
 		return lacking("complex numbers")

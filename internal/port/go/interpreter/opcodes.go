@@ -96,6 +96,9 @@ func (f *frame) step(op opcode, arg int) error {
 		return f.pushResult(callWithSelf(f.peek(5), f.peek(4), []Object{e.typ, e, traceback}, nil))
 
 	default:
+		if rare := rareOpcodes[op]; rare != nil {
+			return rare(f, arg)
+		}
 		return f.stepOnOperands(op, arg)
 	}
 	return nil

@@ -160,6 +160,8 @@ func compare(op comparison, left, right Object) (bool, error) {
 		return compareSequences(op, *sequenceItems(left), *sequenceItems(right))
 	case isSame && isEquality && typeOf(left) == dictType:
 		return left.(*Dict).equals(right.(*Dict)) == (op == equalTo), nil
+	case isSame && isEquality && typeOf(left) == setType:
+		return compare(op, membersOf(left), membersOf(right))
 	case !comparesByIdentity(left) && !comparesByIdentity(right) && (isSame || !isPlain(left) && !isPlain(right)):
 		refuse("comparison of '%s' and '%s'", typeOf(left).name, typeOf(right).name)
 	case isEquality:

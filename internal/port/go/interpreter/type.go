@@ -219,6 +219,13 @@ type Record struct {
 // newRecord steals the fields.
 func newRecord(t *Type, fields ...Object) *Record { return alloc(&Record{typ: t, fields: fields}) }
 
+// fieldNames makes read-only attributes of the fields of a type's records.
+func fieldNames(t *Type, names ...string) {
+	for i, name := range names {
+		getter(t, name, func(r *Record) Object { return r.fields[i] })
+	}
+}
+
 func (r *Record) class() *Type { return r.typ }
 
 func (r *Record) traverse(visit func(Object)) {
