@@ -158,7 +158,9 @@ func setAttr(o Object, n *name, value Object) error {
 		}
 		return nil
 	}
-	if t.lookup(n) != nil {
+	if t == staticmethodType || t == classmethodType {
+		refuse("the attributes of a %s", t.name)
+	} else if t.lookup(n) != nil {
 		return raise(attributeError, "'%s' object attribute '%s' is read-only", t.name, n.text)
 	}
 	const format = "'%s' object has no attribute '%s' and no __dict__ for setting new attributes"

@@ -67,10 +67,11 @@ func builtinPrint(a arguments) (Object, error) {
 		}
 		return usual
 	}
+	separator, end := text("sep", " "), text("end", "\n")
 	// Each value is written before the next is made a string, which may print too.
 	for i, o := range a.list {
 		if i > 0 {
-			write(text("sep", " "))
+			write(separator)
 		}
 		s, err := str(o)
 		if err != nil {
@@ -78,7 +79,7 @@ func builtinPrint(a arguments) (Object, error) {
 		}
 		write(s)
 	}
-	if write(text("end", "\n")); interp.isInteractive || a.named(unlimited, "flush") == True {
+	if write(end); interp.isInteractive || a.named(unlimited, "flush") == True {
 		flush()
 	}
 	return None, nil
@@ -198,7 +199,7 @@ func extreme(beats comparison) builtinBody {
 }
 
 func builtinSorted(a arguments) (Object, error) {
-	items, err := itemsOf(unordered(a.list[0]))
+	items, err := gather(unordered(a.list[0]), listType)
 	slices.SortStableFunc(items, func(x, y Object) int {
 		isLess, err := compare(less, x, y)
 		if err != nil || x != x {

@@ -86,6 +86,9 @@ func (t *Type) setAttribute(n *name, value Object) error {
 	if strings.HasPrefix(n.text, "__") && strings.HasSuffix(n.text, "__") && !slices.Contains(specialNames, n.text) {
 		refuse("%s in a class", n.text)
 	}
+	if value == None && (n.text == nameBool.text || n.text == nameContains.text) {
+		refuse("`%s = None`", n.text)
+	}
 	old := t.attributes[n.text]
 	if value != nil {
 		t.attributes[n.text] = newRef(value)
@@ -122,7 +125,7 @@ func buildClass(a arguments) (Object, error) {
 	t := alloc(&Type{
 		name:              argument[*Str](a, 1).text,
 		base:              newRef(base).(*Type),
-		attributes:        map[string]Object{"__doc__": None, "__dict__": lacking("__dict__")},
+		attributes:        map[string]Object{"__doc__": None, "__dict__": lacking("__dict__"), "__weakref__": lacking("__weakref__")},
 		isClass:           true,
 		isWeaklyReferable: true,
 		construct:         base.construct,
@@ -210,13 +213,16 @@ func init() {
 
 	for _, t := range []*Type{propertyType, staticmethodType, classmethodType} {
 		t.constructor(1, 1, func(a arguments) (Object, error) { return newRecord(t, newRef(a.list[0])), nil })
+		t.attributes["__getattr__"] = lacking("the attributes of a " + t.name)
 	}
 
 	superType.constructor(0, 2, newSuper)
 	superType.method("__getattr__", 1, 1, func(a arguments) (Object, error) {
 		fields, n := a.self.(*Record).fields, &name{Str: argument[*Str](a, 0)}
 		found := fields[1].(*Type).base.lookup(n)
-		if found == nil {
+		if slices.Contains([]string{"__class__", "__self__", "__self_class__", "__thisclass__"}, n.text) {
+			refuse("super.%s", n.text)
+		} else if found == nil {
 			return nil, noAttribute(a.self, n)
 		}
 		return bind(found, fields[0])

@@ -24,6 +24,7 @@ func resetHeap() {
 	clear(weakrefs)
 	clear(histories)
 	argumentStack, nesting = nil, 0
+	postponed, dismantling = nil, 0
 	classesVersion++
 	globalsVersion++
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ type Dict struct {
 	// entries are in the order of insertion. One that has been removed has no key.
 	entries []entry
 	length  int
+	// changes counts the keys that have been added or removed.
+	changes int
 	// index finds an entry by its key's identity. A small dictionary has none.
 	index map[any]int
 }
@@ -69,7 +72,15 @@ func identity(key Object) any {
 	switch key := key.(type) {
 	case *Str:
 		return key.text
+	case float64:
+		if math.IsNaN(key) {
+			refuse("the identity of a NaN")
+		} else if key == math.Trunc(key) && math.MinInt <= key && key < math.MaxInt {
+			return int(key)
+		}
+		return key
 	case *Tuple:
+		defer nest()()
 		var chain [2]any
 		for _, item := range key.items {
 			chain = [2]any{chain, identity(item)}
@@ -169,6 +180,7 @@ func (d *Dict) clear() {
 }
 
 func (d *Dict) resize(change int) {
+	d.changes++
 	if d.length += change; d == interp.globals {
 		globalsVersion++
 	}
@@ -192,11 +204,13 @@ func (d *Dict) equals(other *Dict) bool {
 
 // iterate returns an iterator over whatever pick makes of each entry.
 func (d *Dict) iterate(t *Type, pick func(entry) Object) Object {
-	i, length := 0, d.length
+	i, length, changes := 0, d.length, d.changes
 	return newIterator(t, func() (Object, error) {
 		if d.length != length {
 			length = -1
 			return nil, raise(runtimeError, "dictionary changed size during iteration")
+		} else if d.changes != changes {
+			refuse("iteration over a dictionary whose keys have been replaced")
 		}
 		for i < len(d.entries) {
 			if i++; d.entries[i-1].key != nil {

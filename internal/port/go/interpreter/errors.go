@@ -165,10 +165,12 @@ func defaultUnraisableHook(a arguments) (Object, error) {
 // reportUncaught returns the exit status for the exception that ended the program.
 func reportUncaught(e *Exception) int {
 	if !e.typ.isSubtype(systemExit) {
-		writeError("%s", formatChain(e, nil))
+		if writeError("%s", formatChain(e, nil)); e.typ == keyboardInterrupt {
+			return statusInterrupted
+		}
 		return statusUncaught
 	}
-	if args := e.args.items; len(args) == 0 || args[0] == None {
+	if args := e.args.items; len(args) == 0 || len(args) == 1 && args[0] == None {
 		return 0
 	} else if status, ok := asInt(args[0]); ok && len(args) == 1 {
 		return status
@@ -194,9 +196,15 @@ func formatException(e *Exception) string {
 	if e.traceback != nil {
 		b.WriteString("Traceback (most recent call last):\n")
 	}
-	for next := e.traceback; next != nil; next = next.(*Traceback).next {
-		tb := next.(*Traceback)
-		b.WriteString(formatPlace(tb.frame.frame.code.filename.text, tb.line(), tb.frame.frame.code.name.text))
+	for tb, _ := e.traceback.(*Traceback); tb != nil; {
+		c, line, count := tb.frame.frame.code, tb.line(), 0
+		for ; tb != nil && tb.frame.frame.code == c && tb.line() == line; tb, _ = tb.next.(*Traceback) {
+			count++
+		}
+		b.WriteString(strings.Repeat(formatPlace(c.filename.text, line, c.name.text), min(count, 3)))
+		if count > 3 {
+			fmt.Fprintf(&b, "  [Previous line repeated %s]\n", plural(count-3, "more time"))
+		}
 	}
 	b.WriteString(strings.TrimPrefix(e.typ.fullName(), "__main__."))
 	if message := messageOf(e); message != "" {

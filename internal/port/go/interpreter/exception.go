@@ -12,7 +12,7 @@ type Exception struct {
 	args *Tuple
 	// Each of these may be nil.
 	traceback, context, cause Object
-	// value is a StopIteration's value, or the object that an AttributeError is about.
+	// value is a StopIteration's value, a group's members, or what an AttributeError is about.
 	value           Object
 	suppressContext bool
 }
@@ -29,7 +29,7 @@ var (
 	baseException      = newExceptionType("BaseException", objectType)
 	generatorExit      = newExceptionType("GeneratorExit", baseException)
 	systemExit         = newExceptionType("SystemExit", baseException)
-	_                  = newExceptionType("KeyboardInterrupt", baseException)
+	keyboardInterrupt  = newExceptionType("KeyboardInterrupt", baseException)
 	exceptionType      = newExceptionType("Exception", baseException)
 	arithmeticError    = newExceptionType("ArithmeticError", exceptionType)
 	zeroDivisionError  = newExceptionType("ZeroDivisionError", arithmeticError)
@@ -137,6 +137,9 @@ func init() {
 	for _, builtin := range builtins {
 		if t, ok := builtin.(*Type); ok && t.isSubtype(baseException) {
 			t.constructor(0, unlimited, func(a arguments) (Object, error) {
+				if class := a.self.(*Type); class.isSubtype(osError) && class.isClass {
+					return initialize(newException(class), a) // Only `__init__` gives it arguments.
+				}
 				increfAll(a.list)
 				return initialize(newException(a.self.(*Type), a.list...), a)
 			}, anyKeyword)

@@ -132,8 +132,13 @@ func (a arguments) optional(index int) Object {
 
 // named returns an argument that may be given by position or by name, or nil.
 func (a arguments) named(index int, name string) Object {
-	if index < len(a.list) || a.keywords == nil {
+	if a.keywords == nil {
 		return a.optional(index)
+	} else if index < len(a.list) {
+		if a.keywords.getString(name) != nil {
+			refuse("the error for giving %s() '%s' twice", a.builtin.name, name)
+		}
+		return a.list[index]
 	}
 	return a.keywords.getString(name)
 }

@@ -2,7 +2,11 @@
 
 package main
 
-import "genmirror/objects"
+import (
+	"math"
+
+	"genmirror/objects"
+)
 
 // Iterator is any of the built-in iterators.
 type Iterator struct {
@@ -186,6 +190,21 @@ func iterNext(it Object) (Object, error) {
 // forEach lends each item to a function, for as long as that returns true.
 func forEach(iterable Object, each func(item Object) (bool, error)) error {
 	it, err := getIter(iterable)
+	return drain(it, err, each)
+}
+
+// iterOr is getIter, with another message in place of any TypeError.
+func iterOr(o Object, format string, args ...any) (Object, error) {
+	it, err := getIter(o)
+	if errorMatches(err, typeError) {
+		decref(err)
+		err = raise(typeError, format, args...)
+	}
+	return it, err
+}
+
+// drain is forEach for what getIter has returned, which it steals.
+func drain(it Object, err error, each func(item Object) (bool, error)) error {
 	defer decref(it)
 	for more := true; more && err == nil; {
 		var item Object
@@ -198,10 +217,13 @@ func forEach(iterable Object, each func(item Object) (bool, error)) error {
 	return err
 }
 
-// itemsOf returns new references to all of an iterable's items.
-func itemsOf(iterable Object) ([]Object, error) {
+// itemsOf returns new references to the items that `tuple(iterable)` would have.
+func itemsOf(iterable Object) ([]Object, error) { return gather(iterable, tupleType) }
+
+// gather is itemsOf for a tuple or a list.
+func gather(iterable Object, kind *Type) ([]Object, error) {
 	var list List
-	if err := list.extend(iterable); err != nil {
+	if err := list.extendAs(kind, iterable); err != nil {
 		decrefAll(list.items)
 		return nil, err
 	}
@@ -268,7 +290,9 @@ func init() {
 		nextRow := rows.next
 		rows.next = func() (Object, error) {
 			row, err := nextRow()
-			if row != nil {
+			if count == math.MaxInt {
+				refuse(bigIntegers)
+			} else if row != nil {
 				items := &row.(*Tuple).items
 				*items, count = []Object{newInt(count), (*items)[0]}, count+1
 			}

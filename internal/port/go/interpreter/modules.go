@@ -92,8 +92,8 @@ func sysExcInfo(arguments) (Object, error) {
 }
 
 func sysExit(a arguments) (Object, error) {
-	increfAll(a.list)
-	return nil, raiseNew(newException(systemExit, a.list...))
+	exc, _ := objects.Host.ErrNormalizeException(systemExit, newRef(a.optional(0)), nil)
+	return nil, raiseNew(exc.(*Exception))
 }
 
 func sysSetrecursionlimit(a arguments) (Object, error) {

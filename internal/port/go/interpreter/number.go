@@ -224,7 +224,10 @@ func constructInt(a arguments) (Object, error) {
 }
 
 func init() {
-	reprs(intType, func(i *Int) string { return strconv.Itoa(i.n) })
+	reprs(intType, func(o Object) string {
+		n, _ := asInt(o)
+		return strconv.Itoa(n)
+	})
 	reprs(floatType, formatFloat)
 	reprs(boolType, func(b objects.Constant) string { return string(b) })
 	intType.constructor(1, 1, constructInt)

@@ -361,10 +361,17 @@ func (f *frame) unpack(before, after int) error {
 	if !isIterable(o) {
 		return raise(typeError, "cannot unpack non-iterable %s object", typeOf(o).name)
 	}
-	err := forEach(o, func(item Object) (bool, error) {
-		items.items = append(items.items, newRef(item))
-		return after >= 0 || len(items.items) <= before, nil
-	})
+	it, err := getIter(o)
+	defer decref(it)
+	if after < 0 || before > 0 { // With a star, the rest is left in the iterator.
+		err = drain(newRef(it), err, func(item Object) (bool, error) {
+			items.items = append(items.items, newRef(item))
+			return len(items.items) < before || after < 0 && len(items.items) == before, nil
+		})
+	}
+	if after >= 0 && err == nil && len(items.items) == before {
+		err = items.extend(it)
+	}
 	switch got := len(items.items); {
 	case err != nil:
 		return err

@@ -175,7 +175,16 @@ func compare(op comparison, left, right Object) (bool, error) {
 func isPlain(o Object) bool { return isNumber(o) || isStr(o) || sequenceItems(o) != nil }
 
 // identical is `a is b`. Asking for the type refuses a constant that is lacking.
-func identical(a, b Object) bool { return a == b && typeOf(a) != nil }
+func identical(a, b Object) bool {
+	x, ok := a.(float64)
+	if y, bothAreFloats := b.(float64); ok && bothAreFloats {
+		if math.IsNaN(x) && math.IsNaN(y) {
+			refuse("the identity of a NaN")
+		}
+		return math.Float64bits(x) == math.Float64bits(y)
+	}
+	return a == b && typeOf(a) != nil
+}
 
 // isEqual is how containers compare their items. It cannot fail, since no class here
 // can define `__eq__`.
@@ -238,10 +247,8 @@ func contains(container, item Object) (bool, error) {
 	var err error
 	if method := typeOf(container).lookup(nameContains); method != nil {
 		result, err = callSpecial(method, container, item)
-	} else if isIterable(container) {
-		result, err = search(container, item)
 	} else {
-		err = raise(typeError, "argument of type '%s' is not a container or iterable", typeOf(container).name)
+		result, err = search(container, item)
 	}
 	if err != nil {
 		return false, err
@@ -252,8 +259,9 @@ func contains(container, item Object) (bool, error) {
 
 // search is `wanted in iterable`, by iterating.
 func search(iterable, wanted Object) (Object, error) {
+	it, err := iterOr(iterable, "argument of type '%s' is not a container or iterable", typeOf(iterable).name)
 	found := false
-	err := forEach(iterable, func(item Object) (bool, error) {
+	err = drain(it, err, func(item Object) (bool, error) {
 		found = isEqual(item, wanted)
 		return !found, nil
 	})
@@ -278,7 +286,9 @@ func getItem(container, key Object) (Object, error) {
 // setItem deletes the item if the value is nil.
 func setItem(container, key, value Object) (err error) {
 	var result Object
-	if value != nil {
+	if t := typeOf(container); value != nil && t.lookup(nameSetitem) == nil && t.lookup(nameDelitem) != nil {
+		refuse("assignment to an item of a '%s'", t.name)
+	} else if value != nil {
 		result, err = requireSpecial(container, nameSetitem, "'%s' object does not support item assignment", key, value)
 	} else if typeOf(container).lookup(nameDelitem) != nil {
 		result, err = callMethod(container, nameDelitem, key)

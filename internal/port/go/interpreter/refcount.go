@@ -182,8 +182,31 @@ func dealloc(o Object, head *objects.ObjectHead) {
 	}
 	clearWeakrefs(o)
 	untrack(head)
+	dismantle(v, head)
+}
+
+// dismantling is how many objects are in the middle of dropping what they hold, and
+// postponed are those that wait for them.
+var (
+	dismantling int
+	postponed   []value
+)
+
+// dismantle drops what an object holds, and frees it. Like CPython's trashcan, it
+// leaves the rest of a very long chain until the stack has unwound.
+func dismantle(v value, head *objects.ObjectHead) {
+	if dismantling > 50_000 {
+		postponed = append(postponed, v)
+		return
+	}
+	dismantling++
 	v.traverse(decref)
-	free(o, head)
+	free(v, head)
+	for dismantling == 1 && len(postponed) > 0 {
+		v, postponed = postponed[0], postponed[1:]
+		dismantle(v, v.Head())
+	}
+	dismantling--
 }
 
 // finalizeFromDealloc finalizes an object whose count is zero, and reports whether

@@ -16,6 +16,8 @@ const (
 	statusUncaught  = 1
 	statusRefused   = 2
 	statusMiscounts = 3
+	// statusInterrupted is what a shell shows when SIGINT has ended CPython.
+	statusInterrupted = 130
 )
 
 // thread is the one Python thread.
@@ -94,7 +96,7 @@ func start(argv []string, stdout, stderr io.Writer) {
 	interp.globals = newDict()
 	interp.globals.setNew("__name__", newStr("__main__"))
 	interp.globals.setNew("__doc__", None)
-	for _, name := range []string{"__file__", "__spec__", "__loader__", "__package__", "__builtins__"} {
+	for _, name := range []string{"__file__", "__cached__", "__spec__", "__loader__", "__package__", "__builtins__"} {
 		interp.globals.setNew(name, lacking(name))
 	}
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"genmirror/objects"
@@ -79,13 +80,24 @@ func newSequence(t *Type, items []Object) Object {
 	return alloc(&List{items: items})
 }
 
-func (l *List) extend(iterable Object) error {
+func (l *List) extend(iterable Object) error { return l.extendAs(listType, iterable) }
+
+// extendAs asks for the iterable's length if the items are for a list, as CPython does
+// to make room for them. Only a class can tell.
+func (l *List) extendAs(kind *Type, iterable Object) error {
 	if items := sequenceItems(iterable); items != nil {
 		increfAll(*items)
 		l.items = append(l.items, *items...)
 		return nil
 	}
-	return forEach(iterable, func(item Object) (bool, error) {
+	it, err := getIter(iterable)
+	if t := typeOf(iterable); err == nil && kind == listType && t.isClass && t.lookup(nameLen) != nil {
+		if _, err = length(iterable); errorMatches(err, typeError) {
+			decref(err)
+			err = nil
+		}
+	}
+	return drain(it, err, func(item Object) (bool, error) {
 		l.items = append(l.items, newRef(item))
 		return true, nil
 	})
@@ -138,7 +150,7 @@ func subscript[T any](items []T, a arguments, kind string) (picked []T, err erro
 
 func (r *Range) length() int {
 	span, ok := intOperation(subtract, r.stop, r.start)
-	if !ok {
+	if !ok || span == math.MinInt {
 		refuse(bigIntegers)
 	} else if span == 0 || span > 0 != (r.step > 0) {
 		return 0
@@ -181,7 +193,7 @@ func defineSequence(t, iterator *Type, brackets string) {
 		if len(a.list) == 0 {
 			return newSequence(t, nil), nil
 		}
-		items, err := itemsOf(a.list[0])
+		items, err := gather(a.list[0], t)
 		return unlessError(newSequence(t, items), err)
 	})
 	lengths(t, func(o Object) int { return len(*sequenceItems(o)) })

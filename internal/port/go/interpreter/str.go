@@ -129,6 +129,9 @@ func quote(text string) string {
 			b.WriteString(`\` + "tnr"[i:i+1])
 		case unicode.IsPrint(r):
 			b.WriteRune(r)
+		case !unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Z):
+			// CPython may know a later Unicode, in which it is printable.
+			refuse("the repr of %U, which Go's Unicode %s lacks", r, unicode.Version)
 		case r < 0x100:
 			fmt.Fprintf(&b, `\x%02x`, r)
 		case r < 0x10000:
@@ -167,10 +170,12 @@ func strSplit(a arguments) (Object, error) {
 }
 
 func strJoin(a arguments) (Object, error) {
-	if !isIterable(a.list[0]) {
-		a.refuse(a.list[0])
+	it, err := iterOr(a.list[0], "can only join an iterable")
+	if err != nil {
+		return nil, err
 	}
-	items, err := itemsOf(a.list[0])
+	defer decref(it)
+	items, err := gather(it, listType)
 	if err != nil {
 		return nil, err
 	}

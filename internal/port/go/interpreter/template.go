@@ -10,15 +10,17 @@ var (
 // buildInterpolation reads a conversion such as `!r` from the high bits of its argument.
 // The lowest bit says whether there is a format specification.
 func buildInterpolation(f *frame, arg int) error {
-	if arg&1 == 0 {
-		f.push(newStr(""))
+	var conversion, spec Object = None, nil
+	if arg&1 != 0 {
+		spec = f.pop()
+	} else {
+		spec = newStr("")
 	}
-	var conversion Object = None
 	if i := arg >> 2; i > 0 {
 		conversion = newStr("sra"[i-1 : i])
 	}
-	x := f.popMany(3)
-	return f.pushResult(newRecord(interpolationType, x[0], x[1], conversion, x[2]), nil)
+	x := f.popMany(2)
+	return f.pushResult(newRecord(interpolationType, x[0], x[1], conversion, spec), nil)
 }
 
 func init() {

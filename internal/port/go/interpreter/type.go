@@ -202,7 +202,12 @@ func reprs[T Object](t *Type, text func(T) string) {
 }
 
 func init() {
-	typeType.constructor(1, 1, func(a arguments) (Object, error) { return newRef(typeOf(a.list[0])), nil })
+	typeType.constructor(1, 1, func(a arguments) (Object, error) {
+		if typeOf(a.list[0]) == builtinType {
+			refuse("the several types of built-in functions and methods")
+		}
+		return newRef(typeOf(a.list[0])), nil
+	})
 	computed(typeType, "__name__", func(t *Type) Object { return newStr(t.name[strings.LastIndex(t.name, ".")+1:]) })
 	computed(typeType, "__qualname__", func(t *Type) Object { return newStr(t.qualname) })
 	reprs(typeType, func(t *Type) string { return fmt.Sprintf("<class '%s'>", t.fullName()) })

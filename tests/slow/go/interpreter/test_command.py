@@ -61,6 +61,25 @@ def test_an_uncaught_error_has_its_traceback(run):
     assert ran.stderr.endswith("RuntimeError: generator raised StopIteration\n")
 
 
+@pytest.mark.parametrize(
+    ("source", "status", "ending"),
+    [
+        ("raise KeyboardInterrupt", 130, "KeyboardInterrupt\n"),
+        ("raise SystemExit(None, 1)", 1, "(None, 1)\n"),
+        (
+            "def f(): f()\nf()",
+            1,
+            "996 more times]\nRecursionError: maximum recursion depth exceeded\n",
+        ),
+        ("class A: __qualname__ = 1", 2, "an argument of type 'int'\n"),
+        ("x = None\nfor _ in range(4_000_000): x = [x]\ndel x", 0, ""),
+    ],
+)
+def test_how_a_program_ends(run, source, status, ending):
+    ran = run(source)
+    assert ran.status == status and ran.stderr.endswith(ending), ran.stderr[:500]
+
+
 def test_a_syntax_error_is_reported(run):
     ran = run("yield")
     assert ran.status == 1 and ran.stderr.endswith("SyntaxError: 'yield' outside function\n")

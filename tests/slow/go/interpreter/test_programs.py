@@ -14,12 +14,19 @@ from tests.slow.go.interpreter.harness import on_cpython, on_go
 
 CASES = Path(__file__).parents[3] / "testdata" / "cases"
 VALUES = Path(__file__).with_name("values.txt")
+MAY_BE_REFUSED = {
+    *("sys.settrace", "sys.setprofile", "sys.monitoring", "eval", "exec", "compile"),
+    *(f"the module {name}" for name in ("threading", "_thread", "signal", "contextvars")),
+    *(f"the module {name}" for name in ("ast", "asyncio", "contextlib", "copy", "pickle")),
+}
+"""Tracing, the compiler, threads, signals and the library. A scenario may lack nothing else."""
 
 
 def test_each_scenario_passes_or_has_a_need_that_is_refused(tests):
     scenarios = {s.name: s for s in all_scenarios()}
     outcomes = on_go(tests, [(s.name, s.program, s.expected) for s in scenarios.values()])
-    assert not outcomes.failed and len(outcomes.passed) >= 1400
+    assert not outcomes.failed and len(outcomes.passed) >= 1450
+    assert set(outcomes.refused.values()) <= MAY_BE_REFUSED
 
     needs = [need_for(tag) for tag in sorted(set().union(*(s.needs for s in scenarios.values())))]
     probes = on_go(tests, [(need.tag, need.probe, f"{need.prints}\n") for need in needs])
