@@ -33,7 +33,7 @@ def run_on_go(target: Target, checking: bool) -> int:
     try:
         if isinstance(pyc, str) or not target.name.endswith(".pyc"):
             pyc = compile_to_pyc(pyc, target.filename())
-    except SyntaxError as error:
+    except (SyntaxError, MemoryError, RecursionError) as error:
         traceback.print_exception(error.with_traceback(None))
         return 1
     command = [str(built_interpreter(checking)), "-name", target.argv()[0], "-", *target.args]

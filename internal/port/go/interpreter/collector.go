@@ -24,7 +24,7 @@ func resetHeap() {
 	clear(weakrefs)
 	clear(histories)
 	argumentStack, nesting = nil, 0
-	postponed, dismantling = nil, 0
+	postponed, deallocating = nil, 0
 	classesVersion++
 	globalsVersion++
 }
@@ -123,6 +123,24 @@ func unreachable() []Object {
 		}
 	}
 	return garbage
+}
+
+// orderFrom moves what a root leads to, nearest first, to the end of tracked. A full
+// collection in CPython leaves its objects so, and later finalizes them in that order.
+func orderFrom(root counted) {
+	compact()
+	first := int32(len(tracked))
+	moveToEnd := func(index int32) {
+		if index < first {
+			o := tracked[index]
+			headOf(o).GCIndex, tracked[index] = int32(len(tracked)), nil
+			tracked = append(tracked, o)
+		}
+	}
+	moveToEnd(root.Head().GCIndex)
+	for i := int(first); i < len(tracked); i++ {
+		traverse(tracked[i], moveToEnd)
+	}
 }
 
 // collect finalizes and frees the garbage, and returns how much it found.

@@ -172,41 +172,40 @@ func dealloc(o Object, head *objects.ObjectHead) {
 	if head.Refcnt < 0 {
 		failCount(o)
 	}
-	if t := generatorTypeOf(o); t != nil {
-		t.dealloc(o)
+	// Like CPython's trashcan, this leaves the rest of a very long chain until the stack has unwound.
+	if deallocating > 50_000 {
+		clearWeakrefs(o)
+		postponed = append(postponed, o)
 		return
 	}
+	deallocating++
+	if t := generatorTypeOf(o); t != nil {
+		t.dealloc(o)
+	} else {
+		deallocValue(o, head)
+	}
+	for deallocating == 1 && len(postponed) > 0 {
+		o, postponed = postponed[0], postponed[1:]
+		dealloc(o, headOf(o))
+	}
+	deallocating--
+}
+
+// deallocating is how many calls of dealloc are running, and postponed wait for them.
+var (
+	deallocating int
+	postponed    []Object
+)
+
+func deallocValue(o Object, head *objects.ObjectHead) {
 	v := o.(value)
 	if v.class().isClass && finalizeFromDealloc(o, head) {
 		return
 	}
 	clearWeakrefs(o)
 	untrack(head)
-	dismantle(v, head)
-}
-
-// dismantling is how many objects are in the middle of dropping what they hold, and
-// postponed are those that wait for them.
-var (
-	dismantling int
-	postponed   []value
-)
-
-// dismantle drops what an object holds, and frees it. Like CPython's trashcan, it
-// leaves the rest of a very long chain until the stack has unwound.
-func dismantle(v value, head *objects.ObjectHead) {
-	if dismantling > 50_000 {
-		postponed = append(postponed, v)
-		return
-	}
-	dismantling++
 	v.traverse(decref)
-	free(v, head)
-	for dismantling == 1 && len(postponed) > 0 {
-		v, postponed = postponed[0], postponed[1:]
-		dismantle(v, v.Head())
-	}
-	dismantling--
+	free(o, head)
 }
 
 // finalizeFromDealloc finalizes an object whose count is zero, and reports whether

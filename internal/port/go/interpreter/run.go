@@ -105,6 +105,7 @@ func start(argv []string, stdout, stderr io.Writer) {
 // in a cycle, so every finalizer runs while they can still be used.
 func shutDown() {
 	collect()
+	orderFrom(interp.globals)
 	decref(interp.globals)
 	collect()
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 
 import pytest
 
@@ -72,7 +73,7 @@ def test_an_uncaught_error_has_its_traceback(run):
             "996 more times]\nRecursionError: maximum recursion depth exceeded\n",
         ),
         ("class A: __qualname__ = 1", 2, "an argument of type 'int'\n"),
-        ("x = None\nfor _ in range(4_000_000): x = [x]\ndel x", 0, ""),
+        ("def g(x): yield\nx = None\nfor _ in range(2_000_000): x = g(x)\ndel x", 0, ""),
     ],
 )
 def test_how_a_program_ends(run, source, status, ending):
@@ -83,6 +84,30 @@ def test_how_a_program_ends(run, source, status, ending):
 def test_a_syntax_error_is_reported(run):
     ran = run("yield")
     assert ran.status == 1 and ran.stderr.endswith("SyntaxError: 'yield' outside function\n")
+
+
+def test_source_that_is_nested_too_deeply_is_reported(run):
+    ran = run("-" * 100_000 + "1")
+    assert ran.status == 1 and ran.stderr.startswith("MemoryError: Parser stack overflowed")
+
+
+def test_variables_are_finalized_at_exit_in_cpythons_order(run, tmp_path):
+    source = """\
+def started(n):
+    def numbers():
+        try:
+            yield
+        finally:
+            print(n)
+    next(g := numbers())
+    return g
+first = None
+nested = [started(1), started(2)]
+second = started(3)
+first = started(4)
+"""
+    printed = run(source, option="--go-checked").stdout
+    assert printed == outcome(sys.executable, tmp_path / "program.py").stdout == "4\n3\n2\n1\n"
 
 
 def test_a_module_is_refused():
