@@ -61,6 +61,7 @@ def field_view(offset: int, format: Literal[b"q", b"i", b"B"] = b"q") -> memoryv
     # A buffer may not start at address 0, so this one starts a byte early and is then sliced.
     buffer = _Buffer(offset - 1, None, size * _EVERY_ADDRESS, size, 0, 1, format, shape)
     buffer.strides = pointer(c_ssize_t(1))
+    incref(format)  # The view points into it, and does not keep it alive.
     view: memoryview = _view(buffer)[1:]
     return conceal(view)  # A program that came upon it could read address 0.
 

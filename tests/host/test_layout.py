@@ -1,10 +1,12 @@
 """Every offset into CPython's memory is checked, and only `internal/host/` can use one."""
 
+import marshal
 import re
 
 import pytest
 
 from internal.host.layout import INTERPRETER, OFFSETS, check
+from internal.host.memory import field_view
 from internal.host.support import UnsupportedHostError
 from tests.support.commands import ROOT, python
 
@@ -30,3 +32,11 @@ def test_raw_memory_is_reached_only_from_the_host_package():
     sources = [path for top in ("objects", "vm", "internal") for path in (ROOT / top).rglob("*.py")]
     users = {path.parent for path in sources if raw.search(path.read_text(encoding="utf-8"))}
     assert users == {ROOT / "internal" / "host"}
+
+
+def test_a_view_outlives_the_constant_that_gave_its_format():
+    """A `.pyc` gives a module its own copy of `b"i"`, which is freed after the import."""
+    view = field_view(0, marshal.loads(marshal.dumps(b"i")))
+    reusing_its_memory = [marshal.loads(marshal.dumps(b"d")) for _ in range(1000)]
+    assert view.format == "i"
+    del reusing_its_memory
