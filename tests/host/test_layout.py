@@ -1,6 +1,6 @@
 """Every offset into CPython's memory is checked, and only `internal/host/` can use one."""
 
-import marshal
+import gc
 import re
 
 import pytest
@@ -34,9 +34,14 @@ def test_raw_memory_is_reached_only_from_the_host_package():
     assert users == {ROOT / "internal" / "host"}
 
 
-def test_a_view_outlives_the_constant_that_gave_its_format():
+def test_a_view_keeps_its_format_alive():
     """A `.pyc` gives a module its own copy of `b"i"`, which is freed after the import."""
-    view = field_view(0, marshal.loads(marshal.dumps(b"i")))
-    reusing_its_memory = [marshal.loads(marshal.dumps(b"d")) for _ in range(1000)]
-    assert view.format == "i"
-    del reusing_its_memory
+    freed = []
+
+    class Format(bytes):
+        def __del__(self):
+            freed.append(True)
+
+    view = field_view(0, Format(b"i"))
+    gc.collect()
+    assert freed == [] and view.format == "i"
