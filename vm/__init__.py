@@ -1,4 +1,4 @@
-"""The eval half of `genobject.c`, and the bytecode VM that runs every frame that can suspend.
+"""The eval half of `genobject.c`, and the bytecode VM that runs the mirror's generators.
 
 The modules here are the mirror, and `runtime/` is what they call. `interpreter/` is the eval loop
 with all the other opcodes, and `binding/` is how a program's calls reach it.

@@ -72,7 +72,7 @@ INSTRUCTION_SIZE = 2
 
 # CPython: Python/bytecodes.c:224 RESUME
 def RESUME(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
-    """`--`: the first instruction of a frame, and the one after each yield."""
+    """`--`: the first instruction of the body, and the one after each yield."""
     # In a chain of `yield from` or `await`, a signal waits for the innermost frame. Raised here,
     # it would skip the delegate's handlers and leave it suspended (bpo-30039).
     if oparg & RESUME_OPARG_LOCATION_MASK < RESUME_AFTER_YIELD_FROM:  # C:165
@@ -291,7 +291,7 @@ def YIELD_VALUE(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
 
 # CPython: Python/bytecodes.c:1441 END_ASYNC_FOR
 def END_ASYNC_FOR(tstate: ThreadState, frame: Frame, oparg: int) -> Exit:
-    """`aiter, exc --`: the handler around the await of `__anext__()`, and the loop's only end."""
+    """`aiter, exc --`: the handler around the await of `__anext__()`, which ends the loop."""
     exc = _PyFrame_StackPeek(frame)  # C:1444
     # invariant: PyObject_TypeCheck(exc, PyExc_BaseException)  # C:1446
     if PyErr_GivenExceptionMatches(exc, PyExc_StopAsyncIteration):  # C:1447-1448

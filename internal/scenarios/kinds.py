@@ -19,7 +19,10 @@ def with_awaits(source: str) -> str:
 
     def convert(function: re.Match[str]) -> str:
         text = function[0].replace("yield from ", "await ")
-        return made_async(re.sub(r"yield (\w+)", r"await Pause(\1)", text))
+        text = re.sub(r"yield (\w+)", r"await Pause(\1)", text)
+        if re.search(r"(?<![\w'\"])yield\b", text):
+            raise ValueError(f"a coroutine can be made only from `yield NAME`:\n{function[0]}")
+        return made_async(text)
 
     return ROLE_BLOCK.sub(convert, source)
 

@@ -15,6 +15,9 @@ That makes `gen-sends_a_value` and `coro-sends_a_value`. It is written for a gen
 `kinds.py` turns it into each other kind. `step` and `repeat` are in `steps.py`. The program gets
 its own copy of whatever it uses from `helpers.py`, and an import of each module that it uses.
 
+The kinds are `gen`, `coro`, `wrapper` and `agen`. Only functions called `subject`, `middle` or
+`inner` are converted, and for `coro` and `wrapper` they may yield only a name or a number.
+
 Baselines hold the scenarios' names, so a name never changes.
 """
 

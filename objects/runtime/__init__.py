@@ -1,9 +1,9 @@
 """The runtime: everything that the mirror calls and does not define.
 
-This list and `vm/runtime/` are what a port must supply. Each function has the name and meaning of
-CPython's, except that an error is returned where the C leaves it pending on the thread. The few
-with a lower-case name stand for something that the C does in place. The annotations `Stolen`, `New`
-and `Borrowed` say who owns each reference, here and in the mirror.
+This list and `vm/runtime/` are what a port supplies, though `optional.py` and `references.py` have
+defaults. A function has the name and meaning of CPython's, except that an error is returned where
+the C leaves it pending on the thread. A few, such as `has_slot`, stand for something that the C
+does in place. `Stolen`, `New` and `Borrowed` say who owns each reference, here and in the mirror.
 
 Here they are written on top of the host, so there is no need to read them in order to port.
 """

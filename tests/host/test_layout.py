@@ -35,7 +35,7 @@ def test_raw_memory_is_reached_only_from_the_host_package():
 
 
 def test_a_view_keeps_its_format_alive():
-    """A `.pyc` gives a module its own copy of `b"i"`, which is freed after the import."""
+    """A constant such as `b"i"` can be freed with the module's code, after the import."""
     freed = []
 
     class Format(bytes):

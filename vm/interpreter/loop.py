@@ -37,7 +37,10 @@ def run(tstate: ThreadState, frame: Frame, err: Error) -> Result:
 
 
 def _loop(tstate: ThreadState, anchor: int, throw_anchor: int, loop: Loop, err: Error) -> Error:
-    """SEND and FOR_ITER_GEN switch to another generator's frame within this loop, as in CPython."""
+    """SEND and FOR_ITER_GEN switch to another generator's frame within this loop, as in CPython.
+
+    The two anchors are the places in the host's stack beneath which frames are linked.
+    """
     frame, entry, breaker, failures = tstate.current_frame, loop.entry, tstate.breaker, 0
     loop.anchor = anchor
     if throw_anchor is not anchor:

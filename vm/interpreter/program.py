@@ -64,7 +64,7 @@ class Program:
     local_tools: memoryview
     """Item 0 is not zero once a tool has asked for events in this code alone."""
     calm_breaker: int = -1
-    """The thread's `breaker` when no tool was last found to watch this code, less `pending`."""
+    """The eval breaker, with its signal byte zeroed, when this code was last found unwatched."""
     # Any: `events.Watch`, which imports this module.
     watch: Any = field(default=None)
 
@@ -108,7 +108,7 @@ def decode(code: CodeType) -> Program:
     instructions: list[Instruction] = []
     for index, opname, oparg in units:
         if opname not in HANDLERS:
-            raise cannot_run(code, f"it has the opcode {opname}, which the compiler never emits")
+            raise cannot_run(code, f"the VM has no handler for its opcode {opname}")
         size = bytecode.size_of(opname)
         instructions += size * [
             Instruction(

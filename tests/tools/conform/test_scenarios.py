@@ -4,7 +4,10 @@ import ast
 import re
 from pathlib import Path
 
+import pytest
+
 from internal.scenarios.catalog import all_scenarios, expected_outputs
+from internal.scenarios.kinds import KINDS
 
 SCENARIOS = all_scenarios()
 
@@ -45,3 +48,8 @@ def test_imports_are_tagged():
     for scenario in SCENARIOS:
         imported = {f"module:{name}" for name in re.findall(r"\bimport (\w+)", scenario.program)}
         assert imported == {tag for tag in scenario.main_tags if "module:" in tag}, scenario.name
+
+
+def test_a_yield_that_cannot_become_an_await_is_refused():
+    with pytest.raises(ValueError, match="only from `yield NAME`"):
+        KINDS["coro"]('def subject():\n    yield "two"\n')
