@@ -26,7 +26,9 @@ func callWithSelf(callable, self Object, args []Object, keywords *Dict) (Object,
 	if self != nil {
 		argumentStack = append(argumentStack, self)
 	}
-	argumentStack = append(argumentStack, args...)
+	for _, arg := range args { // This is quicker than one append, for so few.
+		argumentStack = append(argumentStack, arg)
+	}
 	result, err := callObject(callable, argumentStack[base:], keywords)
 	argumentStack = argumentStack[:base]
 	return result, err

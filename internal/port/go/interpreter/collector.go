@@ -37,10 +37,14 @@ func untrack(head *objects.ObjectHead) {
 
 // compact closes the gaps in tracked.
 func compact() {
-	tracked = slices.DeleteFunc(tracked, func(o Object) bool { return o == nil })
-	for i, o := range tracked {
-		headOf(o).GCIndex = int32(i)
+	kept := tracked[:0]
+	for _, o := range tracked {
+		if o != nil {
+			headOf(o).GCIndex, kept = int32(len(kept)), append(kept, o)
+		}
 	}
+	clear(tracked[len(kept):])
+	tracked = kept
 }
 
 // collectIfDue collects each time that the number of objects has doubled, so the

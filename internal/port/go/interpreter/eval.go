@@ -6,44 +6,46 @@
 package main
 
 import (
+	"slices"
+
 	"genmirror/objects"
 	"genmirror/vm"
 )
 
 // entryCode is the code of a frame that stands for the Go code that started a loop.
-var entryCode = &Code{ObjectHead: static, variables: &Tuple{}, stackSize: 1}
+// Wherever a yield or a return lands in it, the instruction is INTERPRETER_EXIT.
+var entryCode = &Code{
+	ObjectHead: static,
+	variables:  &Tuple{},
+	stackSize:  1,
+	starts:     slices.Repeat([]*instruction{{quick: opInterpreterExit}}, vm.InstructionSize+1),
+}
 
 // evalFrame runs a frame until it yields, returns or fails. With an error, which it
 // steals, the frame begins by raising that.
-func evalFrame(f *frame, thrown error) (result Object, err error) {
+func evalFrame(f *frame, thrown error) (Object, error) {
 	entry := entryCode.emptyFrame()
+	// Like the translated opcodes, this returns the frame to carry on in.
 	next, err := vm.EvalFrameDefault(thread, &entry.Frame, &f.Frame, thrown)
-	for next != &entry.Frame {
-		if err != nil {
-			next, err = vm.Error(thread, next, err)
-		} else {
-			next, err = execute(frameOf(next), &entry.Frame)
+carryOn:
+	for err != nil {
+		if next == &entry.Frame {
+			entryCode.freeFrames.put(entry)
+			return nil, err
 		}
+		next, err = vm.Error(thread, next, err)
 	}
-	if err == nil {
-		result = vm.InterpreterExit(thread, &entry.Frame)
-	}
-	entryCode.freeFrames.put(entry)
-	return result, err
-}
-
-// execute runs instructions until there is an error, or the entry frame is reached.
-// Like the translated opcodes, it returns the frame to carry on in.
-func execute(f *frame, entry *objects.Frame) (*objects.Frame, error) {
-	in := f.code.starts[f.NextInstr]
-	for {
-		var next *objects.Frame
-		var err error
+	f = frameOf(next)
+	for in := f.code.starts[f.NextInstr]; ; {
 		f.InstrPtr, f.NextInstr = in.at, in.after
 		op := in.quick
 	dispatch:
 		switch op {
 		// The translated opcodes.
+		case opInterpreterExit:
+			result := vm.InterpreterExit(thread, &f.Frame)
+			entryCode.freeFrames.put(f)
+			return result, nil
 		case opResume:
 			next, err = vm.Resume(thread, &f.Frame, in.arg)
 		case opReturnGenerator:
@@ -80,7 +82,8 @@ func execute(f *frame, entry *objects.Frame) (*objects.Frame, error) {
 			if it, ok := f.peek(1).(*RangeIterator); ok && it.left > 0 {
 				in = f.pushInt(it.advance(), in.next)
 				continue
-			} else if next, err = vm.ForIterGen(thread, &f.Frame, in.arg); next != nil {
+			}
+			if next, err = vm.ForIterGen(thread, &f.Frame, in.arg); next != nil {
 				break
 			}
 			fallthrough
@@ -89,6 +92,17 @@ func execute(f *frame, entry *objects.Frame) (*objects.Frame, error) {
 			next, err = &f.Frame, f.forIter(in.arg)
 
 		// The other opcodes that may change the frame.
+		case quickCall:
+			if b, ok := f.peek(3).(*Builtin); ok && b.withOne != nil {
+				if result, isDone, failure := b.withOne(f.peek(2), f.peek(1)); isDone {
+					decref(f.pop())
+					decref(f.pop())
+					f.Top--
+					next, err = &f.Frame, f.pushResult(result, failure)
+					break
+				}
+			}
+			fallthrough
 		case opCall:
 			next, err = f.call(f.popMany(in.arg+2), nil)
 		case opCallKw:
@@ -111,11 +125,12 @@ func execute(f *frame, entry *objects.Frame) (*objects.Frame, error) {
 			in = in.next
 			continue
 		case opLoadFast, opLoadFastBorrow:
-			f.push(f.Slots[in.arg])
-			if i, ok := f.Slots[in.arg].(*Int); ok {
+			o := f.Slots[in.arg]
+			f.push(o)
+			if i, ok := o.(*Int); ok {
 				i.Refcnt++
 			} else {
-				incref(f.Slots[in.arg])
+				incref(o)
 			}
 			in = in.next
 			continue
@@ -125,7 +140,13 @@ func execute(f *frame, entry *objects.Frame) (*objects.Frame, error) {
 			in = in.next
 			continue
 		case opStoreFast:
-			setRef(&f.Slots[in.arg], f.pop())
+			old := f.Slots[in.arg]
+			f.Slots[in.arg] = f.pop()
+			if i, ok := old.(*Int); ok && !checking {
+				i.release()
+			} else if old != nil {
+				decref(old)
+			}
 			in = in.next
 			continue
 		case opStoreFastStoreFast:
@@ -195,11 +216,7 @@ func execute(f *frame, entry *objects.Frame) (*objects.Frame, error) {
 		default:
 			next, err = &f.Frame, f.step(op, in.arg)
 		}
-		if err != nil || next == entry {
-			return next, err
-		}
-		f = frameOf(next)
-		in = f.code.starts[f.NextInstr]
+		goto carryOn
 	}
 }
 
@@ -226,6 +243,13 @@ func (f *frame) forIter(jump int) error {
 // attribute and nil.
 func (f *frame) loadAttr(n *name, isForCall bool) error {
 	owner := f.pop()
+	if o, ok := owner.(*Instance); ok && !isForCall && o.typ.lookup(n) == nil {
+		if own := o.attribute(n); own != nil {
+			f.push(newRef(own))
+			decref(o)
+			return nil
+		}
+	}
 	if !isForCall {
 		attribute, err := getAttr(owner, n)
 		decref(owner)
@@ -267,13 +291,6 @@ func (f *frame) raise(count int) (*objects.Frame, error) {
 // call steals its operands, which are the callable, self or nil, and the arguments.
 // A Python function's frame is run by the same loop.
 func (f *frame) call(operands []Object, keywords *Dict) (*objects.Frame, error) {
-	if b, ok := operands[0].(*Builtin); ok && b.withOne != nil && len(operands) == 3 && keywords == nil {
-		if result, isDone, err := b.withOne(operands[1], operands[2]); isDone {
-			decref(operands[2])
-			decref(operands[1])
-			return &f.Frame, f.pushResult(result, err)
-		}
-	}
 	if method, ok := operands[0].(*Method); ok && operands[1] == nil {
 		operands[0], operands[1] = newRef(method.function), newRef(method.self)
 		decref(method)

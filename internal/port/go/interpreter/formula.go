@@ -68,13 +68,16 @@ func findFormula(in *instruction) (found *formula) {
 // value returns the result, which is 1 or 0 for a comparison. It gives up unless every
 // operand is an int, and every operation is a plain one.
 func (formula *formula) value(f *frame) (a int, ok bool) {
-	for _, t := range formula.terms {
+	terms := formula.terms
+	for i := range terms {
+		t := &terms[i]
 		operand := t.constant
 		if operand == nil {
-			if t.slot < 0 {
-				t.slot += f.Top
+			slot := t.slot
+			if slot < 0 {
+				slot += f.Top
 			}
-			if operand, ok = f.Slots[t.slot].(*Int); !ok {
+			if operand, ok = f.Slots[slot].(*Int); !ok {
 				return 0, false
 			}
 		}

@@ -111,25 +111,25 @@ func adoptMethod[T Object](def *objects.MethodDef[T]) builtinBody {
 
 // newGeneratorObject returns an empty object of the same type as like.
 func newGeneratorObject(like Object) Object {
+	var o Object
 	switch like.(type) {
 	case *objects.Generator:
-		return alloc(emptyGenerator())
+		o = emptyGenerator()
 	case *objects.Coroutine:
-		return alloc((*objects.Coroutine)(emptyGenerator()))
+		o = (*objects.Coroutine)(emptyGenerator())
 	case *objects.AsyncGenerator:
-		return alloc((*objects.AsyncGenerator)(emptyGenerator()))
+		o = (*objects.AsyncGenerator)(emptyGenerator())
 	case *objects.AsyncGenASend:
-		o := freeAsends.get()
-		*o = objects.AsyncGenASend{}
-		return alloc(o)
+		o = freeAsends.getEmpty()
 	case *objects.AsyncGenWrappedValue:
-		o := freeWrapped.get()
-		*o = objects.AsyncGenWrappedValue{}
-		return alloc(o)
+		o = freeWrapped.getEmpty()
 	case *objects.AsyncGenAThrow:
-		return alloc(&objects.AsyncGenAThrow{})
+		o = &objects.AsyncGenAThrow{}
+	default:
+		o = &objects.CoroWrapper{}
 	}
-	return alloc(&objects.CoroWrapper{})
+	track(o, headOf(o))
+	return o
 }
 
 func emptyGenerator() *objects.GenObject {
@@ -145,21 +145,6 @@ func emptyGenerator() *objects.GenObject {
 	gen := freeGenerators.get()
 	*gen = objects.GenObject{ExcState: gen.ExcState}
 	return gen
-}
-
-// recycleGenerator keeps a freed object for newGeneratorObject, if it is a common one.
-func recycleGenerator(o Object) {
-	switch o := o.(type) {
-	case *objects.AsyncGenASend:
-		freeAsends.put(o)
-	case *objects.AsyncGenWrappedValue:
-		freeWrapped.put(o)
-	default:
-		if gen := objects.GenCast(o); gen != nil {
-			frameOf(gen.Iframe).recycle()
-			freeGenerators.put(gen)
-		}
-	}
 }
 
 func init() {

@@ -14,6 +14,8 @@ const (
 	quickGlobal
 	// quickMethod loads the method that its name last led to.
 	quickMethod
+	// quickCall is a call with one argument.
+	quickCall
 	quickFormula
 )
 
@@ -43,6 +45,10 @@ func (c *Code) quicken() {
 		case opLoadAttr:
 			if in.name = &c.names[in.arg>>1]; in.arg&1 != 0 {
 				in.quick = quickMethod
+			}
+		case opCall:
+			if in.arg == 1 {
+				in.quick = quickCall
 			}
 		case opStoreAttr:
 			in.name = &c.names[in.arg]

@@ -105,6 +105,13 @@ func newRef(o Object) Object {
 
 // decref drops a reference. Like incref, it allows nil.
 func decref(o Object) {
+	if o != nil {
+		heap.Decref(o)
+	}
+}
+
+// Decref has the body, so that the translated code reaches it in one call.
+func (*memory) Decref(o Object) {
 	if i, ok := o.(*Int); ok && !checking {
 		i.release()
 	} else if head := headOf(o); head != nil {
@@ -250,14 +257,20 @@ func free(o Object, head *objects.ObjectHead) {
 		freeExceptions.put(o)
 	case *Traceback:
 		freeTracebacks.put(o)
-	default:
-		recycleGenerator(o)
+	case *objects.AsyncGenASend:
+		freeAsends.put(o)
+	case *objects.AsyncGenWrappedValue:
+		freeWrapped.put(o)
+	case *objects.Generator, *objects.Coroutine, *objects.AsyncGenerator:
+		gen := objects.GenCast(o)
+		frameOf(gen.Iframe).recycle()
+		freeGenerators.put(gen)
 	}
 }
 
 // A freeList keeps freed objects for reuse, which is quicker than Go's allocator.
 type freeList[T any] struct {
-	count uint8
+	count int
 	items [32]*T
 }
 
@@ -270,8 +283,14 @@ func (l *freeList[T]) get() *T {
 	return l.items[l.count]
 }
 
+func (l *freeList[T]) getEmpty() *T {
+	o := l.get()
+	*o = *new(T)
+	return o
+}
+
 func (l *freeList[T]) put(o *T) {
-	if int(l.count) < len(l.items) {
+	if uint(l.count) < uint(len(l.items)) {
 		l.items[l.count] = o
 		l.count++
 	}

@@ -15,8 +15,10 @@ type (
 	memory         struct{}
 )
 
+var heap = &memory{}
+
 func init() {
-	objects.Host, objects.Memory = &objectsRuntime{}, &memory{}
+	objects.Host, objects.Memory = &objectsRuntime{}, heap
 
 	objects.ExcBaseException = baseException
 	objects.ExcDeprecationWarning = deprecationWarning
@@ -39,8 +41,6 @@ func (*memory) Incref(o Object) {
 		noteTaken(o)
 	}
 }
-
-func (*memory) Decref(o Object) { decref(o) }
 
 func (*memory) New(like Object) Object { return newGeneratorObject(like) }
 
@@ -75,7 +75,13 @@ func (*objectsRuntime) ObjectCallFunctionObjArgs(function Object, args ...Object
 }
 
 func (*objectsRuntime) ObjectCallMethodOneArg(o Object, name string, arg Object) (Object, error) {
-	return callMethod(o, staticName(name), arg)
+	n := staticName(name)
+	if method := n.method; method != nil && method.withOne != nil {
+		if result, isDone, err := method.withOne(o, arg); isDone {
+			return result, err
+		}
+	}
+	return callMethod(o, n, arg)
 }
 
 func (*objectsRuntime) ObjectGetOptionalAttr(o Object, name string) (Object, error) {

@@ -48,9 +48,12 @@ func init() {
 // newest first.
 func clearWeakrefs(o Object) {
 	if len(weakrefs) > 0 {
-		runCallbacks(takeWeakrefs(o))
+		clearAndCallBack(o)
 	}
 }
+
+// clearAndCallBack is apart from clearWeakrefs so that Go inlines the test.
+func clearAndCallBack(o Object) { runCallbacks(takeWeakrefs(o)) }
 
 // clearWeakrefsOfGarbage calls back only for references that are not garbage too.
 func clearWeakrefsOfGarbage(garbage []Object) {
