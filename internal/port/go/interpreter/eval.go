@@ -118,7 +118,7 @@ carryOn:
 		case opRaiseVarargs:
 			next, err = f.raise(in.arg)
 
-		// The commonest opcodes, which go straight on to the next instruction.
+		// The commonest opcodes, which cannot fail, and so go straight on to the next instruction.
 		case opLoadConst, opLoadSmallInt, opPushNull:
 			in.head.Refcnt++
 			f.push(in.constant)
@@ -164,7 +164,7 @@ carryOn:
 			in = in.branch(f.pop().(objects.Constant) == True)
 			continue
 
-		// Each of these falls back on the opcode that it stands for.
+		// Each of these falls back on the opcode that it stands for. See quicken.go.
 		case quickUnlessDue:
 			if len(tracked) < collectAt {
 				in = in.next

@@ -3,8 +3,6 @@
 
 package main
 
-import "math"
-
 // A formula is a run of instructions such as `(total*31 + value) % 1000`, in which
 // each operation is applied to the result so far.
 type formula struct {
@@ -66,7 +64,7 @@ func findFormula(in *instruction) (found *formula) {
 }
 
 // value returns the result, which is 1 or 0 for a comparison. It gives up unless every
-// operand is an int, and every operation is a plain one.
+// operand and every result is an int.
 func (formula *formula) value(f *frame) (a int, ok bool) {
 	terms := formula.terms
 	for i := range terms {
@@ -90,14 +88,10 @@ func (formula *formula) value(f *frame) (a int, ok bool) {
 			a %= b
 		case t.op == comparing:
 			return compareInts(formula.last.arg, a, b), true
-		case t.op == multiply && uint(a|b) <= math.MaxInt32:
-			a *= b
-		case t.op == subtract && (a-b < a) == (b > 0):
-			a -= b
-		case t.op == floorDivide && a >= 0 && b > 0:
-			a /= b
 		default:
-			return 0, false
+			if a, ok = intOperation(t.op, a, b); !ok {
+				return 0, false
+			}
 		}
 	}
 	return a, true

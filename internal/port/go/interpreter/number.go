@@ -113,14 +113,14 @@ func isNumber(o Object) bool { return typeOf(o) == floatType || isInstance(o, in
 // intOperation returns false for what it leaves to numberOperation.
 func intOperation(op operator, a, b int) (int, bool) {
 	switch op {
-	case add, inplace + add:
+	case add:
 		return a + b, (a+b > a) == (b > 0)
-	case subtract, inplace + subtract:
+	case subtract:
 		return a - b, (a-b < a) == (b > 0)
-	case multiply, inplace + multiply:
+	case multiply:
 		high, low := bits.Mul(uint(max(a, -a)), uint(max(b, -b)))
 		return a * b, high == 0 && low <= math.MaxInt
-	case remainder, inplace + remainder:
+	case remainder:
 		if b == 0 {
 			return 0, false
 		}
@@ -129,7 +129,7 @@ func intOperation(op operator, a, b int) (int, bool) {
 			r += b
 		}
 		return r, true
-	case floorDivide, inplace + floorDivide:
+	case floorDivide:
 		if b == 0 || a == math.MinInt {
 			return 0, false
 		}

@@ -78,6 +78,7 @@ func (c *Code) skipJumps(at int) *instruction {
 		case in.op == opJumpBackwardNoInterrupt:
 			at = in.after - in.arg
 		case in.op == opNop, in.op == opNotTaken, in.op == opExtendedArg,
+			// vm.Resume does nothing after a delegate's yield.
 			in.op == opResume && in.arg&objects.ResumeOpargLocationMask >= objects.ResumeAfterYieldFrom:
 			at = in.after
 		default:

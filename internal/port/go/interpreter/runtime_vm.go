@@ -16,6 +16,9 @@ func (*vmRuntime) EvalFrame(_ *objects.ThreadState, frame *objects.Frame, throwf
 	return evalFrame(frameOf(frame), throwflag)
 }
 
+// Since UsesSlots is set, the translated code pushes and pops without calling these two.
+// It also counts its own recursion in the thread, until that reaches the limit.
+
 func (*vmRuntime) FrameStackPush(frame *objects.Frame, value Object) { frameOf(frame).push(value) }
 
 func (*vmRuntime) FrameStackPop(frame *objects.Frame) Object { return frameOf(frame).pop() }
