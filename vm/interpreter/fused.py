@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from vm.interpreter.program import Instruction
     from vm.interpreter.steps import Step
 
+_ADD = 0
+"""The argument of BINARY_OP for `+`."""
 _SEND = vars(Generator)["send"]
 _DEEPEST_SEND = 32
 """A generator that is shown links the frames beneath it that were not, and unlinks them when it
@@ -40,6 +42,9 @@ def fuse(values: list[Expression], user: Instruction, slow: int, start: int, slo
         return _send(values, user, start, slower)
     if user.opname == "CALL" and len(values) == user.arg.operands and values[1] is NO_SELF:
         return _call_routed(values, user, slow, start, slower)
+    if len(values) == 1 and user.opname == "BINARY_OP" and user.oparg == _ADD:
+        if type(values[0].constant) is int:
+            return _add(values[0].constant, user, start, _push(values, user.index, start, slower))
     if len(values) == 1 and user.opname == "POP_JUMP_IF_TRUE":
         return _branch(values[0].evaluate, user.arg, user.next, start, slower)
     if len(values) == 1 and user.opname == "POP_JUMP_IF_FALSE":
@@ -166,6 +171,21 @@ def _call_routed(
             return give_way(frame, start, slower)
         frame.instr_ptr, frame.next_instr = index, following
         frame.stack.append(function(*values))
+        return following
+
+    return step
+
+
+def _add(constant: int, addition: Instruction, start: int, slower: Step) -> Step:
+    """`await result + 1`, whose left operand is already on the stack."""
+    index, following = addition.index, addition.next
+
+    def step(tstate: ThreadState, frame: Frame, loop: Loop) -> int:
+        left = frame.stack[-1]
+        if type(left) is not int:
+            return give_way(frame, start, slower)
+        frame.instr_ptr, frame.next_instr = index, following
+        frame.stack[-1] = left + constant
         return following
 
     return step

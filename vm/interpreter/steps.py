@@ -62,6 +62,9 @@ def _quickest(instructions: list[Instruction], instruction: Instruction, step: S
     size = len(instructions)
     if instruction.opname in _QUICK:
         return _QUICK[instruction.opname](instruction, size + instruction.index)
+    if instruction.opname in ("GET_AWAITABLE", "GET_YIELD_FROM_ITER"):
+        if (load := instructions[instruction.next]).opname == "LOAD_CONST":
+            return unseen.get_delegate(instruction, size + instruction.index, load)
     if instruction.appends_to is not None:
         return _append_text(instruction, size + instruction.index)
     # If an operator's operands do not suit it, they can still be loaded quickly.
@@ -197,8 +200,6 @@ _QUICK: dict[str, Callable[[Instruction, int], Step]] = {
     "CALL": unseen.call,
     "END_SEND": unseen.end_send,
     "FOR_ITER": _resume_another,
-    "GET_AWAITABLE": unseen.get_delegate,
-    "GET_YIELD_FROM_ITER": unseen.get_delegate,
     "JUMP_BACKWARD": _jump_backward,
     "POP_JUMP_IF_FALSE": _pop_jump,
     "POP_JUMP_IF_TRUE": _pop_jump,

@@ -69,8 +69,9 @@ def call(instruction: Instruction, slow: int) -> Step:
     return step
 
 
-def get_delegate(instruction: Instruction, slow: int) -> Step:
-    """GET_AWAITABLE of a coroutine, or GET_YIELD_FROM_ITER of a generator."""
+def get_delegate(instruction: Instruction, slow: int, load: Instruction) -> Step:
+    """GET_AWAITABLE of a coroutine or GET_YIELD_FROM_ITER of a generator, and then LOAD_CONST."""
+    first_sent, send = load.arg, load.next
     index, following, oparg = instruction.index, instruction.next, instruction.oparg
     kind = Coroutine if instruction.opname == "GET_AWAITABLE" else Generator
     handler = bytecodes.GET_AWAITABLE if kind is Coroutine else bytecodes.GET_YIELD_FROM_ITER
@@ -80,7 +81,10 @@ def get_delegate(instruction: Instruction, slow: int) -> Step:
         if type(frame.stack[-1]) is not kind or tstate.exc_info.exc_value is not None:  # type: ignore[union-attr]  # it is running
             return give_way(frame, index, frame.program.steps[slow])
         exit = handler(tstate, frame, oparg)
-        return following if exit[1] is None else exit
+        if exit[1] is not None:
+            return exit
+        frame.stack.append(first_sent)
+        return send
 
     return step
 
