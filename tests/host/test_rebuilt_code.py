@@ -182,7 +182,7 @@ def test_a_change_that_would_have_no_effect_is_refused(field):
         (lambda c: {"co_cellvars": ()}, "its variables have changed"),
         (lambda c: {"co_consts": (*c.co_consts[:-1], 5)}, "a constant or a name that genmirror"),
         (lambda c: {"co_names": (*c.co_names[:-1], "a")}, "a constant or a name that genmirror"),
-        (lambda c: {"co_code": c.co_code.replace(*UNKNOWN, 1)}, "for its opcode RESERVED"),
+        (lambda c: {"co_code": c.co_code.replace(*UNKNOWN, 1)}, "the VM has no handler"),
         (lambda c: {"co_linetable": b""}, "its co_linetable is too short"),
         (lambda c: {"co_flags": c.co_flags & ~CO_GENERATOR}, "its flags no longer say"),
     ],
