@@ -71,6 +71,13 @@ def test_port(genmirror, folder):
     assert b"\nfunc GeneratorClose(" in (folder / "mirror/objects/generator.go").read_bytes()
 
 
+def test_port_into(genmirror, folder):
+    (folder / "go/go.mod").write_text("module example.com/port\n\ngo 1.26\n", newline="\r\n")
+    genmirror("port", "--into", "go")
+    assert b"\nfunc GeneratorClose(" in (folder / "go/objects/generator.go").read_bytes()
+    assert "+++" not in genmirror("port", "--into", "go", "--diff")
+
+
 def test_conform(genmirror):
     name = genmirror("conform", "--list").split()[0]
     assert "1 pass" in genmirror("conform", "--against", sys.executable, "--name", name)
