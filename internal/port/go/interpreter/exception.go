@@ -48,6 +48,7 @@ var (
 	recursionError     = newExceptionType("RecursionError", runtimeError)
 	stopAsyncIteration = newExceptionType("StopAsyncIteration", exceptionType)
 	stopIteration      = newExceptionType("StopIteration", exceptionType)
+	syntaxError        = newExceptionType("SyntaxError", exceptionType)
 	systemError        = newExceptionType("SystemError", exceptionType)
 	typeError          = newExceptionType("TypeError", exceptionType)
 	valueError         = newExceptionType("ValueError", exceptionType)
@@ -149,6 +150,7 @@ func init() {
 			}
 		}
 	}
+	syntaxError.construct = nil // An `except` may name it, but nothing here compiles.
 	stopIteration.method("__init__", 0, unlimited, func(a arguments) (Object, error) {
 		setRef(&a.self.(*Exception).value, newRef(a.optional(0)))
 		return exceptionInit(a)
