@@ -1,6 +1,7 @@
 """Starts a program in this process's own `__main__`."""
 
 import builtins
+import gc
 import sys
 from importlib.machinery import SourceFileLoader, SourcelessFileLoader
 from types import CodeType
@@ -37,6 +38,7 @@ def launch(target: Target, stats: bool = False) -> BaseException:
 
     sys.argv[:] = target.argv()
     namespace = empty_main()
+    gc.collect(0)  # Our own imports must not bring the program's first collection forward.
     hide_running_frames()
     try:
         if target.kind == "module":

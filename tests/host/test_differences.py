@@ -55,6 +55,19 @@ DIFFERENCES = {
         "16",
         "32",
     ),
+    "collects_sooner": Difference(
+        """
+        import gc
+        def numbers():
+            yield 1
+        gc.disable()
+        before = gc.get_count()[0]
+        made = [numbers() for _ in range(1000)]
+        print(gc.get_count()[0] - before > 1500)
+        """,
+        "False",
+        "True",
+    ),
     "stubborn_cycle": Difference(
         """
         import gc, sys, types
