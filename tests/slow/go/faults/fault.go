@@ -6,9 +6,16 @@ var Seeded = -1
 // Reached holds the faults that the code has passed.
 var Reached = map[int]bool{}
 
-// Fault reports whether a fault is switched on.
+// Passes counts the places for a fault that one call has passed.
+var Passes int
+
+// Fault reports whether a fault is switched on. A fault can make a loop endless,
+// which go test would catch by its timeout, so this fails such a call sooner.
 func Fault(n int) bool {
 	Reached[n] = true
+	if Passes++; Passes > 1_000_000 {
+		panic("the call does not end")
+	}
 	return n == Seeded
 }
 

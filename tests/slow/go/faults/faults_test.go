@@ -17,6 +17,7 @@ func TestFaults(t *testing.T) {
 	for _, p := range programs {
 		for _, call := range p.calls {
 			clear(objects.Reached)
+			objects.Passes = 0
 			if err := play(call); err != nil {
 				t.Fatal(err)
 			}
@@ -28,6 +29,7 @@ func TestFaults(t *testing.T) {
 	for n, calls := range reaching {
 		objects.Seeded = n
 		for _, call := range calls {
+			objects.Passes = 0
 			if play(call) != nil {
 				fmt.Println("caught", n)
 				break
