@@ -46,7 +46,7 @@ func Decref(o Object) {
 // is nil.
 func ErrClear(err error) {
 	if Memory != nil && err != nil {
-		dropError(err)
+		Memory.Decref(ErrGetRaisedException(err))
 	}
 }
 
@@ -104,9 +104,6 @@ func LinkFrameObject(frameObj Object, gen *GenObject) {
 }
 
 // The rest is written in terms of the functions above.
-
-// dropError is apart from ErrClear so that Go inlines the test for nil.
-func dropError(err error) { Decref(ErrGetRaisedException(err)) }
 
 // isNil works for an Object, and for a pointer to one kind of object.
 func isNil[T Object](o T) bool {
