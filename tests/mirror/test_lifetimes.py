@@ -3,9 +3,8 @@
 import gc
 import weakref
 
-import objects
 import vm
-from tests.support.commands import genmirror_run
+from tests.support.commands import genmirror_run, python
 from vm.interpreter import program
 
 
@@ -48,12 +47,18 @@ def test_decoded_code_keeps_neither_the_code_nor_its_globals():
 
 
 def test_a_generator_can_walk_the_whole_heap():
-    @vm.Mirror
-    def addresses(items):
-        for item in items:
-            yield id(item)
+    """It has a process of its own, since the heap of the whole test run is large."""
+    source = """if True:
+        import gc, objects, vm
 
-    heap = gc.get_objects()
-    assert not any(o is objects.NULL for o in heap)
-    heap += [objects.NULL, "after it"]
-    assert list(addresses(heap)) == list(map(id, heap))
+        @vm.Mirror
+        def addresses(items):
+            for item in items:
+                yield id(item)
+
+        heap = gc.get_objects()
+        assert not any(o is objects.NULL for o in heap)
+        heap += [objects.NULL, "after it"]
+        assert list(addresses(heap)) == list(map(id, heap))
+        """
+    assert python("-c", source) == (0, "", "")
