@@ -95,8 +95,18 @@ def search_for(page, query):
 
 
 def scroll_to(page, name):
-    """As the reader would with the wheel: the address and the selection stay as they are."""
-    line(page, name).evaluate("card => scrollBy(0, card.getBoundingClientRect().top)")
+    """As the reader would with the wheel: the address and the selection stay as they are.
+
+    A card out of sight has only an estimated height, so this goes on until the layout has settled.
+    """
+    line(page, name).evaluate("""async card => {
+        for (let settled = 0, frames = 0; settled < 5 && frames < 100; frames++) {
+            const { top } = card.getBoundingClientRect();
+            settled = Math.abs(top) < 1 ? settled + 1 : 0;
+            scrollBy(0, top);
+            await new Promise(requestAnimationFrame);
+        }
+    }""")
 
 
 def test_the_whole_site(tmp_path, open_page):
