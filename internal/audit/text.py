@@ -96,7 +96,7 @@ def left_to_port(findings: Findings) -> Iterator[str]:
     for symbol in symbols:
         excuse = table.excuses.functions.get(symbol.name)
         size = count(len(needing_anchors(symbol, table.index)), "statement")
-        rows.append((symbol.name, symbol.location, excuse.ground if excuse else size))
+        rows.append((symbol.name, symbol.location, excuse.partition(":")[0] if excuse else size))
     yield from columns(rows)
 
 

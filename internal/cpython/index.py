@@ -7,21 +7,19 @@ where a file's definitions are, and which lines name them.
 import hashlib
 import json
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from functools import cache, cached_property
-from itertools import batched, chain, groupby
+from functools import cache, cached_property, partial
 from operator import attrgetter
 from typing import Any
 
-from attrs import frozen
+from attrs import astuple, frozen
 
 from internal import pin
 from internal.cpython.perimeter import DATA, load_perimeter
 from internal.cpython.perimeter import GENOBJECT as GENOBJECT
 
 INDEX_PATH = DATA / "index.json"
-FORMAT = 2
 
 BYTECODES = "Python/bytecodes.c"
 CEVAL = "Python/ceval.c"
@@ -99,7 +97,7 @@ class Symbol:
     line: int
     """The line to cite: that of its name, or for a type its first."""
     end: int
-    parts: tuple[str, ...] = ()
+    made_of: tuple[str, ...] = ()
     """The ops that an opcode runs, in order, or the macro that holds a struct's fields."""
 
     def __contains__(self, line: int) -> bool:
@@ -127,48 +125,39 @@ class Symbol:
 class CFile:
     path: str
     sha256: str
+    line_count: int
     symbols: Mapping[str, Symbol]
     """By name, in the file's order."""
-    fingerprints: tuple[str, ...]
-    """A short hash of each line, starting with line 1. Outside the perimeter it is empty."""
-    statements: tuple[Statement, ...]
+    fingerprints: Mapping[int, str]
+    """A short hash of each line that is inside the perimeter."""
+    statements: Sequence[Statement]
     """Those inside the perimeter, in the file's order."""
     logic_lines: frozenset[int]
     """The lines that branch, return, raise, change state or call a sibling. genobject.c only."""
-    mentions: Mapping[str, tuple[int, ...]]
+    mentions: Mapping[str, Sequence[int]]
     """The lines of code that hold each name. One that is only in comments or strings has none.
 
     Inside the perimeter that is every name, and outside it those that the file defines.
     """
-
-    @property
-    def line_count(self) -> int:
-        return len(self.fingerprints)
 
     @cached_property
     def idle_lines(self) -> frozenset[int]:
         """The lines inside the perimeter that are blank, or hold only a brace or a comment."""
         code = {line for statement in self.statements for line in statement.lines}
         code.update(*self.mentions.values())
-        numbered = enumerate(self.fingerprints, 1)
-        return frozenset(n for n, kept in numbered if kept and n not in code and kept not in ELSE)
+        return frozenset(n for n, kept in self.fingerprints.items() if kept not in ELSE) - code
 
     def extent(self, symbol: Symbol) -> list[range]:
-        """Where a symbol's code is, in the order that it runs: its own lines and its parts'."""
-        parts = [self.symbols[name].lines for name in symbol.parts]
-        if inside := [lines for lines in parts if lines.start in symbol]:
-            return [symbol.lines if p is inside[0] else p for p in parts if p not in inside[1:]]
-        return [symbol.lines, *parts]
+        """Where a symbol's code is, in the order that it runs, with what it is made of."""
+        ops = [self.symbols[name].lines for name in symbol.made_of]
+        if inside := [lines for lines in ops if lines.start in symbol]:
+            return [symbol.lines if op is inside[0] else op for op in ops if op not in inside[1:]]
+        return [symbol.lines, *ops]
 
     def statements_of(self, symbol: Symbol) -> list[Statement]:
-        def position(line: int) -> int:
-            return bisect_left(self.statements, line, key=attrgetter("line"))
-
+        position = partial(bisect_left, self.statements, key=attrgetter("line"))
         runs = (self.statements[position(r.start) : position(r.stop)] for r in self.extent(symbol))
-        return list(chain.from_iterable(runs))
-
-    def fingerprints_of(self, symbol: Symbol) -> tuple[str, ...]:
-        return self.fingerprints[symbol.start - 1 : symbol.end]
+        return [statement for run in runs for statement in run]
 
     def symbol_at(self, line: int) -> Symbol | None:
         """The definition that holds a line. An opcode is preferred to a piece of it."""
@@ -188,10 +177,6 @@ class Index:
     def functions(self) -> list[Symbol]:
         """Every function of genobject.c."""
         return [s for s in self.files[GENOBJECT].symbols.values() if s.kind is Kind.FUNCTION]
-
-    @property
-    def logic_lines(self) -> frozenset[int]:
-        return self.files[GENOBJECT].logic_lines
 
 
 def permalink(file: str, start: int, end: int | None = None) -> str:
@@ -215,69 +200,41 @@ def load_index() -> Index:
 
 def loads(text: str) -> Index:
     document = json.loads(text)
-    files = {path: _load_file(path, facts) for path, facts in document["files"].items()}
+    files = {path: load_file(path, facts) for path, facts in document["files"].items()}
     return Index(document["cpython"], files)
 
 
-def dumps(index: Index) -> str:
-    """The index as JSON. Long lists are packed into rows of words, to keep the file short."""
-    files = {file.path: _dump_file(file) for file in index.files.values()}
-    return json.dumps({"format": FORMAT, "cpython": index.version, "files": files}, indent=0) + "\n"
-
-
-def _load_file(path: str, facts: Mapping[str, Any]) -> CFile:
-    fingerprints = [""] * facts["lines"]
-    for row in facts["fingerprints"]:
-        first, *run = row.split()
-        fingerprints[int(first) - 1 : int(first) - 1 + len(run)] = run
-    symbols = {}
-    for word in _words(facts["symbols"]):
-        name, kind, start, line, end, *parts = word.split(":")
-        symbols[name] = Symbol(path, name, Kind(kind), int(start), int(line), int(end), (*parts,))
-    statements = (
-        Statement(int(word.partition(":")[0]), int(word.rpartition(":")[2]), Role(role))
-        for role, rows in facts["statements"].items()
-        for word in _words(rows)
-    )
-    mentions = (word.split(":") for word in _words(facts["mentions"]))
+def load_file(path: str, facts: Mapping[str, Any]) -> CFile:
+    symbols = {
+        name: Symbol(path, name, Kind(kind), start, line, end, tuple(made_of))
+        for name, kind, start, line, end, *made_of in facts["symbols"]
+    }
     return CFile(
         path,
         facts["sha256"],
+        facts["lines"],
         symbols,
-        tuple(fingerprints),
-        tuple(sorted(statements)),
-        frozenset(map(int, _words(facts["logic_lines"]))),
-        {name: tuple(map(int, lines)) for name, *lines in mentions},
+        dict(facts["fingerprints"]),
+        [Statement(line, end, Role(role)) for line, end, role in facts["statements"]],
+        frozenset(facts["logic_lines"]),
+        facts["mentions"],
     )
 
 
-def _dump_file(file: CFile) -> dict[str, object]:
-    symbols = ((s.name, s.kind, s.start, s.line, s.end, *s.parts) for s in file.symbols.values())
-    runs = groupby(enumerate(file.fingerprints, 1), key=lambda numbered: bool(numbered[1]))
-    return {
-        "sha256": file.sha256,
-        "lines": file.line_count,
-        "symbols": _rows(symbols, 4),
-        "statements": {
-            role: _rows((sorted({s.line, s.end}) for s in file.statements if s.role is role), 20)
-            for role in sorted({statement.role for statement in file.statements})
-        },
-        "logic_lines": _rows(([line] for line in sorted(file.logic_lines)), 20),
-        "mentions": _rows(((name, *file.mentions[name]) for name in sorted(file.mentions)), 4),
-        "fingerprints": [
-            f"{row[0][0]} {' '.join(fingerprint for _, fingerprint in row)}"
-            for is_kept, run in runs
-            if is_kept
-            for row in batched(run, 20, strict=False)
-        ],
+def dumps(index: Index) -> str:
+    """The index as JSON, with a line for each record."""
+    files = {
+        file.path: {
+            "sha256": file.sha256,
+            "lines": file.line_count,
+            "symbols": [
+                (s.name, s.kind, s.start, s.line, s.end, *s.made_of) for s in file.symbols.values()
+            ],
+            "fingerprints": list(file.fingerprints.items()),
+            "statements": list(map(astuple, file.statements)),
+            "logic_lines": sorted(file.logic_lines),
+            "mentions": dict(sorted(file.mentions.items())),
+        }
+        for file in index.files.values()
     }
-
-
-def _words(rows: list[str]) -> list[str]:
-    return " ".join(rows).split()
-
-
-def _rows(records: Iterable[Iterable[object]], width: int) -> list[str]:
-    """A word for each record, with colons between its fields."""
-    words = (":".join(map(str, record)) for record in records)
-    return [" ".join(row) for row in batched(words, width, strict=False)]
+    return json.dumps({"cpython": index.version, "files": files}).replace("], ", "],\n") + "\n"

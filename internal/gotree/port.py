@@ -151,7 +151,7 @@ def counterparts_in(file: GoFile, declaration: Declaration) -> Iterator[Counterp
 def with_opcode(symbol: Symbol, index: Index) -> list[Symbol]:
     """Go that cites the op `_SEND` stands for the opcode `SEND` too."""
     opcode = index.symbol(symbol.file, symbol.name.removeprefix("_"))
-    return [symbol, opcode] if opcode and symbol.name in opcode.parts else [symbol]
+    return [symbol, opcode] if opcode and symbol.name in opcode.made_of else [symbol]
 
 
 def rank(found: Counterpart) -> tuple[float, ...]:

@@ -125,7 +125,7 @@ def advise(
 def judge_hint(citation: Citation, named: Sequence[Symbol]) -> Judgement:
     """Check that the hint is near the cited line. If that is a heading, it may be anywhere."""
     hint = find_hint(citation, named)
-    pieces = [*named, *(citation.c.symbols[op] for symbol in named for op in symbol.parts)]
+    pieces = [*named, *(citation.c.symbols[op] for symbol in named for op in symbol.made_of)]
     if hint is None or is_near(citation, [*hint.lines, *(piece.line for piece in pieces)]):
         return Judgement(Verdict.INSIDE)
     message = (
@@ -161,7 +161,7 @@ def unknown_name(citation: Citation) -> str | None:
 def is_indexed(citation: Citation) -> bool:
     """Whether the index has every name on the cited lines, as it has inside the perimeter."""
     c, lines = citation.c, citation.c_lines
-    return c.path == GENOBJECT or any(any(c.fingerprints[line - 1 : line]) for line in lines)
+    return c.path == GENOBJECT or any(line in c.fingerprints for line in lines)
 
 
 def judge_unknown(name: str, citation: Citation, file: GoFile) -> Judgement:

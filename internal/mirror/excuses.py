@@ -1,7 +1,7 @@
 """Reads `data/excuses.toml`: the C that the mirror leaves out, and the reason for each piece."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,36 +16,15 @@ SECTIONS = (*GROUNDS, "statements")
 
 
 @frozen
-class Excuse:
-    """Why a whole definition has no mirror."""
-
-    ground: str
-    """Which kind of reason it is: one of the values of `GROUNDS`."""
-    detail: str
-
-    def __str__(self) -> str:
-        return f"{self.ground}: {self.detail}"
-
-
-@frozen
-class Excused:
-    """Some lines of a C file, whose statements the mirror leaves out for one reason."""
-
-    file: str
-    lines: tuple[int, ...]
-    reason: str
-
-
-@frozen
 class Excuses:
-    functions: Mapping[str, Excuse]
-    """The definitions of genobject.c that have no mirror."""
-    statements: tuple[Excused, ...]
+    functions: Mapping[str, str]
+    """Why a definition of genobject.c has no mirror: one of `GROUNDS`, a colon and the detail."""
+    statements: Sequence[tuple[str, tuple[int, ...], str]]
+    """A C file, some lines of it, and why the mirror leaves out their statements."""
 
     def reason(self, file: str, line: int) -> str | None:
         """Why the statement that starts on a line is left out, if it is."""
-        reasons = (e.reason for e in self.statements if e.file == file and line in e.lines)
-        return next(reasons, None)
+        return next((why for f, lines, why in self.statements if f == file and line in lines), None)
 
 
 def load_excuses(root: Path) -> Excuses:
@@ -60,16 +39,16 @@ def parse_excuses(text: str) -> Excuses:
     if unknown := [heading for heading in sections if heading not in SECTIONS]:
         raise ValueError(f"[{unknown[0]}] is not one of [{'], ['.join(SECTIONS)}]")
     functions = {
-        name: Excuse(ground, reason(name, detail))
+        name: f"{ground}: {why}"
         for heading, ground in GROUNDS.items()
-        for name, detail in table(sections, heading).items()
+        for name, why in reasons(sections, heading)
     }
-    statements = (
-        Excused(file, parse_lines(lines), reason(lines, detail))
+    statements = [
+        (file, parse_lines(lines), why)
         for file in table(sections, "statements")
-        for lines, detail in table(sections["statements"], file).items()
-    )
-    return Excuses(functions, tuple(statements))
+        for lines, why in reasons(sections["statements"], file)
+    ]
+    return Excuses(functions, statements)
 
 
 def table(parent: Mapping[str, object], key: str) -> dict[str, Any]:  # Any: TOML
@@ -78,7 +57,8 @@ def table(parent: Mapping[str, object], key: str) -> dict[str, Any]:  # Any: TOM
     return found
 
 
-def reason(key: str, text: object) -> str:
-    if not isinstance(text, str) or not text.strip():
-        raise ValueError(f"the excuse for {key} gives no reason")
-    return text
+def reasons(parent: Mapping[str, object], key: str) -> Iterator[tuple[str, str]]:
+    for subject, why in table(parent, key).items():
+        if not isinstance(why, str) or not why.strip():
+            raise ValueError(f"the excuse for {subject} gives no reason")
+        yield subject, why

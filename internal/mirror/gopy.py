@@ -40,23 +40,14 @@ BORROWED = {
 
 def go_name(c_symbol: str) -> GoName:
     """Every field is empty for a symbol that the table does not have."""
-    return _load().get(c_symbol) or BORROWED.get(c_symbol) or GoName(DOCUMENTED.get(c_symbol))
+    return load_names().get(c_symbol) or GoName(DOCUMENTED.get(c_symbol))
 
 
 @cache
-def _load() -> Mapping[str, GoName]:
+def load_names() -> Mapping[str, GoName]:
     text = (Path(__file__).parent / "data/gopy-symbols.tsv").read_text(encoding="utf-8")
-    rows = csv.DictReader(text.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
-    return {
-        row["c_symbol"]: GoName(
-            documented=DOCUMENTED.get(row["c_symbol"]),
-            actual=_cell(row["go_symbol"]),
-            file=_cell(row["go_file"]),
-            note=row["note"],
-        )
-        for row in rows
-    }
-
-
-def _cell(text: str) -> str | None:
-    return None if text == "-" else text
+    names = dict(BORROWED)
+    for row in csv.DictReader(text.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE):
+        actual, file = (None if row[key] == "-" else row[key] for key in ("go_symbol", "go_file"))
+        names[row["c_symbol"]] = GoName(DOCUMENTED.get(row["c_symbol"]), actual, file, row["note"])
+    return names

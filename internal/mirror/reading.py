@@ -80,7 +80,12 @@ class Module:
         self.cited: list[Cited] = []
         self.unmarked: list[Problem] = []
         self.ours: list[Ours] = []
-        self.comments = marked_comments(source)
+        self.comments = {
+            line: marker[0].rstrip()
+            for line, comment in source.comments.items()
+            if (marker := MARKER.search(source.lines[line - 1], comment.column))
+        }
+        """By line, each unused comment that looks like one of the marks."""
         self.read_scope(source.tree)
         self.problems = [Problem(self.path, n, why_unused(c)) for n, c in self.comments.items()]
 
@@ -126,7 +131,7 @@ class Module:
         while end < len(self.lines) and self.lines[end].startswith("    #"):
             end += 1
         invariants = (
-            Invariant(line, match[1], parse_lines(match[2]))
+            Invariant(line, line, parse_lines(match[2]), expression=match[1])
             for line in range(node.lineno, end + 1)
             if (match := self.take(INVARIANT, line))
         )
@@ -162,15 +167,6 @@ class Module:
                 message = "this has neither an anchor nor '# ours'"
                 self.unmarked.append(Problem(self.path, line, message))
         return tuple(anchors)
-
-
-def marked_comments(source: Source) -> dict[int, str]:
-    """By line, each comment that looks like a citation, an anchor, an invariant or `# ours`."""
-    return {
-        line: marker[0].rstrip()
-        for line, comment in source.comments.items()
-        if (marker := MARKER.search(source.lines[line - 1], comment.column))
-    }
 
 
 def anchored_lines(comment: str) -> tuple[int, ...]:

@@ -22,13 +22,11 @@ class Anchor:
     """What it is called, if it is a field, a member or a row."""
 
 
-@frozen
-class Invariant:
+@frozen(kw_only=True)
+class Invariant(Anchor):
     """One of the C's asserts, restated on a comment line."""
 
-    line: int
     expression: str
-    c_lines: tuple[int, ...]
 
 
 @frozen
@@ -90,8 +88,7 @@ class Cited:
     @property
     def ties(self) -> tuple[Anchor, ...]:
         """Every line that stands for some C, in order: the anchors and the invariants."""
-        restated = (Anchor(found.line, found.line, found.c_lines) for found in self.invariants)
-        return tuple(sorted((*self.anchors, *restated), key=lambda anchor: anchor.line))
+        return tuple(sorted((*self.anchors, *self.invariants), key=lambda anchor: anchor.line))
 
 
 @frozen(eq=False)
@@ -136,26 +133,14 @@ class Mirror:
         return dict(found)
 
     @cached_property
-    def anchored(self) -> Mapping[tuple[str, int], list[tuple[Cited, Anchor]]]:
-        found = defaultdict(list)
-        for cited in self.cited:
-            for anchor in cited.anchors:
-                for c_line in anchor.c_lines:
-                    found[cited.c_file, c_line].append((cited, anchor))
-        return dict(found)
-
-    @cached_property
-    def _places(self) -> Mapping[tuple[str, int], list[str]]:
+    def tied(self) -> Mapping[tuple[str, int], list[tuple[Cited, Anchor]]]:
+        """By C file and line, the statements and the invariants that stand for it."""
         found = defaultdict(list)
         for cited in self.cited:
             for tie in cited.ties:
                 for c_line in tie.c_lines:
-                    found[cited.c_file, c_line].append(f"{cited.path}:{tie.line}")
+                    found[cited.c_file, c_line].append((cited, tie))
         return dict(found)
-
-    def places(self, c_file: str, c_lines: Iterable[int]) -> list[str]:
-        """As `path:line`, the statements and invariants that stand for some C lines."""
-        return list(dict.fromkeys(p for n in c_lines for p in self._places.get((c_file, n), ())))
 
     def of(self, c_file: str, c_symbol: str) -> list[MirrorFunction]:
         """The functions that cite a C symbol."""
@@ -163,4 +148,10 @@ class Mirror:
 
     def at(self, c_file: str, c_line: int) -> list[tuple[Cited, Anchor]]:
         """The statements, fields or rows that stand for a C line."""
-        return self.anchored.get((c_file, c_line), [])
+        ties = self.tied.get((c_file, c_line), ())
+        return [(cited, tie) for cited, tie in ties if not isinstance(tie, Invariant)]
+
+    def places(self, c_file: str, c_lines: Iterable[int]) -> list[str]:
+        """As `path:line`, the statements and invariants that stand for some C lines."""
+        ties = (found for line in c_lines for found in self.tied.get((c_file, line), ()))
+        return list(dict.fromkeys(f"{cited.path}:{tie.line}" for cited, tie in ties))

@@ -76,8 +76,8 @@ class Table:
     def extent(self, symbol: Symbol) -> list[range]:
         """The C to show for a symbol. An op that has a mirror of its own is shown with that."""
         file = self.index.files[symbol.file]
-        parts = tuple(name for name in symbol.parts if not self.mirrors_of(file.symbols[name]))
-        return file.extent(evolve(symbol, parts=parts))
+        ops = tuple(name for name in symbol.made_of if not self.mirrors_of(file.symbols[name]))
+        return file.extent(evolve(symbol, made_of=ops))
 
     def needs_mirror(self, symbol: Symbol) -> bool:
         """In genobject.c, that is everything but the macros and the docstrings."""
@@ -92,7 +92,7 @@ class Table:
         if note := self.host_note(symbol):
             return f"stays the host's: {note}"
         if self.needs_mirror(symbol):
-            return str(self.excuses.functions.get(symbol.name, "not written yet"))
+            return self.excuses.functions.get(symbol.name, "not written yet")
         for ours in self.mirror.ours:
             if ours.name == symbol.name:
                 return f"not mirrored line by line: {ours.path}:{ours.lines.start} stands in for it"

@@ -1,8 +1,7 @@
 """Reads C source into the facts that the index holds."""
 
 import re
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Container, Iterator, Mapping, Sequence, Set
 
 from attrs import evolve
 from tree_sitter import Node
@@ -11,9 +10,8 @@ from internal import pin
 from internal.cpython.ctext import sha256, split_lines
 from internal.cpython.index import BYTECODES, GENOBJECT, CFile, Index, Kind, Symbol, fingerprint
 from internal.cpython.indexing.logic import logic_lines
-from internal.cpython.indexing.prose import without_prose
 from internal.cpython.indexing.statements import statements
-from internal.cpython.indexing.syntax import GENERATOR_HEAD, parse, text_of
+from internal.cpython.indexing.syntax import GENERATOR_HEAD, code_lines, parse, text_of
 from internal.cpython.perimeter import load_perimeter
 
 DEFINITIONS = {
@@ -46,31 +44,27 @@ def build_index(texts: Mapping[str, str]) -> Index:
 
 def describe(path: str, text: str) -> CFile:
     """The span of every definition, and the detail of those inside the perimeter."""
-    lines = split_lines(text)
-    found = instructions(lines) if path == BYTECODES else definitions(path, parse(text))
+    lines, code = split_lines(text), code_lines(text)
+    found = instructions(code) if path == BYTECODES else definitions(path, parse(text))
     symbols = {symbol.name: symbol for symbol in sorted(found, key=lambda symbol: symbol.start)}
     if GENERATOR_HEAD in symbols:
         symbols = {name: with_head(symbol, lines) for name, symbol in symbols.items()}
-    outline = CFile(path, sha256(text), symbols, (), (), frozenset(), {})
     held = [symbol for symbol in symbols.values() if load_perimeter().holds(path, symbol.name)]
-    numbers = range(1, len(lines) + 1)
-    spans = [numbers] if path == GENOBJECT else [r for s in held for r in outline.extent(s)]
-    inside = {number for span in spans for number in span}
-    return evolve(
-        outline,
-        fingerprints=tuple(fingerprint(lines[n - 1]) if n in inside else "" for n in numbers),
-        statements=tuple(
-            sorted({s for body in bodies(held, symbols) for s in statements(body, lines)})
-        ),
-        logic_lines=logic_lines(lines, symbols.values()) if path == GENOBJECT else frozenset(),
-        mentions=mentions(text, inside, symbols.keys()),
+    # An opcode's statements are in its ops, if it has any.
+    bodies = {symbols[name] for symbol in held for name in symbol.made_of or [symbol.name]}
+    inside = {number for symbol in (*held, *bodies) for number in symbol.lines}
+    if path == GENOBJECT:
+        inside = set(range(1, len(lines) + 1))
+    return CFile(
+        path,
+        sha256(text),
+        len(lines),
+        symbols,
+        fingerprints={number: fingerprint(lines[number - 1]) for number in sorted(inside)},
+        statements=sorted({found for body in bodies for found in statements(body, lines)}),
+        logic_lines=logic_lines(code, symbols.values()) if path == GENOBJECT else frozenset(),
+        mentions=mentions(lines, code, inside, symbols.keys()),
     )
-
-
-def bodies(held: Iterable[Symbol], symbols: Mapping[str, Symbol]) -> Iterator[Symbol]:
-    """What holds the statements of some symbols: an opcode's are in its ops, if it has any."""
-    for symbol in held:
-        yield from [symbols[name] for name in symbol.parts] or [symbol]
 
 
 def definitions(path: str, parent: Node) -> Iterator[Symbol]:
@@ -90,7 +84,7 @@ def with_head(symbol: Symbol, lines: Sequence[str]) -> Symbol:
     """The three generator structs take their fields from one macro."""
     body = "\n".join(lines[symbol.start : symbol.end])
     uses_head = symbol.kind is Kind.TYPE and f"{GENERATOR_HEAD}(" in body
-    return evolve(symbol, parts=(GENERATOR_HEAD,)) if uses_head else symbol
+    return evolve(symbol, made_of=(GENERATOR_HEAD,)) if uses_head else symbol
 
 
 def defined_name(node: Node) -> Node | None:
@@ -108,21 +102,21 @@ def defined_name(node: Node) -> Node | None:
     return name if name.type.endswith("identifier") else None
 
 
-def mentions(text: str, inside: Container[int], defined: Set[str]) -> dict[str, tuple[int, ...]]:
-    found: defaultdict[str, list[int]] = defaultdict(list)
-    lines = zip(text.split("\n"), without_prose(text).split("\n"), strict=True)
-    for number, (line, code) in enumerate(lines, 1):
-        names = set(IDENTIFIER.findall(code)) - KEYWORDS
+def mentions(
+    lines: Sequence[str], code: Sequence[str], inside: Container[int], defined: Set[str]
+) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for number, line in enumerate(lines, 1):
+        names = set(IDENTIFIER.findall(code[number - 1])) - KEYWORDS
         for name in names if number in inside else names & defined:
-            found[name].append(number)
+            found.setdefault(name, []).append(number)
         for name in NAME.findall(line) if number in inside else ():
             found.setdefault(name, [])
-    return {name: tuple(numbers) for name, numbers in found.items()}
+    return found
 
 
-def instructions(lines: Sequence[str]) -> list[Symbol]:
+def instructions(code: Sequence[str]) -> list[Symbol]:
     """The opcodes of bytecodes.c and their pieces, whose headings are not C."""
-    code = without_prose("\n".join(lines)).split("\n")
     symbols: dict[str, Symbol] = {}
     for number, line in enumerate(code, 1):
         if match := INSTRUCTION.match(line):
@@ -130,9 +124,9 @@ def instructions(lines: Sequence[str]) -> list[Symbol]:
             end = end_of(code, number)
             kind = Kind.OPCODE if form in ("inst", "macro") else Kind.OP
             recipe = " ".join(code[number - 1 : end]).partition("=")[2]
-            parts = IDENTIFIER.findall(recipe) if form == "macro" else ()
-            symbols[name] = Symbol(BYTECODES, name, kind, number, number, end, tuple(parts))
-    return [composed(s, symbols) if s.parts else s for s in symbols.values()]
+            ops = IDENTIFIER.findall(recipe) if form == "macro" else ()
+            symbols[name] = Symbol(BYTECODES, name, kind, number, number, end, tuple(ops))
+    return [composed(s, symbols) if s.made_of else s for s in symbols.values()]
 
 
 def end_of(code: Sequence[str], start: int) -> int:
@@ -151,12 +145,12 @@ def composed(macro: Symbol, symbols: Mapping[str, Symbol]) -> Symbol:
 
     That is the op of the same name (`_SEND`), or else the ops just above it (as for RESUME).
     """
-    ops = tuple(name for name in macro.parts if name in symbols)
+    ops = tuple(name for name in macro.made_of if name in symbols)
     if own := symbols.get(f"_{macro.name}"):
-        return evolve(own, name=macro.name, kind=macro.kind, parts=ops)
+        return evolve(own, name=macro.name, kind=macro.kind, made_of=ops)
     start = macro.start
     for above in reversed([s for s in symbols.values() if s.end < macro.start]):
         if above.name not in ops:
             break
         start = above.start
-    return evolve(macro, start=start, parts=ops)
+    return evolve(macro, start=start, made_of=ops)

@@ -4,10 +4,9 @@ The trace is compared with gcov on these lines, and `genmirror audit` counts the
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from internal.cpython.index import Kind, Symbol
-from internal.cpython.indexing.prose import without_prose
 
 LOGIC = re.compile(
     r"""
@@ -32,9 +31,8 @@ ALLOCATING = re.compile(
 ALLOCATION_FAILURE = re.compile(r"== NULL\)|\(!\w+\)|return (NULL|-1);")
 
 
-def logic_lines(lines: tuple[str, ...], symbols: Iterable[Symbol]) -> frozenset[int]:
+def logic_lines(code: Sequence[str], symbols: Iterable[Symbol]) -> frozenset[int]:
     """The lines that branch, return, raise, change an object's state or call a sibling."""
-    code = without_prose("\n".join(lines)).split("\n")
     return frozenset(
         number
         for symbol in symbols

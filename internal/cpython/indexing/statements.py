@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from internal.cpython.index import Kind, Role, Statement, Symbol
-from internal.cpython.indexing.builds import DIRECTIVE, compiled
-from internal.cpython.indexing.syntax import GENERATOR_HEAD, parse, text_of
+from internal.cpython.indexing.syntax import DIRECTIVE, GENERATOR_HEAD, compiled, parse, text_of
 
 BRANCHES = ("if_statement", "while_statement", "for_statement", "switch_statement")
 SIMPLE = (
@@ -60,7 +59,7 @@ def statements(symbol: Symbol, lines: Sequence[str]) -> Iterator[Statement]:
             yield Statement(symbol.start, symbol.end, Role.ACTION)
         return
     is_compiled = list(compiled(own))
-    for first, last, role in Splitter().split(parse(as_plain_c(symbol, own))):
+    for first, last, role in split(parse(as_plain_c(symbol, own)), set()):
         role = role if is_compiled[first] else Role.OTHER_BUILD
         yield Statement(symbol.start + first, symbol.start + last, role)
 
@@ -75,55 +74,38 @@ def as_plain_c(symbol: Symbol, lines: Sequence[str]) -> str:
     )
 
 
-class Splitter:
-    """Walks a definition in order, and remembers which variables hold fresh allocations."""
+def split(
+    node: Node, allocated: set[str], failing: bool = False
+) -> Iterator[tuple[int, int, Role]]:
+    """Each statement's first and last row, and role. A branch's are those of its heading.
 
-    def __init__(self) -> None:
-        self.allocated: set[str] = set()
-
-    def split(self, node: Node, failing: bool = False) -> Iterator[tuple[int, int, Role]]:
-        """Each statement's first and last row, and role. A branch's are those of its heading.
-
-        `failing` is set within the branch for an allocation that failed.
-        """
-        first, last = node.start_point.row, node.end_point.row
-        text = " ".join(text_of(node).split())
-        if node.type in BRANCHES:
-            yield from self.split_branch(node, failing or self.tests_allocation(text), failing)
-        elif node.type in FIELDS:
-            yield first, last, Role.MEMBER
-        elif node.type == "initializer_list":
-            for row in node.named_children:
-                role = Role.EMPTY_SLOT if EMPTY_ROW.fullmatch(text_of(row)) else Role.MEMBER
-                yield row.start_point.row, row.end_point.row, role
-        elif node.type in SIMPLE and not is_top_level(node):
-            self.allocated.update(ALLOCATION.findall(text))
-            if text != ";":
-                failing = failing or self.tests_allocation(text)
-                yield first, last, Role.ALLOCATION_FAILURE if failing else role_of(text)
-        else:
-            for child in node.named_children:
-                yield from self.split(child, failing)
-
-    def split_branch(
-        self, node: Node, fails: bool, failing: bool
-    ) -> Iterator[tuple[int, int, Role]]:
+    `allocated` gathers the variables that hold a fresh allocation, and `failing` is set within the
+    branch for an allocation that failed.
+    """
+    first, last = node.start_point.row, node.end_point.row
+    text = " ".join(text_of(node).split())
+    test = NULL_TEST.match(text)
+    fails = failing or bool(test and (test[1] or test[2]) in allocated)
+    if node.type in BRANCHES:
         body = node.child_by_field_name("consequence") or node.child_by_field_name("body")
-        heading = body and body.prev_sibling
-        if body and heading:
-            role = Role.ALLOCATION_FAILURE if fails else Role.BRANCH
-            yield node.start_point.row, heading.end_point.row, role
-            yield from self.split(body, fails)
+        if body and (heading := body.prev_sibling):
+            yield first, heading.end_point.row, Role.ALLOCATION_FAILURE if fails else Role.BRANCH
+            yield from split(body, allocated, fails)
         if otherwise := node.child_by_field_name("alternative"):
-            yield from self.split(otherwise, failing)
-
-    def tests_allocation(self, text: str) -> bool:
-        test = NULL_TEST.match(text)
-        return test is not None and (test[1] or test[2]) in self.allocated
-
-
-def is_top_level(node: Node) -> bool:
-    return node.parent is None or node.parent.parent is None
+            yield from split(otherwise, allocated, failing)
+    elif node.type in FIELDS:
+        yield first, last, Role.MEMBER
+    elif node.type == "initializer_list":
+        for row in node.named_children:
+            role = Role.EMPTY_SLOT if EMPTY_ROW.fullmatch(text_of(row)) else Role.MEMBER
+            yield row.start_point.row, row.end_point.row, role
+    elif node.type in SIMPLE and node.parent and node.parent.parent:  # It is inside a function.
+        allocated.update(ALLOCATION.findall(text))
+        if text != ";":
+            yield first, last, Role.ALLOCATION_FAILURE if fails else role_of(text)
+    else:
+        for child in node.named_children:
+            yield from split(child, allocated, failing)
 
 
 def role_of(text: str) -> Role:

@@ -145,9 +145,9 @@ def host_table(table: Table) -> str:
 def excuses_table(table: Table) -> str:
     excuses = table.excuses
     rows = [(c_link(e), str(e.reason)) for e in table.entries if e.symbol.name in excuses.functions]
-    for excused in excuses.statements:
-        name = f"{excused.file.rpartition('/')[2]}:{format_lines(excused.lines)}"
-        rows.append((f"[{name}]({permalink(excused.file, excused.lines[0])})", excused.reason))
+    for file, lines, why in excuses.statements:
+        name = f"{file.rpartition('/')[2]}:{format_lines(lines)}"
+        rows.append((f"[{name}]({permalink(file, lines[0])})", why))
     return markdown(("C", "Why the mirror leaves it out"), rows)
 
 

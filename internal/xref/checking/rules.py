@@ -47,7 +47,7 @@ def check_citation(table: Table, cited: Cited) -> Iterator[Problem]:
         yield problem(f"the index has no {cited.c_symbol} in {cited.c_file}")
         return
     file = table.index.files[symbol.file]
-    if not file.fingerprints[symbol.line - 1]:
+    if symbol.line not in file.fingerprints:
         yield problem(f"add {symbol.name} to {PERIMETER_PATH}, and run 'genmirror xref index DIR'")
         return
     if not any(cited.c_line in lines for lines in file.extent(symbol)):
@@ -71,7 +71,7 @@ def check_anchors(cited: Cited, symbol: Symbol, file: CFile) -> Iterator[Problem
         first, last = anchor.c_lines[0], anchor.c_lines[-1]
         if not order.keys() >= set(anchor.c_lines):
             fault = f"is outside {symbol.with_span}"
-        elif BLANK in (file.fingerprints[first - 1], file.fingerprints[last - 1]):
+        elif BLANK in (file.fingerprints[first], file.fingerprints[last]):
             fault = "starts or ends on a blank line"
         else:
             is_early = order[first] < order[previous]
@@ -136,11 +136,11 @@ def stale_excuses(table: Table, statements: Sequence[Item]) -> Iterator[str]:
         elif table.mirrors_of(symbol):
             yield f"{name} is excused, but is mirrored"
     fates = {(item.symbol.file, item.statement.line): item.fate for item in statements}
-    for excused in table.excuses.statements:
-        found = {line: fates.get((excused.file, line)) for line in excused.lines}
+    for file, lines, _ in table.excuses.statements:
+        found = {line: fates.get((file, line)) for line in lines}
         if Fate.EXCUSED not in found.values():
-            yield f"{excused.file}:{format_lines(excused.lines)} has nothing left to excuse"
+            yield f"{file}:{format_lines(lines)} has nothing left to excuse"
             continue
         for line, fate in found.items():
             if fate in (Fate.ANCHORED, Fate.RESTATED):
-                yield f"{excused.file}:{line} is excused, but is {fate}"
+                yield f"{file}:{line} is excused, but is {fate}"

@@ -86,7 +86,7 @@ def followed(table: Table, file: CFile) -> list[Entry]:
         return [table.entry(symbol) for symbol in file.symbols.values()]
     found = {entry.symbol: entry for entry in table.entries if entry.symbol.file == file.path}
     for entry in list(found.values()):
-        for part in (file.symbols[name] for name in entry.symbol.parts):
+        for part in (file.symbols[name] for name in entry.symbol.made_of):
             if part.line not in entry.symbol:
                 found.setdefault(part, evolve(entry, symbol=part))
     return list(found.values())
@@ -101,9 +101,12 @@ def is_idle(table: Table, change: Change) -> bool:
 def compare(entry: Entry, pinned: CFile, other: CFile, added: Iterable[Symbol]) -> Change:
     old = entry.symbol
 
-    def matcher(new: Symbol) -> SequenceMatcher[str]:
-        before, after = pinned.fingerprints_of(old), other.fingerprints_of(new)
-        return SequenceMatcher(None, before, after, autojunk=False)
+    def matcher(new: Symbol) -> SequenceMatcher[str | None]:
+        before, after = (
+            map(pinned.fingerprints.get, old.lines),
+            map(other.fingerprints.get, new.lines),
+        )
+        return SequenceMatcher(None, [*before], [*after], autojunk=False)
 
     new = other.symbols.get(old.name)
     if new is None:

@@ -42,7 +42,7 @@ class CProgram:
             for symbol in file.symbols.values():
                 if symbol.kind is not Kind.USE:
                     self.symbols.setdefault(symbol.name, []).append(symbol)
-        self.parts = {part for found in self.symbols.values() for s in found for part in s.parts}
+        self.ops = {op for found in self.symbols.values() for s in found for op in s.made_of}
         """The ops that opcodes are made of."""
         self.functions: dict[str, CFunction] = {}
         self.values: dict[str, ast.expr | Rows] = {}

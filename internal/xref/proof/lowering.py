@@ -11,9 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tree_sitter import Node
 
-from internal.cpython.indexing.builds import compiled
-from internal.cpython.indexing.prose import without_comments
-from internal.cpython.indexing.syntax import parse, text_of
+from internal.cpython.indexing.syntax import compiled, parse, text_of, without_comments
 from internal.xref.proof.rules import Rules
 from internal.xref.proof.terms import Unsupported
 

@@ -101,7 +101,7 @@ class Program:
         """
         if not isinstance(self.mirrors.get(symbol), MirrorFunction):
             return False
-        if symbol in self.c.parts and self.c.symbol(symbol).kind is Kind.OP:
+        if symbol in self.c.ops and self.c.symbol(symbol).kind is Kind.OP:
             return False
         signature = self.signature(symbol)
         return signature.roles.count(Role.GIVEN) == signature.given_count

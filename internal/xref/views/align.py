@@ -115,7 +115,7 @@ def else_levels(
     """An `else` has no anchor. Pair those that lie between the same two anchored statements."""
     for level, following in pairwise(levels):
         between = range(level.row + 1, following.row)
-        rows = [row for row in between if file.fingerprints[share[row] - 1] in ELSE]
+        rows = [row for row in between if file.fingerprints[share[row]] in ELSE]
         between = range(level.end_line + 1, following.line)
         lines = [line for line in between if python.text[line].strip() == "else:"]
         if rows and lines:

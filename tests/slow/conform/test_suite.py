@@ -70,7 +70,7 @@ def test_so_does_the_traced_mirror_with_a_step_for_each_line(coverage):
 def test_every_anchored_line_is_reached(coverage):
     reached = {(file, line) for covered in coverage.values() for file, _, line in covered.lines()}
     anchored = {(f.c_file, line) for f in load_mirror().functions for line in f.c_lines}
-    logic = {(GENOBJECT, line) for line in load_index().logic_lines}
+    logic = {(GENOBJECT, line) for line in load_index().files[GENOBJECT].logic_lines}
     functions = (f for f in load_mirror().functions if f.c_symbol in UNREACHED_FUNCTIONS)
     excused = {(f.c_file, line) for f in functions for line in f.c_lines} | UNREACHED_LINES.keys()
     assert (anchored | logic) - reached == excused

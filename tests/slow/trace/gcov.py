@@ -92,7 +92,7 @@ def first_among(wanted, lines):
 
 
 def logic_lines():
-    lines = names(GENOBJECT, load_index().logic_lines)
+    lines = names(GENOBJECT, load_index().files[GENOBJECT].logic_lines)
     record = Path(__file__).with_name("matrix.lines")
     return Measure("logic lines of genobject.c", (GENOBJECT,), record, set(zip(lines)), set(lines))
 

@@ -35,7 +35,7 @@ def test_an_unedited_port_has_all_that_the_mirror_has(translated, findings):
     found = findings(translated)
     for entry in found.table.entries:
         assert found.state(entry.symbol) is (State.PORTED if entry.mirrors else State.OPTIONAL)
-    assert found.port.anchored.keys() >= load_mirror().anchored.keys()
+    assert found.port.anchored.keys() >= {at for at in load_mirror().tied if load_mirror().at(*at)}
 
 
 def test_an_enums_values_are_part_of_its_type(translated, findings):

@@ -105,8 +105,8 @@ def test_invariants_and_our_own_statements():
     mirror = parse_mirror({"objects/door.py": MARKED})
     (function,) = mirror.functions
     assert function.invariants == (
-        Invariant(33, "door is not None", (8,)),
-        Invariant(37, "door.open", (15,)),
+        Invariant(33, 33, (8,), expression="door is not None"),
+        Invariant(37, 37, (15,), expression="door.open"),
     )
     assert function.end == 37
     assert [(ours.lines.start, ours.reason) for ours in mirror.ours] == [

@@ -142,8 +142,8 @@ def test_an_opcodes_extent_is_its_ops_in_running_order():
 
 def test_mentions_are_names_and_not_prose():
     mentions = describe(GENOBJECT, toy.C).mentions
-    assert (mentions["jammed"], mentions["locked"]) == ((11, 18), (9, 34))
-    assert mentions["door_state"] == ()
+    assert (mentions["jammed"], mentions["locked"]) == ([11, 18], [9, 34])
+    assert mentions["door_state"] == []
     assert not {"later", "were", "return"} & mentions.keys()
 
 
