@@ -13,10 +13,9 @@ from typing import TYPE_CHECKING
 
 runpy.run_path(os.path.join(os.path.dirname(__path__[0]), "internal", "name_clashes.py"))
 
-from internal.host.hiding import hide_mirror
+from internal.host.hiding import hide_package
 from objects import creation  # noqa: F401  # loaded so that it is hidden too
 from objects.abstract import PyIter_Send
-from objects.binding import frame_objects  # noqa: F401  # loaded so that it is hidden too
 from objects.generator import (
     GeneratorClose,
     GeneratorExit,
@@ -66,4 +65,4 @@ __all__ = [
     "Result",
 ]
 
-hide_mirror(__name__)
+hide_package(__name__)

@@ -11,7 +11,7 @@ import runpy
 
 runpy.run_path(os.path.join(os.path.dirname(__path__[0]), "internal", "name_clashes.py"))
 
-from internal.host.hiding import hide_mirror
+from internal.host.hiding import hide_package
 from vm import interpreter as interpreter
 from vm.binding import calls, closing  # noqa: F401  # these connect the host to the VM
 from vm.binding.mirror import Mirror, RunSource
@@ -19,4 +19,4 @@ from vm.eval_gen import GenClose, GenSendEx, SetException
 
 __all__ = ["GenClose", "GenSendEx", "Mirror", "RunSource", "SetException"]
 
-hide_mirror(__name__)
+hide_package(__name__)

@@ -4,7 +4,7 @@ import argparse
 
 from genmirror.main import new_parser
 from internal.errors import UsageError
-from internal.runner import Target, launch
+from internal.runner.target import Target
 
 PROGRAM_USAGE = "[--mirror PACKAGE]... (SCRIPT | -m MODULE | -c CODE | -) [ARGS...]"
 
@@ -69,10 +69,16 @@ def _named_by(words: list[str], packages: tuple[str, ...] = ()) -> Target:
     return Target("stdin" if name == "-" else "script", name, tuple(args), packages)
 
 
+def run_on_python(target: Target, stats: bool = False) -> BaseException:
+    from internal.runner.launcher import launch  # It loads the VM, which --go does not need.
+
+    return launch(target, stats)
+
+
 def main(argv: list[str]) -> int | BaseException:
     if argv and (argv[0] in ("-m", "-c") or not argv[0].startswith("-")):
         # All the arguments are the program's. Building a parser would slow start-up by a fifth.
-        return launch(_named_by(argv))
+        return run_on_python(_named_by(argv))
     parser = new_parser("run", DESCRIPTION, EXAMPLES)
     parser.usage = f"%(prog)s [--stats | --go | --go-checked] {PROGRAM_USAGE}"
     how = parser.add_mutually_exclusive_group()
@@ -91,4 +97,4 @@ def main(argv: list[str]) -> int | BaseException:
         from internal.port.run import run_on_go
 
         return run_on_go(target_of(arguments), arguments.go_checked)
-    return launch(target_of(arguments), arguments.stats)
+    return run_on_python(target_of(arguments), arguments.stats)

@@ -22,8 +22,8 @@ from internal.recorder import (
 )
 from internal.recorder.destination import STDERR, STDOUT, WRITE_BYTES, Destination, move_up
 from internal.recorder.job import Job
-from internal.runner import Target
 from internal.runner.scope import Scope
+from internal.runner.target import Target
 from internal.streams import BROKEN_PIPE
 
 DESCRIPTION = """\

@@ -18,8 +18,8 @@ Each file explains its trick. They fall into these groups:
   (`hiding.py`, `audit.py`, `builtin_functions.py`).
 - What tools are told: `monitoring.py`, `reporting.py` and `tasks.py`.
 - Passing for built-in objects: `disguise.py`, `lifetime.py`, `typeslots.py` and `natives.py`.
-- What C can do and Python cannot: `bytecode.py`, `borrowed.py` and `null.py`.
-- Starting a program as `python` does: `imports.py` and `main_module.py`.
+- What C can do and Python cannot: `bytecode.py` and `borrowed.py`.
+- Starting a program as `python` does: `startup.py`.
 
 Generators are still finalized while the interpreter empties its modules at exit. So code that runs
 on a guest's behalf binds what it needs at import (`from ctypes import sizeof`).

@@ -11,7 +11,7 @@ from functools import partial
 from types import CodeType, FunctionType
 
 from internal.host.builtin_functions import replace_builtin
-from internal.host.hiding import hide_module, is_hidden
+from internal.host.hiding import is_hidden
 from internal.host.layout import thread_state_address
 from internal.host.stack import hooked_function
 
@@ -76,6 +76,3 @@ def _is_ours(running: tuple[FunctionType, CodeType] | None) -> bool:
     # The single opcodes of `borrowed.py` have no module, and run only for the program.
     module, name = running[0].__globals__.get("__name__"), running[1].co_qualname
     return module is not None and not f"{module}.{name}".startswith(_FOR_THE_PROGRAM)
-
-
-hide_module(__name__)

@@ -9,12 +9,14 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from internal.host.bytecode import encode, encode_lines
-from internal.host.hiding import CO_NO_MONITORING_EVENTS, hide, hide_code, hide_module
+from internal.host.hiding import CO_NO_MONITORING_EVENTS, hide, hide_code
 
 type Step = str | tuple[str, int]
 
 # Any: what an opcode takes and gives is the compiler's promise, which no annotation can state.
 type Borrowed = Callable[..., Any]
+
+_replace = CodeType.replace  # the host's own: the wrapper's audit events count as the program's
 
 
 @hide
@@ -42,7 +44,8 @@ def borrow(operands: int, *steps: Step, results: int = 1, name: str = "") -> Bor
     loads = [("LOAD_FAST_AND_CLEAR", operand) for operand in range(operands)]
     parts = [(step, 0) if isinstance(step, str) else step for step in steps]
     bytecode = b"".join([encode(*part) for part in (*loads, *parts, ("RETURN_VALUE", 0))])
-    code = _template.__code__.replace(
+    code = _replace(
+        _template.__code__,
         co_code=bytecode,
         co_linetable=encode_lines(len(bytecode) // 2),
         co_consts=(None,),
@@ -113,6 +116,3 @@ def make_function(code: CodeType, globals: dict[str, object]) -> object:
 def import_star(module: object, namespace: MutableMapping[str, object] | None) -> None:
     """Copy a module's public names, as `from module import *` does."""
     exec(_IMPORT_STAR, {"__builtins__": {"__import__": lambda *_: module}}, namespace)
-
-
-hide_module(__name__)

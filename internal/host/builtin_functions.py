@@ -20,7 +20,6 @@ from ctypes import (
 from types import ModuleType
 from typing import Any
 
-from internal.host.hiding import hide_module
 from internal.host.memory import incref
 
 _METH_VARARGS_KEYWORDS = 3
@@ -47,6 +46,3 @@ def replace_builtin(original: Any, function: Callable[..., object]) -> None:  # 
     made = _new_function(definition, owner, module)
     incref((definition, made))  # the function does not keep its definition alive
     vars(original.__self__)[name] = made
-
-
-hide_module(__name__)

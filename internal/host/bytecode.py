@@ -5,7 +5,7 @@ from opcode import _inline_cache_entries, opmap, opname  # type: ignore[attr-def
 from types import CodeType
 from typing import NamedTuple
 
-from internal.host.hiding import hide_module, private_copy
+from internal.host.hiding import private_copy
 
 _dis = private_copy(dis)
 
@@ -87,6 +87,3 @@ def fit_lines(table: bytes, length: int) -> bytes:
             fitted += bytes([entry[0] & ~7 | units - 1]) + entry[1:]
             length -= units
     return bytes(fitted) + encode_lines(length)
-
-
-hide_module(__name__)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from types import FunctionType
 from typing import NoReturn
 
-from internal.host.hiding import hide_members, hide_module
+from internal.host.hiding import hide_members
 from internal.host.layout import OFFSETS
 from internal.host.memory import field_view
 from internal.host.support import UnsupportedHostError
@@ -70,6 +70,3 @@ def awaitable_as_itself[C: type](cls: C) -> C:
     self_iter = ctypes.cast(ctypes.pythonapi.PyObject_SelfIter, ctypes.c_void_p).value
     _AM_AWAIT[id(cls)] = self_iter or 0
     return cls
-
-
-hide_module(__name__)

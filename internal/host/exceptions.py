@@ -9,9 +9,7 @@ from types import TracebackType
 from typing import Any, NoReturn
 
 from internal.host.borrowed import borrow
-from internal.host.hiding import hide_module
-from internal.host.memory import uninterrupted
-from internal.host.null import NULL
+from internal.host.memory import NULL, uninterrupted
 from internal.host.typeslots import is_instance, type_name
 
 # PyErr_SetHandledException cannot be used for the next two. Each of the host's own generators has a
@@ -104,6 +102,3 @@ def match_group(exc: object, kinds: object) -> tuple[BaseException | None, BaseE
     if match is not None and not issubclass(type(exc), BaseExceptionGroup):
         set_traceback(match, None)  # its one entry is the frame of `_match_group`
     return rest, match
-
-
-hide_module(__name__)

@@ -18,7 +18,6 @@ from functools import partial
 from types import CellType, CodeType, FrameType
 from typing import Any
 
-from internal.host.hiding import hide_module
 from internal.host.layout import OFFSETS, WORD
 from internal.host.memory import (
     BYTES,
@@ -260,6 +259,3 @@ def clear_abandoned(frame_object: FrameType) -> None:
             _SLOT[address + _BORROWING + WORD * slot] = OFFSETS.reference_tag
         for cell in cells[::-1]:
             del cell.cell_contents
-
-
-hide_module(__name__)

@@ -129,16 +129,11 @@ def hide_members(members: Iterable[object]) -> None:
 
 
 def hide_package(name: str) -> None:
-    """Hide every loaded module of a package."""
-    for module in [module for module in sys.modules if module.startswith(f"{name}.")]:
-        hide_module(module)
-
-
-def hide_mirror(name: str) -> None:
-    """Hide `objects` or `vm`. Its top-level modules are the mirror."""
-    for module in [module for module in sys.modules if module.startswith(f"{name}.")]:
-        if HIDES_MIRROR or module.count(".") > 1 or hasattr(sys.modules[module], "__path__"):
-            hide_module(module)
+    """Hide the loaded modules of a package, and those of `internal.host`, which it calls."""
+    for key, module in [*sys.modules.items()]:
+        if key.startswith((f"{name}.", "internal.host.")):
+            if HIDES_MIRROR or module.__package__ not in ("objects", "vm"):
+                hide_module(key)
 
 
 def private_copy(module: ModuleType) -> ModuleType:
@@ -164,7 +159,3 @@ def hide_running_frames() -> None:
     for frame in frames:
         memory.CO_FIRSTTRACEABLE[id(frame.f_code)] = len(frame.f_code.co_code)
         memory.CO_FLAGS[id(frame.f_code)] |= CO_NO_MONITORING_EVENTS
-
-
-hide_module(memory.__name__)
-hide_module(__name__)

@@ -17,8 +17,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from internal.host.builtin_functions import replace_builtin
-from internal.host.hiding import hide_module
-from internal.host.null import NULL
+from internal.host.memory import NULL
 from internal.host.reporting import current_frame
 from internal.host.routing import route
 from internal.host.thread import unobserved
@@ -95,6 +94,3 @@ def route_loaded(namespaces: list[dict[str, object]]) -> None:
     for function in gc.get_referrers(*namespaces) if namespaces else []:
         if type(function) is FunctionType and id(function.__globals__) in wanted:
             function.__code__ = route(function.__code__)
-
-
-hide_module(__name__)

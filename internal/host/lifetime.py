@@ -10,7 +10,7 @@ from ctypes import PYFUNCTYPE, py_object, pythonapi
 from gc import get_referents
 from sys import getrefcount
 
-from internal.host.hiding import hide, hide_module
+from internal.host.hiding import hide
 from internal.host.memory import call_c, uninterrupted
 from internal.host.reporting import write_unraisable
 
@@ -65,5 +65,3 @@ LAST_REFERENCE = _count_in_del()
 
 It is more if the collector found the object in a cycle.
 """
-
-hide_module(__name__)

@@ -55,6 +55,15 @@ def conceal[T](o: T) -> T:
     return o
 
 
+class _Null:
+    def __repr__(self) -> str:
+        return "NULL"
+
+
+NULL = conceal(_Null())  # A guest that came upon it and stored it would unset its variable.
+"""C's NULL, for where None is a value: an unset variable, or an argument left out."""
+
+
 def field_view(offset: int, format: Literal[b"q", b"i", b"B"] = b"q") -> memoryview:
     """One field of every struct: a word, a C int or a byte. Its items overlap, a byte apart."""
     size, shape = calcsize(format), pointer(c_ssize_t(_EVERY_ADDRESS))

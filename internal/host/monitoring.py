@@ -21,7 +21,7 @@ from functools import update_wrapper
 from types import CodeType
 from typing import Any
 
-from internal.host.hiding import hide_module, is_hidden
+from internal.host.hiding import is_hidden
 from internal.host.layout import INTERPRETER, OFFSETS, WORD
 from internal.host.memory import BYTES, address_of, field_view, object_at
 from internal.host.thread import TRACING, WHAT_EVENT, HostThread
@@ -154,6 +154,3 @@ def call_tool(counts: memoryview, tool: int, event: int, *args: object, slot: in
 
 def remove_callback(tool: int, event: int) -> None:
     _register(tool, 1 << event, None)
-
-
-hide_module(__name__)

@@ -9,7 +9,6 @@ from typing import Any, NoReturn, TypeGuard
 
 from internal.host.borrowed import exception_matches
 from internal.host.exceptions import normalize, set_traceback
-from internal.host.hiding import hide_module
 from internal.host.layout import OFFSETS
 from internal.host.memory import CO_FLAGS, address_of, field_view
 from internal.host.typeslots import is_instance
@@ -69,6 +68,3 @@ def call_without_warning(function: Any, typ: Any, val: object, *rest: object) ->
     if rest and type(rest[0]) is TracebackType:
         set_traceback(error, rest[0])
     return function(error)
-
-
-hide_module(__name__)

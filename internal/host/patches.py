@@ -9,7 +9,6 @@ from types import FrameType
 
 from internal.host import memory
 from internal.host.frames import is_borrowing
-from internal.host.hiding import hide_module
 from internal.host.thread import WHAT_EVENT, own_counts
 
 _F_GENERATOR, _F_LINENO = vars(FrameType)["f_generator"], vars(FrameType)["f_lineno"]
@@ -44,6 +43,3 @@ def _jump(frame: FrameType, line: object) -> None:
     if is_borrowing(frame) and type(line) is int and own_counts()[WHAT_EVENT] >= 0:
         raise ValueError("can't jump in a generator or coroutine that runs on genmirror")
     _F_LINENO.__set__(frame, line)
-
-
-hide_module(__name__)

@@ -15,7 +15,7 @@ from typing import Any
 
 from internal.host import memory
 from internal.host.bytecode import decode, entries, fit_lines, handlers
-from internal.host.hiding import CO_NO_MONITORING_EVENTS, hide_module
+from internal.host.hiding import CO_NO_MONITORING_EVENTS
 from internal.host.routing import (
     TAIL_CONSTS,
     TAIL_NAMES,
@@ -108,6 +108,3 @@ def _without[T](table: tuple[T, ...], added: tuple[object, ...]) -> tuple[T, ...
     last = table[-len(added) :]
     is_added = [*map(type, last)] == [*map(type, added)] and last == added
     return table[: -len(added)] if is_added else table
-
-
-hide_module(__name__)

@@ -11,7 +11,6 @@ from typing import Any
 
 from internal.host.disguise import native_type
 from internal.host.exceptions import add_traceback, get_traceback
-from internal.host.hiding import hide_module
 
 _GET_AWAITABLE = opmap["GET_AWAITABLE"]
 _HookArgs = native_type("UnraisableHookArgs")
@@ -60,6 +59,3 @@ def warnings_attribute(name: str, missing: object) -> object:
     except ImportError:
         return missing
     return getattr(module, name, missing)
-
-
-hide_module(__name__)

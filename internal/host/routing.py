@@ -18,8 +18,8 @@ from operator import is_not
 from types import CellType, CodeType, ModuleType
 
 from internal.host.bytecode import decode, encode, encode_handler, encode_lines, fit_lines
-from internal.host.hiding import CO_NO_MONITORING_EVENTS, CO_SUSPENDS, hide, hide_module
-from internal.host.imports import withdraw_our_own
+from internal.host.hiding import CO_NO_MONITORING_EVENTS, CO_SUSPENDS, hide
+from internal.host.startup import withdraw_our_own
 
 type Namespace = MutableMapping[str, object]
 
@@ -228,6 +228,3 @@ def prepare_host() -> None:
     hook.prepare()
     # At exit the host empties the modules in `sys.modules`, with generators still to finalize.
     atexit.register(withdraw_our_own)
-
-
-hide_module(__name__)

@@ -16,7 +16,7 @@ from typing import Any
 
 from internal.host.exceptions import pop_handled, push_handled
 from internal.host.frames import EXECUTABLE, FUNCOBJ, OWNER, HostFrame
-from internal.host.hiding import hide_module, is_hidden, steal
+from internal.host.hiding import is_hidden, steal
 from internal.host.layout import OFFSETS, WORD
 from internal.host.memory import field_view, object_at
 from internal.host.thread import HostThread
@@ -151,6 +151,3 @@ def _call_on_top(
         return function(*args, **keywords)
     finally:
         top[0] = own
-
-
-hide_module(__name__)

@@ -11,7 +11,7 @@ class UnsupportedHostError(UsageError, ImportError):
     """The interpreter is not one whose bytecode and structs genmirror knows."""
 
     def __init__(self, found: str) -> None:
-        super().__init__(f"the host must be {SUPPORTED}, but this is {found}")
+        ImportError.__init__(self, f"the host must be {SUPPORTED}, but this is {found}")
 
 
 def require_supported_host() -> None:

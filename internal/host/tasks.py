@@ -9,7 +9,7 @@ from ctypes import PYFUNCTYPE, py_object, pythonapi
 from sys import modules
 from types import ModuleType
 
-from internal.host.hiding import hide, hide_module
+from internal.host.hiding import hide
 from internal.host.memory import replace_in_type
 
 _type_modified = PYFUNCTYPE(None, py_object)(("PyType_Modified", pythonapi))
@@ -61,6 +61,3 @@ def find_asyncio() -> Asyncio | None:
     """None until the program has imported asyncio."""
     module = modules.get("_asyncio")
     return Asyncio(module) if type(module) is ModuleType and hasattr(module, "Task") else None
-
-
-hide_module(__name__)

@@ -11,7 +11,6 @@ from typing import Any
 
 from attrs import define, field
 
-from internal.host.hiding import hide_module
 from internal.host.layout import OFFSETS, thread_state_address
 from internal.host.memory import BYTES
 
@@ -92,25 +91,17 @@ class HostThread:
         self.counts[REMAINING] = self.counts[LIMIT] - own
 
 
-def with_room[*Args, R](function: Callable[[*Args], R], *args: *Args) -> R:
-    """Do some work of our own, which must not fail when the guest is at its limit."""
+def unobserved[*Args, R](function: Callable[[*Args], R], *args: *Args) -> R:
+    """Do some work of our own, with room even at the guest's limit, and tell no tool of it."""
     counts = own_counts()
     own = counts[LIMIT] - counts[REMAINING]
     counts[REMAINING] = max(counts[REMAINING], _AMPLE)
+    counts[TRACING] += 1
     try:
         return function(*args)
     finally:
-        counts[REMAINING] = counts[LIMIT] - own
-
-
-def unobserved[*Args, R](function: Callable[[*Args], R], *args: *Args) -> R:
-    """The same, for work that calls a library. No debugger or profiler is told of it."""
-    counts = own_counts()
-    counts[TRACING] += 1
-    try:
-        return with_room(function, *args)
-    finally:
         counts[TRACING] -= 1
+        counts[REMAINING] = counts[LIMIT] - own
 
 
 def from_the_bottom[*Args, R](function: Callable[[*Args], R], *args: *Args) -> R:
@@ -134,6 +125,3 @@ def handle_pending() -> BaseException | None:
     except BaseException as err:
         return err
     return None
-
-
-hide_module(__name__)

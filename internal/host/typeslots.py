@@ -7,10 +7,8 @@ from collections.abc import Mapping
 from ctypes import c_char_p
 from typing import Any
 
-from internal.host.hiding import hide_module
 from internal.host.layout import OFFSETS
-from internal.host.memory import Subscript, address_of, field_view, uninterrupted
-from internal.host.null import NULL
+from internal.host.memory import NULL, Subscript, address_of, field_view, uninterrupted
 
 _MRO: Subscript[type, tuple[type, ...]] = uninterrupted(vars(type)["__mro__"].__get__)
 _NAMESPACE: Subscript[type, Mapping[str, object]] = uninterrupted(vars(type)["__dict__"].__get__)
@@ -58,6 +56,3 @@ def type_name(instance: object, limit: int | None = None) -> str:
     address = _TP_NAME[address_of(type(instance))]
     # The name is UTF-8, so the only bytes to ignore are those of a character that is cut in two.
     return (c_char_p(address).value or b"")[:limit].decode(errors="ignore")
-
-
-hide_module(__name__)

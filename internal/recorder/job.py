@@ -12,7 +12,7 @@ from internal.recorder.events import Level
 from internal.recorder.running import trace_program
 from internal.recorder.session import Session
 from internal.recorder.writers import Writer
-from internal.runner import Target
+from internal.runner.target import Target
 
 # The files in the folder that the two processes share.
 JOB, EVENTS, EXCEPTION = "job.json", "events.jsonl", "exception.txt"

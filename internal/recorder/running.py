@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from internal.recorder.destination import notify
 from internal.recorder.events import Event, Level, LevelName
 from internal.recorder.session import Session
-from internal.runner import Target, launch
+from internal.runner.launcher import launch
+from internal.runner.target import Target
 
 
 @contextmanager

@@ -7,11 +7,10 @@ from importlib.machinery import SourceFileLoader, SourcelessFileLoader
 from types import CodeType
 
 import vm  # noqa: F401  # importing it gives the rewritten generator functions a VM to call
-from internal.host.hiding import hide_running_frames
-from internal.host.imports import make_way
+from internal.host.hiding import hide_package, hide_running_frames
 from internal.host.interception import intercept, route_loaded
-from internal.host.main_module import empty_main, remember_source, run_module_as_main
 from internal.host.routing import prepare_host
+from internal.host.startup import empty_main, make_way, remember_source, run_module_as_main
 from internal.host.thread import from_the_bottom
 from internal.runner.scope import Scope
 from internal.runner.stats import Stats
@@ -23,8 +22,7 @@ def launch(target: Target, stats: bool = False) -> BaseException:
 
     Raise that from the top of the stack, and the interpreter reports it and exits as `python` does.
     """
-    by_runpy = target.kind == "module" or target.is_archive()
-    source = b"" if by_runpy else target.source()
+    source = None if target.kind == "module" or target.is_archive() else target.source()
     _set_path(target)
     scope = Scope(target.path_entry(), target.packages)
     loaded = [vars(module) for module in sys.modules.values() if hasattr(module, "__dict__")]
@@ -41,12 +39,7 @@ def launch(target: Target, stats: bool = False) -> BaseException:
     gc.collect(0)  # Our own imports must not bring the program's first collection forward.
     hide_running_frames()
     try:
-        if target.kind == "module":
-            from_the_bottom(run_module_as_main, target.name, True)
-        elif by_runpy:
-            from_the_bottom(run_module_as_main, "__main__", False)
-        else:
-            from_the_bottom(_run_source, target, source, namespace)
+        from_the_bottom(_run, target, source, namespace)
     except BaseException as ending:
         return ending
     return SystemExit()
@@ -59,7 +52,11 @@ def _set_path(target: Target) -> None:
         sys.path.insert(0, target.path_entry())
 
 
-def _run_source(target: Target, source: str | bytes, namespace: dict[str, object]) -> None:
+def _run(target: Target, source: str | bytes | None, namespace: dict[str, object]) -> None:
+    if source is None:
+        is_module = target.kind == "module"
+        run_module_as_main(target.name if is_module else "__main__", is_module)
+        return
     filename = target.filename()
     if target.kind != "code":
         namespace.update(__file__=filename, __cached__=None)
@@ -75,5 +72,8 @@ def _run_source(target: Target, source: str | bytes, namespace: dict[str, object
         raise SyntaxError("source code cannot contain null bytes", place)  # `compile` has no place
     code = code or compile(source, filename, "exec", dont_inherit=True)
     if target.kind == "code":
-        remember_source(code, source)
+        remember_source(code, source, filename)  # so that a traceback can quote it
     builtins.exec(code, namespace)
+
+
+hide_package("internal.runner")

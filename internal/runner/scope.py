@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from importlib.machinery import ModuleSpec
 
 from internal.errors import UsageError
-from internal.host.imports import find_without_importing, is_our_own
+from internal.host.startup import find_without_importing, is_our_own
 
 
 class Scope:

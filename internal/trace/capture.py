@@ -22,7 +22,7 @@ from internal.recorder.destination import STDERR
 from internal.recorder.events import Event, parse_events
 from internal.recorder.job import EVENTS, EXCEPTION, Job
 from internal.recorder.places import Places
-from internal.runner import Target
+from internal.runner.target import Target
 
 SIGNAL_STATUS = 128
 # `-c` puts the working directory on the path, and a `vm.py` or `json.py` there is the user's.

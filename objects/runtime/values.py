@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from attrs import define
 
-from internal.host.null import NULL as NULL
+from internal.host.memory import NULL as NULL
 
 if TYPE_CHECKING:
     from objects.frame import Frame

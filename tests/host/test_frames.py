@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import vm  # noqa: F401  # importing it hides the host's tricks
 from internal.host.exceptions import chain, pop_handled, push_handled, reraise
 from internal.host.hiding import hide, steal
 from internal.host.memory import uninterrupted
 from internal.host.stack import calling_function
-from internal.host.thread import LIMIT, HostThread, handle_pending, with_room
+from internal.host.thread import LIMIT, HostThread, handle_pending, unobserved
 
 
 def test_a_hidden_function_is_in_no_stack_or_traceback():
@@ -69,7 +70,7 @@ def reach():
 
 def test_room_is_given_and_taken_back():
     usual = reach()
-    assert with_room(reach) > 10 * usual
+    assert unobserved(reach) > 10 * usual
     assert reach() == usual
 
 

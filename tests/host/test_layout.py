@@ -2,13 +2,18 @@
 
 import gc
 import re
+import runpy
 
 import pytest
 
-from internal.host.layout import INTERPRETER, OFFSETS, check
+from internal.host import layout
+from internal.host.layout import INTERPRETER, OFFSETS
 from internal.host.memory import field_view
 from internal.host.support import UnsupportedHostError
 from tests.support.commands import ROOT, python
+
+# The checks look at their own frames, and the imported copy has been hidden since it ran.
+check = runpy.run_path(layout.__file__)["check"]
 
 
 def test_this_host_is_accepted():

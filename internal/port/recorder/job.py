@@ -21,7 +21,8 @@ from internal.gogen.program import read_program
 from internal.port.recorder.calls import Recording
 from internal.port.recorder.rewriting import instrument
 from internal.port.recorder.steps import Steps
-from internal.runner import Target, launch
+from internal.runner.launcher import launch
+from internal.runner.target import Target
 
 type Outcome = tuple[str, int, dict[Steps, int]]
 

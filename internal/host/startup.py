@@ -1,22 +1,34 @@
-"""Keeps the modules that genmirror has loaded out of a guest program's way."""
+"""Gives a program the modules that `python` would: an empty `__main__`, and none of ours."""
 
+import builtins
+import linecache
 import os
+import runpy
 import sys
 from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import BuiltinImporter, ModuleSpec, PathFinder
 from types import ModuleType
-
-from internal.host.hiding import hide_module
 
 PACKAGES = ("vm", "objects", "internal", "genmirror")
 
-_FOLDERS = tuple(
-    [
-        os.path.join(folder, "")
-        for home in [__file__.removesuffix(os.path.join("internal", "host", "imports.py"))]
-        for folder in [*[home + name for name in PACKAGES], os.path.join(home, "cmd", "genmirror")]
-    ]
+_HOME = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+_FOLDERS = (
+    *[os.path.join(_HOME, name, "") for name in PACKAGES],
+    os.path.join(_HOME, "cmd", "genmirror", ""),
 )
+
+# `python` calls these private functions, and they show in tracebacks.
+run_module_as_main = vars(runpy)["_run_module_as_main"]
+remember_source = vars(linecache)["_register_code"]
+
+
+def empty_main() -> dict[str, object]:
+    """Put `__main__` back as the interpreter made it, and return its namespace."""
+    namespace = vars(sys.modules["__main__"])
+    namespace.clear()
+    namespace.update(__name__="__main__", __doc__=None, __package__=None)
+    namespace.update(__loader__=BuiltinImporter, __spec__=None, __builtins__=builtins)
+    return namespace
 
 
 def is_our_own(spec: ModuleSpec | None) -> bool:
@@ -75,6 +87,3 @@ class _RunningCopyFinder:
 
     def exec_module(self, placeholder: ModuleType) -> None:
         sys.modules[placeholder.__name__] = self._modules[placeholder.__name__]
-
-
-hide_module(__name__)
