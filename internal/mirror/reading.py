@@ -56,6 +56,10 @@ def load_mirror(root: Path = ROOT) -> Mirror:
     return parse_mirror(read_texts(mirror_paths(root), root))
 
 
+def load_runtime(root: Path = ROOT) -> list[Source]:
+    return [parse_source(*file) for file in read_texts(runtime_paths(root), root).items()]
+
+
 def parse_mirror(texts: Mapping[str, str]) -> Mirror:
     modules, broken = [], []
     for path, text in texts.items():

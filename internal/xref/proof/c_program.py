@@ -40,8 +40,7 @@ class CProgram:
         self.symbols: dict[str, list[Symbol]] = {}
         for file in index.files.values():
             for symbol in file.symbols.values():
-                if symbol.kind is not Kind.USE:
-                    self.symbols.setdefault(symbol.name, []).append(symbol)
+                self.symbols.setdefault(symbol.name, []).append(symbol)
         self.ops = {op for found in self.symbols.values() for s in found for op in s.made_of}
         """The ops that opcodes are made of."""
         self.functions: dict[str, CFunction] = {}
@@ -55,11 +54,9 @@ class CProgram:
     def lines(self, symbol: Symbol) -> Sequence[str]:
         """A macro's are joined into one."""
         lines = self.text[symbol.file][symbol.start - 1 : symbol.end]
-        return (
-            "\n".join(lines).replace("\\\n", " ").split("\n")
-            if symbol.kind is Kind.MACRO
-            else lines
-        )
+        if symbol.kind is Kind.MACRO:
+            return "\n".join(lines).replace("\\\n", " ").split("\n")
+        return lines
 
     def parameters(self, name: str) -> dict[str, str]:
         return parameters(parse_c(self.source(self.symbol(name))[2]))
@@ -71,10 +68,9 @@ class CProgram:
             path, start, lines = self.source(symbol)
             own = parameters(node := parse_c(lines))
             body = Lowering(self.rules, start).function(node, [*own, *variables])
-            step = symbol.kind is Kind.OPCODE and re.search(
-                r"next_instr \+= (\d+);", "".join(lines)
-            )
-            self.functions[name] = CFunction(path, [*own], body, int(step[1]) if step else 0)
+            step = re.search(r"next_instr \+= (\d+);", "".join(lines))
+            size = int(step[1]) if step and symbol.kind is Kind.OPCODE else 0
+            self.functions[name] = CFunction(path, [*own], body, size)
         return self.functions[name]
 
     def source(self, symbol: Symbol) -> tuple[str, int, Sequence[str]]:

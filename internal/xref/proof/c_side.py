@@ -6,16 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from internal.cpython.index import Kind
-from internal.xref.proof.calls import (
-    OUT,
-    UNSET,
-    Ending,
-)
-from internal.xref.proof.facts import Impossible
+from internal.xref.proof.calls import OUT, UNSET, Ending
+from internal.xref.proof.facts import Facts, Impossible
 from internal.xref.proof.interpreter import Interpreter, bind
 from internal.xref.proof.primitives import PRIMITIVES, Primitives
-from internal.xref.proof.program import Program
-from internal.xref.proof.state import State
 from internal.xref.proof.terms import (
     FIELD,
     NONE,
@@ -37,9 +31,9 @@ ADDRESS = "&{!s}"
 
 
 class CSide(Interpreter):
-    def __init__(self, program: Program, state: State, outcomes: Outcomes) -> None:
-        super().__init__(program, state)
-        self.outcomes, self.primitives = outcomes, Primitives(state)
+    def __init__(self, outcomes: Outcomes, facts: Facts, running: Value = NULL) -> None:
+        super().__init__(outcomes.program, Primitives(facts, running))
+        self.outcomes = outcomes
         self.addressed: list[dict[str, Value]] = []
         """The variables of each call that has taken the address of one."""
 
@@ -92,7 +86,7 @@ class CSide(Interpreter):
             return an_object(FIELD, owner, field)
         blank = self.program.blank_field(field)
         if NONE in blank.never:
-            self.primitives.assume("no None")
+            self.state.assume("no None")
         return self.state.load(owner, field, blank)
 
     def store(self, owner: Value, field: str, value: Value) -> None:
@@ -106,7 +100,7 @@ class CSide(Interpreter):
 
     def is_ignored(self, word: str) -> bool:
         if assumption := self.rules.ignored.get(word):
-            self.primitives.assume(assumption)
+            self.state.assume(assumption)
         return word in self.rules.ignored
 
     def assign(self, target: ast.expr, value: Value) -> None:
@@ -158,14 +152,14 @@ class CSide(Interpreter):
         if word == "getattr":
             return self.load(arguments[0], str(arguments[1]))
         if word in PRIMITIVES:
-            result: Value | None = getattr(self.primitives, word)(*arguments)
+            result: Value | None = getattr(self.state, word)(*arguments)
             return UNSET if result is None else result
         if self.program.is_called(word):
             return self.call_mirrored(word, arguments)
         if word in self.rules.c:
             return self.apply(self.rules.c[word], arguments)
         if word in self.rules.calls:
-            return self.primitives.call_api(self.rules.calls[word], word, *arguments)
+            return self.state.call_api(self.rules.calls[word], word, *arguments)
         function = self.program.c.function(word)
         variables = dict(zip(function.parameters, arguments, strict=True))
         return self.run(function.body, function.path, variables)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from internal.xref.proof.terms import (
     NULL,
@@ -152,8 +152,7 @@ def explore[T](run: Callable[[Facts], T], start: Facts | None = None) -> Iterato
         try:
             result = run(facts)
         except Undecided as split:
-            opposite = Fact(split.fact.term, split.fact.op, split.fact.constant, holds=False)
-            waiting += facts.including(opposite), facts.including(split.fact)
+            waiting += facts.including(evolve(split.fact, holds=False)), facts.including(split.fact)
         except Impossible:
             pass
         else:

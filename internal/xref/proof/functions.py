@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from functools import partial
 
 from attrs import evolve
 
@@ -10,7 +9,7 @@ from internal.mirror import MirrorFunction
 from internal.mirror.syntax import is_idle
 from internal.xref.proof.c_side import CSide
 from internal.xref.proof.calls import AGAINST_THE_RULE, NO_VALUE, Signature, value_from_c
-from internal.xref.proof.facts import Facts, Impossible, explore
+from internal.xref.proof.facts import Facts, Impossible
 from internal.xref.proof.interpreter import TooLong
 from internal.xref.proof.mirror_side import Departs, MirrorSide
 from internal.xref.proof.outcomes import Outcomes
@@ -22,21 +21,16 @@ from internal.xref.proof.verdicts import Verdict
 AGAIN = "goes round its loop again"
 
 
-def prove_function(program: Program, outcomes: Outcomes, verdict: Verdict) -> None:
-    for _ in explore(partial(compare_case, program, outcomes, verdict)):
-        if verdict.difference:
-            return
-
-
-def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: Facts) -> None:
+def compare_function(outcomes: Outcomes, verdict: Verdict, facts: Facts) -> None:
     """The verdict changes only once both sides have run, since either may split the case."""
-    symbol, signature = verdict.name, program.signature(verdict.name)
+    program, symbol = outcomes.program, verdict.name
+    signature = program.signature(symbol)
     arguments = dict(any_arguments(program, signature, facts))
     running = arguments["frame"] if signature.is_in_loop else NULL
-    c = CSide(program, State(facts, running), outcomes)
-    mirror = MirrorSide(CSide(program, State(evolve(facts, used=set()), running), outcomes))
+    c = CSide(outcomes, facts, running)
+    mirror = MirrorSide(CSide(outcomes, evolve(facts, used=set()), running))
     if signature.is_in_loop:
-        c.primitives.assume("running frame")
+        c.state.assume("running frame")
     if size := program.c.function(symbol, [*signature.c_parameters]).size:
         # The C of an opcode steps past it. For the mirror, the eval loop has done that.
         this = c.load(running, "instr_ptr")
@@ -67,9 +61,7 @@ def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: 
 
     verdict.assumptions |= c.state.assumed | mirror.state.assumed
     verdict.reached |= mirror.reached
-    verdict.compare(c.state.events, mirror.state.events, facts)
-    for imbalance in mirror.imbalances:
-        verdict.differ(None, imbalance, facts)
+    verdict.compare(c.state.events, mirror.state.events, mirror.imbalances, facts)
 
 
 def any_arguments(

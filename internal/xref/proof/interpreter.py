@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from attrs import define
 
+from internal.xref.proof.primitives import Primitives
 from internal.xref.proof.program import Program
 from internal.xref.proof.rules import LOOP_BOUND
-from internal.xref.proof.state import Place, State
 from internal.xref.proof.terms import Term, Unsupported, Value, add, join
 
 BITWISE = {ast.BitAnd: (operator.and_, "({} & {})"), ast.BitOr: (operator.or_, "({} | {})")}
@@ -39,7 +39,7 @@ class Scope:
 
 
 class Interpreter(ABC):
-    def __init__(self, program: Program, state: State) -> None:
+    def __init__(self, program: Program, state: Primitives) -> None:
         self.program, self.rules = program, program.rules
         self.state, self.facts = state, state.facts
         self.scope = Scope(None, {})
@@ -72,7 +72,7 @@ class Interpreter(ABC):
         """What it returns, if it does."""
         for node in body:
             if self.scope.path:
-                self.state.place = Place(self.scope.path, node.lineno)
+                self.state.place = self.scope.path, node.lineno
             if (result := self.statement(node)) is not None:
                 return result
         return None

@@ -4,6 +4,8 @@ import ast
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from attrs import evolve, frozen
+
 from internal.xref.proof.c_side import CSide
 from internal.xref.proof.calls import (
     ERRORS,
@@ -19,7 +21,7 @@ from internal.xref.proof.calls import (
 )
 from internal.xref.proof.interpreter import Interpreter, bind, unsupported
 from internal.xref.proof.rules import Departure
-from internal.xref.proof.state import LINK, Event, Place
+from internal.xref.proof.state import LINK, Event
 from internal.xref.proof.terms import (
     NONE,
     NULL,
@@ -41,11 +43,11 @@ NEW_PART = Term("<a new part>")
 """A struct that the mirror makes for a field, where the C has it inside the object."""
 
 
+@frozen
 class Departs(Exception):
     """The mirror has taken a branch that is listed as a departure from the C."""
 
-    def __init__(self, departure: Departure) -> None:
-        self.departure = departure
+    departure: Departure
 
 
 class MirrorSide(Interpreter):
@@ -61,7 +63,8 @@ class MirrorSide(Interpreter):
 
     def run_function(self, word: str, variables: Mapping[str, Value]) -> Value:
         """Run a function's body, and hold it to what its signature says of references."""
-        signature, path = self.program.own_signature(word), self.program.python.paths[word]
+        signature = self.program.read_signature(self.program.python.get(word))
+        path = self.program.python.paths[word]
         if signature.node.decorator_list:
             raise unsupported(signature.node.decorator_list[0])
         self.note_types(
@@ -72,9 +75,8 @@ class MirrorSide(Interpreter):
         self.held.subtract(owned(signature, returned))
         for value, count in self.held.items():
             if count and not is_constant(value) and value != NO_VALUE:
-                what = Term(IMBALANCE, (word, count, value))
-                place = Place(path, signature.node.lineno)
-                self.imbalances.append(Event(what, place, frozenset(self.facts.used)))
+                event = self.state.event(Term(IMBALANCE, (word, count, value)))
+                self.imbalances.append(evolve(event, place=(path, signature.node.lineno)))
         self.held = callers
         return self.account(signature, variables, returned)
 
@@ -178,7 +180,7 @@ class MirrorSide(Interpreter):
                 return ()
             case ast.Subscript():
                 index, items = self.evaluate(node.slice), self.evaluate(node.value)
-                self.c.primitives.require(self.facts.compare(index, "<", length(items)))
+                self.state.require(self.facts.compare(index, "<", length(items)))
             case ast.Attribute(value=ast.Name(id=word)) if word not in self.scope.variables:
                 if isinstance(enum := self.program.python.get(word), ast.ClassDef):
                     if node.attr not in (members := self.members(enum)):
@@ -227,9 +229,7 @@ class MirrorSide(Interpreter):
         given, pending = self.to_c(signature, arguments)
         if signature.is_in_loop:
             self.state.pending = pending
-            ending = Ending(
-                self.c.primitives.jump(symbol, arguments["frame"]), (), self.state.pending
-            )
+            ending = Ending(self.state.jump(symbol, arguments["frame"]), (), self.state.pending)
         else:
             ending = self.c.outcomes.call(self.state, symbol, given, pending)
         return self.account(signature, arguments, signature.from_c(ending, self.facts))

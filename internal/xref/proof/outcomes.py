@@ -5,48 +5,17 @@ So a caller knows, say, that NULL comes only with an error, and no rule has to c
 
 from collections.abc import Sequence
 
-from attrs import frozen
-
 from internal.xref.proof.c_side import CSide
-from internal.xref.proof.calls import (
-    AGAINST_THE_RULE,
-    THREAD,
-    UNSET,
-    UNUSED,
-    Ending,
-    Role,
-)
+from internal.xref.proof.calls import AGAINST_THE_RULE, THREAD, UNSET, UNUSED, Ending, Role
 from internal.xref.proof.facts import Facts, Impossible, explore
 from internal.xref.proof.interpreter import TooLong
 from internal.xref.proof.primitives import Primitives, describe
 from internal.xref.proof.program import Program
-from internal.xref.proof.state import State
-from internal.xref.proof.terms import (
-    NULL,
-    TSTATE,
-    Term,
-    Value,
-    an_object,
-    show,
-)
+from internal.xref.proof.terms import NULL, TSTATE, Term, Value, an_object, show
 
 SOMETHING = an_object("something")
 """Any value but NULL."""
 SAME_ERROR = an_object("the error that it was given")
-
-
-@frozen
-class Outcome:
-    """A way to end. Each value is a number, `UNSET` or `SOMETHING`."""
-
-    result: Value
-    outs: tuple[Value, ...]
-    pending: Value
-
-    def __str__(self) -> str:
-        values = ", ".join(show(v) for v in (self.result, *self.outs) if v != UNSET) or "nothing"
-        error = "an error" if self.pending == SOMETHING else show(self.pending)
-        return values if self.pending == NULL else f"{values} and {error}"
 
 
 type Question = tuple[str, tuple[Value, ...], bool]
@@ -54,20 +23,23 @@ type Question = tuple[str, tuple[Value, ...], bool]
 
 
 class Outcomes:
+    """Each value of an ending here is a number, `UNSET` or `SOMETHING`."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.known: dict[Question, frozenset[Outcome]] = {}
-        self.so_far: dict[Question, frozenset[Outcome]] = {}
+        self.known: dict[Question, frozenset[Ending]] = {}
+        self.so_far: dict[Question, frozenset[Ending]] = {}
         self.recursive: set[Question] = set()
 
-    def call(self, state: State, symbol: str, arguments: Sequence[Value], error: Value) -> Ending:
+    def call(
+        self, state: Primitives, symbol: str, arguments: Sequence[Value], error: Value
+    ) -> Ending:
         """Record a call of a mirrored function, and take one of the ways in which it can end."""
         given = [value if self.matters(symbol, n) else UNUSED for n, value in enumerate(arguments)]
         kept, error = (error, NULL) if self.keeps_error(symbol) else (NULL, error)
         state.call(describe(symbol, (*(v for v in given if v != UNUSED),), error), *given)
-        primitives = Primitives(state)
         for outcome in self.of(symbol, given, error, state.facts):
-            if primitives.either(f"{symbol}() gives {outcome}"):
+            if state.either(f"{symbol}() gives {in_words(outcome)}"):
                 result, *outs = (
                     state.facts.resolve(an_object("{!s}()", symbol, state.now, n))
                     if value == SOMETHING
@@ -76,7 +48,7 @@ class Outcomes:
                 )
                 errors: dict[Value, Value] = {
                     SAME_ERROR: error,
-                    SOMETHING: primitives.new_error(symbol),
+                    SOMETHING: state.new_error(symbol),
                 }
                 return Ending(result, (*outs,), errors.get(outcome.pending, kept))
         raise Impossible
@@ -90,7 +62,7 @@ class Outcomes:
 
     def of(
         self, symbol: str, arguments: Sequence[Value], error: Value, facts: Facts
-    ) -> list[Outcome]:
+    ) -> list[Ending]:
         roles = self.program.signature(symbol).roles
         pairs = zip(arguments, roles, strict=True)
         general = (*(value if role is Role.FLAG else UNSET for value, role in pairs),)
@@ -100,7 +72,7 @@ class Outcomes:
             shapes: dict[bool | None, Value] = {None: UNSET, True: SOMETHING, False: NULL}
             known = (*(shapes[facts.is_set(value)] for value in arguments),)
             found = self.answer((symbol, known, error != NULL))
-        return sorted(found, key=str)
+        return sorted(found, key=in_words)
 
     def keeps_error(self, symbol: str) -> bool:
         """Whether a function that has nothing to do with errors leaves a pending one as it is."""
@@ -110,12 +82,12 @@ class Outcomes:
         found = self.answer((symbol, (UNSET,) * len(signature.roles), True))
         return all(outcome.pending == SAME_ERROR for outcome in found)
 
-    def answer(self, question: Question) -> frozenset[Outcome]:
+    def answer(self, question: Question) -> frozenset[Ending]:
         if question in self.so_far:
             self.recursive.add(question)
             return self.so_far[question]
         if question not in self.known:
-            earlier, found = dict(self.known), frozenset[Outcome]()
+            earlier, found = dict(self.known), frozenset[Ending]()
             try:
                 # A function that calls itself is run until it shows no new way to end.
                 while found != self.so_far.get(question):
@@ -128,7 +100,7 @@ class Outcomes:
             self.known[question] = found
         return self.known[question]
 
-    def run(self, question: Question, facts: Facts) -> Outcome:
+    def run(self, question: Question, facts: Facts) -> Ending:
         symbol, shapes, has_error = question
         signature = self.program.signature(symbol)
         arguments: list[Value] = []
@@ -136,7 +108,7 @@ class Outcomes:
             unknown = Term(key, never=(NULL,) * (shape == SOMETHING))
             known = TSTATE if type == THREAD else shape
             arguments.append(facts.resolve(unknown) if known in (UNSET, SOMETHING) else known)
-        side = CSide(self.program, State(facts), self)
+        side = CSide(self, facts)
         try:
             ending = side.run_function(symbol, arguments, SAME_ERROR if has_error else NULL)
         except TooLong:
@@ -151,4 +123,10 @@ class Outcomes:
             return SOMETHING if facts.truth(value) else NULL
 
         outs = (*map(shape_of, ending.outs),)
-        return Outcome(shape_of(ending.result), outs, shape_of(ending.pending))
+        return Ending(shape_of(ending.result), outs, shape_of(ending.pending))
+
+
+def in_words(ending: Ending) -> str:
+    values = ", ".join(show(v) for v in (ending.result, *ending.outs) if v != UNSET) or "nothing"
+    error = "an error" if ending.pending == SOMETHING else show(ending.pending)
+    return values if ending.pending == NULL else f"{values} and {error}"

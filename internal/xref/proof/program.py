@@ -4,20 +4,11 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from pathlib import Path
 
 from attrs import evolve
 
 from internal.cpython.index import BYTECODES, Kind
-from internal.mirror import (
-    Cited,
-    Mirror,
-    MirrorFunction,
-    Source,
-    parse_source,
-    read_texts,
-    runtime_paths,
-)
+from internal.mirror import Cited, Mirror, MirrorFunction, Source
 from internal.mirror.syntax import defined_name
 from internal.xref.proof.c_program import CProgram
 from internal.xref.proof.calls import ERRORS, THREAD, Role, Signature, is_optional
@@ -73,10 +64,6 @@ def rebound(node: ast.stmt) -> Iterator[str]:
                 yield word
 
 
-def load_runtime(root: Path) -> list[Source]:
-    return [parse_source(*file) for file in read_texts(runtime_paths(root), root).items()]
-
-
 class Program:
     """Both sides, and the rules that relate them."""
 
@@ -126,9 +113,6 @@ class Program:
                 signature, is_mirrored=True, c_parameters=own, is_in_loop=is_in_loop
             )
         return self.signatures[symbol]
-
-    def own_signature(self, word: str) -> Signature:
-        return self.read_signature(self.python.get(word))
 
     def runtime_signature(self, word: str) -> Signature:
         node = self.runtime.get(word)

@@ -1,20 +1,23 @@
 """Proves each definition of the mirror."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from internal.cpython.ctext import HOW_TO_GET, CText, some_of
 from internal.cpython.index import FILES, load_index
 from internal.errors import UsageError
 from internal.mirror import ROOT, MirrorFunction, load_mirror
+from internal.mirror.reading import load_runtime
 from internal.spelling import near_misses
 from internal.xref.proof.c_program import CProgram
-from internal.xref.proof.functions import prove_function, unreached
+from internal.xref.proof.facts import explore
+from internal.xref.proof.functions import compare_function, unreached
 from internal.xref.proof.outcomes import Outcomes
-from internal.xref.proof.program import Program, load_runtime
+from internal.xref.proof.program import Program
 from internal.xref.proof.record import provable
 from internal.xref.proof.rules import load_rules
-from internal.xref.proof.tables import prove_data
+from internal.xref.proof.tables import compare_data
 from internal.xref.proof.terms import Unsupported
 from internal.xref.proof.verdicts import Status, Verdict
 
@@ -57,12 +60,17 @@ class Prover:
     def decide(self, verdict: Verdict) -> None:
         program, symbol = self.program, verdict.name
         cited = program.mirrors[symbol]
-        if not isinstance(cited, MirrorFunction):
-            prove_data(program, self.outcomes, verdict)
-        elif program.is_proved_apart(symbol):
-            prove_function(program, self.outcomes, verdict)
+        is_data = not isinstance(cited, MirrorFunction)
+        if is_data or program.is_proved_apart(symbol):
+            compare = compare_data if is_data else compare_function
+            for _ in explore(partial(compare, self.outcomes, verdict)):
+                if verdict.difference:
+                    return
         else:
-            for caller in map(self.prove, self.callers(cited.name)):
+            users = (
+                f for f in program.mirror.functions if cited.name in program.python.uses(f.name)
+            )
+            for caller in (self.prove(user.c_symbol) for user in users):
                 verdict.cases += caller.cases
                 verdict.assumptions |= caller.assumptions
                 verdict.reached |= caller.reached
@@ -77,7 +85,3 @@ class Prover:
                 for node in unreached(program, function, verdict):
                     verdict.obstacle = f"no case reaches {function.path}:{node.lineno}"
                     return
-
-    def callers(self, word: str) -> Iterator[str]:
-        functions = self.program.mirror.functions
-        return (f.c_symbol for f in functions if word in self.program.python.uses(f.name))

@@ -15,9 +15,10 @@ from attrs import frozen
 from internal.cpython.index import BYTECODES, Index
 from internal.files import replace_file
 from internal.mirror import ROOT, Cited, Mirror, Problem
+from internal.mirror.reading import load_runtime
 from internal.mirror.syntax import is_docstring
 from internal.xref.proof.c_program import GENERATED
-from internal.xref.proof.program import Definitions, load_runtime, names_in
+from internal.xref.proof.program import Definitions, names_in
 from internal.xref.proof.rules import Departure, load_rules
 from internal.xref.proof.verdicts import Status, Verdict
 

@@ -9,7 +9,6 @@ from internal.mirror import MirrorFunction
 from internal.wording import count
 from internal.xref.proof.program import Program
 from internal.xref.proof.rules import LOOP_BOUND
-from internal.xref.proof.state import Event
 from internal.xref.proof.terms import show
 from internal.xref.proof.verdicts import Status, Verdict
 
@@ -34,12 +33,9 @@ def report(program: Program, verdicts: Sequence[Verdict], lists_all: bool) -> It
             if uses[name]:
                 yield item(f"{name} ({uses[name]})", text)
         yield ""
-    groups: dict[str, list[Verdict]] = {}
-    for verdict in verdicts:
-        groups.setdefault(group_of(program, verdict.name), []).append(verdict)
-    for group, members in sorted(groups.items()):
-        proved = sum(verdict.status is Status.PROVED for verdict in members)
-        yield f"{group}: {proved} of {len(members)} proved"
+    totals = Counter(group_of(program, verdict.name) for verdict in verdicts)
+    proved = Counter(group_of(program, v.name) for v in verdicts if v.status is Status.PROVED)
+    yield from (f"{group}: {proved[group]} of {totals[group]} proved" for group in sorted(totals))
     cases = count(sum(verdict.cases for verdict in verdicts), "case")
     yield f"Bounded check of {cases}, with loops unrolled {LOOP_BOUND} times."
 
@@ -58,18 +54,15 @@ def describe(program: Program, verdict: Verdict) -> Iterator[str]:
         yield f"{verdict.name}: {verdict.status}: {detail}"
         return
     yield f"{verdict.name}: {verdict.status}"
-    if difference.c:
-        yield from side("The C", difference.c, program.c.text[difference.c.place.path])
-    lines = program.mirror.sources[difference.mirror.place.path].lines
-    yield from side("The mirror", difference.mirror, lines)
+    texts = {**program.c.text, **{p: source.lines for p, source in program.mirror.sources.items()}}
+    for subject, event in ("The C", difference.c), ("The mirror", difference.mirror):
+        if event:
+            path, line = event.place
+            yield f"  {subject} {show(event.what)}"
+            yield f"    {path}:{line}: {texts[path][line - 1].strip()}"
     if difference.conditions:
         yield "  When"
         yield from (f"    {condition}" for condition in difference.conditions)
-
-
-def side(subject: str, event: Event, lines: Sequence[str]) -> Iterator[str]:
-    yield f"  {subject} {show(event.what)}"
-    yield f"    {event.place}: {lines[event.place.line - 1].strip()}"
 
 
 def item(heading: str, text: str) -> str:

@@ -4,7 +4,7 @@ import ast
 import hashlib
 import textwrap
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -24,63 +24,40 @@ class Departure:
     why: str
 
 
-@frozen
 class Rules:
-    assumptions: Mapping[str, str]
-    departures: Sequence[Departure]
-    names: str
-    calls: Mapping[str, str]
-    """By function, its kind."""
-    ignored: Mapping[str, str]
-    """By function, field or slot, the assumption under which it does not matter."""
-    same: Mapping[str, str]
-    text: Mapping[str, str]
-    macros: Mapping[str, tuple[Sequence[str], str]]
-    """By name, the parameters and the body."""
-    inside: Sequence[str]
-    arguments: Mapping[str, ast.FunctionDef]
-    fields: Mapping[str, ast.FunctionDef]
-    stores: Mapping[str, ast.FunctionDef]
-    c: Mapping[str, ast.FunctionDef]
-    runtime: Mapping[str, ast.FunctionDef]
-    structs: Mapping[str, Sequence[str]]
-    digest: str
-    """Of all but the prose."""
+    def __init__(self, text: str) -> None:
+        data = tomllib.loads(text)
+        self.assumptions = {key: " ".join(why.split()) for key, why in data["assumptions"].items()}
+        self.departures = [
+            Departure(row["function"], row["when"], " ".join(row["why"].split()))
+            for row in data["departures"]
+        ]
+        self.names = "|".join(data["names"].split())
+        self.calls = by_word(data["calls"])
+        """By function, its kind."""
+        self.ignored = by_word(data["ignored"])
+        """By function, field or slot, the assumption under which it does not matter."""
+        self.same = by_word(data["same"])
+        self.text: Mapping[str, str] = data["text"]
+        self.macros = {
+            (node := define(head, body)).name: ([a.arg for a in node.args.args], body.strip())
+            for head, body in data["macros"].items()
+        }
+        """By name, the parameters and the body."""
+        self.inside = data["inside"].split()
+        self.arguments = {key: define("f(o)", body) for key, body in data["arguments"].items()}
+        self.fields, self.stores = functions(data["fields"]), functions(data["stores"])
+        self.c, self.runtime = functions(data["c"]), functions(data["runtime"])
+        self.structs = {name: slots.split() for name, slots in data["structs"].items()}
+        branches = [(departure.function, departure.when) for departure in self.departures]
+        essence = data | {"assumptions": [*self.assumptions], "departures": branches}
+        self.digest = hashlib.sha256(" ".join(repr(essence).split()).encode()).hexdigest()
+        """Of all but the prose."""
 
 
 @cache
 def load_rules() -> Rules:
-    return parse_rules(RULES_PATH.read_text(encoding="utf-8"))
-
-
-def parse_rules(text: str) -> Rules:
-    data = tomllib.loads(text)
-    branches = [(row["function"], row["when"]) for row in data["departures"]]
-    essence = data | {"assumptions": [*data["assumptions"]], "departures": branches}
-    return Rules(
-        assumptions={key: " ".join(why.split()) for key, why in data["assumptions"].items()},
-        departures=[
-            Departure(row["function"], row["when"], " ".join(row["why"].split()))
-            for row in data["departures"]
-        ],
-        names="|".join(data["names"].split()),
-        calls=by_word(data["calls"]),
-        ignored=by_word(data["ignored"]),
-        same=by_word(data["same"]),
-        text=data["text"],
-        macros={
-            (node := define(head, body)).name: ([a.arg for a in node.args.args], body.strip())
-            for head, body in data["macros"].items()
-        },
-        inside=data["inside"].split(),
-        arguments={key: define("convert(o)", body) for key, body in data["arguments"].items()},
-        fields=functions(data["fields"]),
-        stores=functions(data["stores"]),
-        c=functions(data["c"]),
-        runtime=functions(data["runtime"]),
-        structs={name: slots.split() for name, slots in data["structs"].items()},
-        digest=hashlib.sha256(" ".join(repr(essence).split()).encode()).hexdigest(),
-    )
+    return Rules(RULES_PATH.read_text(encoding="utf-8"))
 
 
 def by_word(table: Mapping[str, str]) -> dict[str, str]:

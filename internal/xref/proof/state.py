@@ -26,20 +26,12 @@ LINK = "generator"
 
 
 @frozen
-class Place:
-    path: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}"
-
-
-@frozen
 class Event:
     """A call, a store, a change to references or to a stack, or the return."""
 
     what: Term
-    place: Place = field(eq=False)
+    place: tuple[str, int] = field(eq=False)
+    """A file and a line."""
     after: frozenset[Term] = field(default=frozenset(), eq=False)
     """What had been tested by then."""
 
@@ -50,7 +42,7 @@ class State:
         self.running = running
         """In an opcode, its frame."""
         self.events: list[Event] = []
-        self.place = Place("", 0)
+        self.place = "", 0
         self.pending: Value = NULL
         """The error that is pending on the thread."""
         self.assumed: set[str] = set()
@@ -72,12 +64,12 @@ class State:
     def now(self) -> int:
         return len(self.events)
 
-    def record(self, form: str, *parts: Value) -> None:
-        self.events.append(Event(Term(form, parts), self.place, frozenset(self.facts.used)))
-        self.unshared.clear()
+    def event(self, what: Term) -> Event:
+        return Event(what, self.place, frozenset(self.facts.used))
 
-    def meanwhile(self, what: Term) -> None:
-        self.taken.append(Event(what, self.place, frozenset(self.facts.used)))
+    def record(self, form: str, *parts: Value) -> None:
+        self.events.append(self.event(Term(form, parts)))
+        self.unshared.clear()
 
     def call(self, what: Term, *frames: Value) -> None:
         """Record something that may run any code. The running frame shows only if it is passed."""
@@ -93,14 +85,13 @@ class State:
 
     def incref(self, value: Value) -> None:
         if not is_constant(value) and self.facts.truth(value):
-            self.meanwhile(Term(TAKES, (value,)))
+            self.taken.append(self.event(Term(TAKES, (value,))))
 
     def decref(self, value: Value) -> None:
         """NULL is skipped. So is an object that has a name, since all of those are immortal."""
         if is_constant(value) or not self.facts.truth(value):
             return
-        taken = Event(Term(TAKES, (value,)), self.place)
-        if taken in self.taken:
+        if (taken := self.event(Term(TAKES, (value,)))) in self.taken:
             self.taken.remove(taken)
         elif value in self.unshared:
             self.unshared.remove(value)
@@ -132,11 +123,9 @@ class State:
     def register(self, frame: Value, name: str) -> Term:
         """What a register held before this side changed it."""
         when = self.recorded[frame], 0 if frame == self.running else self.last_call
-        return (
-            an_object(STACK, frame, when)
-            if name == "stackpointer"
-            else Term(FIELD, (frame, name, when))
-        )
+        if name == "stackpointer":
+            return an_object(STACK, frame, when)
+        return Term(FIELD, (frame, name, when))
 
     def load_item(self, pointer: Value) -> Value:
         items = self.frames.get(frame_of(pointer), {})

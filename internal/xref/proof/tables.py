@@ -2,38 +2,29 @@
 
 import ast
 from collections.abc import Iterator
-from functools import partial
 
 from internal.cpython.index import Kind
-from internal.mirror import Cited
 from internal.mirror.syntax import defined_name
 from internal.xref.proof.c_program import Rows
 from internal.xref.proof.c_side import CSide
 from internal.xref.proof.calls import ARRAY, as_object
-from internal.xref.proof.facts import Facts, explore
+from internal.xref.proof.facts import Facts
 from internal.xref.proof.interpreter import unsupported
 from internal.xref.proof.mirror_side import MirrorSide
 from internal.xref.proof.outcomes import Outcomes
-from internal.xref.proof.program import Program
-from internal.xref.proof.state import Event, Place, State
+from internal.xref.proof.state import Event
 from internal.xref.proof.terms import NONE, NULL, Term, Value, add, an_object, name, name_of
 from internal.xref.proof.verdicts import Verdict
 
+HAS = "has {} as {!s}"
 SELF = an_object("self")
 METHOD_FLAGS = {"meth_noargs": "METH_NOARGS", "meth_o": "METH_O", "meth_varargs": "METH_VARARGS"}
 
-type Slots = dict[str, Value]
 
-
-def prove_data(program: Program, outcomes: Outcomes, verdict: Verdict) -> None:
-    for _ in explore(partial(compare_case, program, outcomes, verdict)):
-        pass
-
-
-def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: Facts) -> None:
+def compare_data(outcomes: Outcomes, verdict: Verdict, facts: Facts) -> None:
+    program = outcomes.program
     cited, symbol = program.mirrors[verdict.name], program.c.symbol(verdict.name)
-    c = CSide(program, State(facts), outcomes)
-    mirror = MirrorSide(CSide(program, State(facts), outcomes))
+    c, mirror = CSide(outcomes, facts), MirrorSide(CSide(outcomes, facts))
     if isinstance(cited.node, ast.ClassDef):
         # It may leave out members that it never meets. Adding 0 makes each a plain number.
         ours = {key: add(value, 0) for key, value in mirror.members(cited.node).items()}
@@ -43,23 +34,14 @@ def compare_case(program: Program, outcomes: Outcomes, verdict: Verdict, facts: 
     else:
         ours = dict(mirror_slots(mirror, cited.node.value))
         theirs = dict(c_slots(c, program.c.value(symbol.name)))
-
-    def events(slots: Slots, is_c: bool) -> Iterator[Event]:
-        for key in theirs | ours:
-            line, c_line = lines_of(cited, key)
-            place = Place(symbol.file, c_line) if is_c else Place(cited.path, line)
-            yield Event(Term("has {} as {!s}", (slots.get(key, NULL), key)), place)
-
+    c_events, events = [], []
+    for key in theirs | ours:
+        rows = (a for a in cited.anchors if a.name == key.partition(".")[0])
+        line, c_line = next(((a.line, a.c_lines[0]) for a in rows), (cited.line, cited.c_line))
+        c_events.append(Event(Term(HAS, (theirs.get(key, NULL), key)), (symbol.file, c_line)))
+        events.append(Event(Term(HAS, (ours.get(key, NULL), key)), (cited.path, line)))
     verdict.assumptions |= c.state.assumed
-    verdict.compare(events(theirs, is_c=True), events(ours, is_c=False), facts)
-    for imbalance in mirror.imbalances:
-        verdict.differ(None, imbalance, facts)
-
-
-def lines_of(cited: Cited, key: str) -> tuple[int, int]:
-    """The line of a slot or a row in the mirror, and in the C."""
-    anchors = (anchor for anchor in cited.anchors if anchor.name == key.partition(".")[0])
-    return next(((a.line, a.c_lines[0]) for a in anchors), (cited.line, cited.c_line))
+    verdict.compare(c_events, events, mirror.imbalances, facts)
 
 
 def c_slots(c: CSide, table: ast.expr | Rows) -> Iterator[tuple[str, Value]]:
@@ -119,7 +101,7 @@ def mirror_slot(mirror: MirrorSide, key: str, value: Value) -> Iterator[tuple[st
         yield key, value
 
 
-def of_rows(rows: list[Slots]) -> Iterator[tuple[str, Value]]:
+def of_rows(rows: list[dict[str, Value]]) -> Iterator[tuple[str, Value]]:
     names = [row.get("name") or row.get("ml_name") for row in rows if row]
     yield "its rows", (*map(str, names),)
     for row_name, row in zip(names, rows, strict=False):

@@ -47,14 +47,12 @@ class Verdict:
             return Status.DIFFERENT
         return Status.UNPROVED if self.obstacle else Status.PROVED
 
-    def compare(self, c: Iterable[Event], mirror: Iterable[Event], facts: Facts) -> None:
+    def compare(
+        self, c: Iterable[Event], mirror: Iterable[Event], imbalances: Iterable[Event], facts: Facts
+    ) -> None:
         """Add one case. Each side's events must end with one that says how it ended."""
         self.cases += 1
-        for ours, theirs in zip_longest(mirror, c):
-            if ours != theirs:
-                self.differ(theirs, ours, facts)
-                return
-
-    def differ(self, c: Event | None, mirror: Event, facts: Facts) -> None:
-        tested = mirror.after | c.after if c else mirror.after
-        self.difference = self.difference or Difference(c, mirror, facts.describe(tested))
+        for theirs, ours in (*zip_longest(c, mirror), *((None, event) for event in imbalances)):
+            if ours != theirs and not self.difference:
+                tested = ours.after | theirs.after if theirs else ours.after
+                self.difference = Difference(theirs, ours, facts.describe(tested))

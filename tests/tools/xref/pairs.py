@@ -1,9 +1,8 @@
 """Small pairs of C and Python, written for the tests of the proof. None is CPython's."""
 
 import re
+from copy import copy
 from textwrap import dedent
-
-from attrs import evolve
 
 from internal.cpython.ctext import split_lines
 from internal.cpython.index import BYTECODES, GENOBJECT
@@ -212,5 +211,6 @@ def program(c=C, python=PYTHON, departures=()):
     python = re.sub(r"^(?:def |class )?(\w+)(?=[(:]| = \d)", cite, dedent(python), flags=re.M)
     lines = {path: split_lines(text) for path, text in texts.items()}
     runtime = [parse_source(*item) for item in read_texts(runtime_paths()).items()]
-    rules = evolve(load_rules(), departures=departures)
+    rules = copy(load_rules())
+    rules.departures = departures
     return Program(CProgram(index, lines, rules), parse_mirror({"objects/toy.py": python}), runtime)

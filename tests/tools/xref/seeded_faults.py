@@ -23,7 +23,7 @@ from attrs import frozen
 from internal.cpython.ctext import find_c_text
 from internal.mirror.syntax import is_idle
 from internal.xref.proof.facts import explore
-from internal.xref.proof.functions import compare_case
+from internal.xref.proof.functions import compare_function
 from internal.xref.proof.prover import Prover, load_program
 from internal.xref.proof.record import is_struct, provable
 from internal.xref.proof.terms import Unsupported
@@ -206,7 +206,7 @@ class Campaign:
         """The cases of the sound mirror, each with the statements that it runs."""
 
         def reached(facts):
-            compare_case(self.program, self.outcomes, verdict := Verdict(symbol), facts)
+            compare_function(self.outcomes, verdict := Verdict(symbol), facts)
             return verdict.reached
 
         return [*explore(reached)] if self.program.is_proved_apart(symbol) else []
@@ -218,7 +218,7 @@ class Campaign:
         likely = random.Random(0).sample(likely, min(len(likely), 30))
         with fault.seeded(self.program):
             verdict = Verdict(symbols[0])
-            compare = partial(compare_case, self.program, self.outcomes, verdict)
+            compare = partial(compare_function, self.outcomes, verdict)
             try:
                 if any(verdict.difference for facts in likely for _ in explore(compare, facts)):
                     return Status.DIFFERENT
