@@ -1,52 +1,109 @@
-"""Turning a scenario, written once for a generator called `g`, into a program for each kind."""
+"""Deriving a scenario for each other kind of object from the one that is written for a generator.
 
-import re
-from collections.abc import Callable
+The generator is called `g`. Only functions called `subject`, `middle` or `inner` become `async`.
+Each rule gives the edits for one node of the syntax tree, and raises if it could get them wrong.
+"""
 
-ROLE_BLOCK = re.compile(r"^( *)def (?:subject|middle|inner)\(.*\n(?:\1 .*\n)+", re.MULTILINE)
+import ast
+from collections.abc import Callable, Iterator
 
+from internal.scenarios.source import Edit, at_end, at_start
 
-def made_async(function: str) -> str:
-    return function.replace("def ", "async def ", 1)
-
-
-def as_generator(source: str) -> str:
-    return source
-
-
-def with_awaits(source: str) -> str:
-    """Make coroutines of `subject`, `middle` and `inner`."""
-
-    def convert(function: re.Match[str]) -> str:
-        text = function[0].replace("yield from ", "await ")
-        text = re.sub(r"yield (\w+)", r"await Pause(\1)", text)
-        if re.search(r"(?<![\w'\"])yield\b", text):
-            raise ValueError(f"a coroutine can be made only from `yield NAME`:\n{function[0]}")
-        return made_async(text)
-
-    return ROLE_BLOCK.sub(convert, source)
+CONVERTED = ("subject", "middle", "inner")
+ATTRIBUTES = {
+    "gi_running": ("cr_running", "ag_running"),
+    "gi_suspended": ("cr_suspended", "ag_suspended"),
+    "gi_yieldfrom": ("cr_await", "ag_await"),
+    "gi_frame": ("cr_frame", "ag_frame"),
+    "gi_code": ("cr_code", "ag_code"),
+}
+"""What a coroutine and an async generator call each of a generator's."""
 
 
-def as_coroutine(source: str) -> str:
-    source = source.replace("next(g)", "next(g.__await__())")
-    return with_awaits(source).replace("gi_yieldfrom", "cr_await").replace("gi_", "cr_")
+def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
+    """Those that run in a function's frame. The body of a function that it defines does not."""
+    for child in ast.iter_child_nodes(function):
+        yield child
+        if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+            for part in (child.args, *getattr(child, "decorator_list", ())):
+                yield from (part, *own_nodes(part))
+        else:
+            yield from own_nodes(child)
 
 
-def as_wrapper(source: str) -> str:
+def through_pause(node: ast.Yield, keyword: str) -> Iterator[Edit]:
+    """`yield 1` becomes `await Pause(1)` or `yield from Pause(1)`, which suspend alike."""
+    if node.value is None or isinstance(node.value, ast.Tuple):
+        raise ValueError(f"`Pause` takes one value, so it cannot stand for {ast.unparse(node)}")
+    yield at_start(node, "yield ", f"{keyword} Pause(")
+    yield at_end(node, "", ")")
+
+
+def awaiting(function: ast.FunctionDef) -> Iterator[Edit]:
+    yield at_start(function, "def", "async def")
+    for node in own_nodes(function):
+        match node:
+            case ast.Yield():
+                yield from through_pause(node, "await")
+            case ast.YieldFrom(ast.Name() | ast.Constant() | ast.Call() | ast.YieldFrom()):
+                yield at_start(node, "yield from", "await")
+            case ast.YieldFrom():
+                raise ValueError(f"`await` may take only a part of {ast.unparse(node.value)}")
+
+
+def renaming(node: ast.AST, column: int) -> Iterator[Edit]:
+    match node:
+        case ast.Attribute(attr=name) if name in ATTRIBUTES:
+            yield at_end(node, name, ATTRIBUTES[name][column])
+        case ast.Constant(str(name)) if name in ATTRIBUTES:
+            yield at_start(node, f'"{name}"', f'"{ATTRIBUTES[name][column]}"')
+
+
+def as_coroutine(node: ast.AST) -> Iterator[Edit]:
+    match node:
+        case ast.FunctionDef(name) if name in CONVERTED:
+            yield from awaiting(node)
+        case ast.Call(ast.Name("next"), [ast.Name("g") as g]):
+            yield at_end(g, "", ".__await__()")
+        case _:
+            yield from renaming(node, 0)
+
+
+def as_wrapper(node: ast.AST) -> Iterator[Edit]:
     """A coroutine, seen through the iterator that its `__await__` returns."""
-    return with_awaits(source).replace("g = subject()", "g = subject().__await__()")
+    match node:
+        case ast.FunctionDef(name) if name in CONVERTED:
+            yield from awaiting(node)
+        case ast.Assign([ast.Name("g")]):
+            yield at_end(node, "", ".__await__()")
 
 
-def as_async_generator(source: str) -> str:
+def as_async_generator(node: ast.AST) -> Iterator[Edit]:
     """Each call of a method becomes its asynchronous twin, run to completion."""
-    source = ROLE_BLOCK.sub(lambda f: made_async(re.sub(r"return .*", "return", f[0])), source)
-    source = re.sub(r"\bg\.(send|throw|close)(\(.*\))$", r"run(g.a\1\2)", source, flags=re.M)
-    source = source.replace("(next(g))\n", "(run(g.__anext__()))\n")
-    return source.replace("gi_yieldfrom", "ag_await").replace("gi_", "ag_")
+    match node:
+        case ast.FunctionDef(name) if name in CONVERTED:
+            yield at_start(node, "def", "async def")
+            yield from without_results(node)
+        case ast.Call(ast.Attribute(ast.Name("g"), "send" | "throw" | "close")):
+            yield at_start(node, "g.", "run(g.a")
+            yield at_end(node, "", ")")
+        case ast.Call(ast.Name("next"), [ast.Name("g")]):
+            yield at_start(node, "next(g)", "run(g.__anext__())")
+        case _:
+            yield from renaming(node, 1)
 
 
-KINDS: dict[str, Callable[[str], str]] = {
-    "gen": as_generator,
+def without_results(function: ast.FunctionDef) -> Iterator[Edit]:
+    """An async generator may not return a value."""
+    for node in own_nodes(function):
+        match node:
+            case ast.Return(ast.Constant() | ast.Name()):
+                yield at_start(node, ast.unparse(node).replace("'", '"'), "return")
+            case ast.Return(ast.expr()):
+                raise ValueError(f"an async generator cannot {ast.unparse(node)}")
+
+
+KINDS: dict[str, Callable[[ast.AST], Iterator[Edit]]] = {
     "coro": as_coroutine,
     "wrapper": as_wrapper,
     "agen": as_async_generator,

@@ -2,23 +2,58 @@
 
 import ast
 import re
+from collections.abc import Callable, Iterator
 
 from attrs import frozen
 
-WRITTEN = re.compile(r"^( *)(step|repeat)\((.*)\)$", re.MULTILINE)
+from internal.scenarios import helpers
+from internal.scenarios.source import Edit, at_end, at_start, body_of, edited, expression_of
+
 PRINTED = re.compile(r"^(\S.*?) ((?:->|raises) .*)$", re.MULTILINE)
+MOST_REPEATS = 9
+"""So that a port whose generators never finish fails, and does not hang."""
+
+show: Callable[[str, Callable[[], object]], bool] = helpers.show
 
 
-def step(*expression: object) -> None:
-    """Print the expression and what comes of it, on one line.
+def step(action: Callable[[], object]) -> bool:
+    """Print a lambda's expression and what comes of it. The result is false if it raised.
 
-    `step(g.send(None))` prints `g.send(None) -> 1`, or `g.send(None) raises KeyError('text')`. It
-    is only a mark, on a line of its own, which `expand_steps` replaces with a call of `show`.
+    `step(lambda: next(g))` prints `next(g) -> 1`, or `next(g) raises KeyError('text')`.
     """
+    return show(label_for(body_of(action)), action)
 
 
-def repeat(expression: object) -> None:
+def repeat(action: Callable[[], object]) -> None:
     """The same step again and again, until it raises."""
+    for _ in range(MOST_REPEATS):
+        if not step(action):
+            break
+
+
+def label_for(expression: str) -> str:
+    """A tuple is shown without its brackets."""
+    is_tuple = expression[0] == "(" and isinstance(
+        ast.parse(expression, mode="eval").body, ast.Tuple
+    )
+    return expression[1:-1] if is_tuple else expression
+
+
+def with_labels(source: str) -> str:
+    """Write out each `step` and `repeat`, since another implementation cannot read its source."""
+    lines = source.split("\n")
+
+    def edits_for(node: ast.AST) -> Iterator[Edit]:
+        match node:
+            case ast.Expr(ast.Call(ast.Name("step" | "repeat" as name), [ast.Lambda() as action])):
+                call = f"show({label_for(expression_of(action, lines))!r}, "
+                if name == "repeat":
+                    below = "\n    " + " " * node.col_offset
+                    call = f"for _ in range({MOST_REPEATS}):{below}if not {call}"
+                    yield at_end(node, "", f":{below}    break")
+                yield at_start(node, f"{name}(", call)
+
+    return edited(source, edits_for)
 
 
 @frozen
@@ -27,24 +62,6 @@ class Step:
     """The expression."""
     outcome: str
     """`-> VALUE` or `raises EXCEPTION`."""
-
-
-def expand_steps(source: str) -> str:
-    return WRITTEN.sub(expand_step, source)
-
-
-def expand_step(written: re.Match[str]) -> str:
-    indent, mark, expression = written.groups()
-    body = f"({expression})" if is_tuple(expression) else expression
-    call = f"show({expression!r}, lambda: {body})"
-    if mark == "step":
-        return indent + call
-    # Bounded, so that a port whose generators never finish fails rather than hangs.
-    return f"{indent}for _ in range(9):\n{indent}    if not {call}:\n{indent}        break"
-
-
-def is_tuple(expression: str) -> bool:
-    return "," in expression and isinstance(ast.parse(expression, mode="eval").body, ast.Tuple)
 
 
 def read_step(line: str) -> Step | None:

@@ -1,8 +1,9 @@
 """What throw() and athrow() accept."""
 
 from internal.scenarios.helpers import Steps, caught, describe, frames
-from internal.scenarios.steps import step
-from internal.scenarios.topic import FINISH, RESUME, Topic, body_of, lines
+from internal.scenarios.steps import repeat, step
+from internal.scenarios.topic import Topic
+from internal.scenarios.topics.common import created, suspended
 
 topic = Topic("arguments")
 
@@ -43,38 +44,32 @@ def over_reports():
     delegate = inner()
 
 
-def created(operation: str) -> str:
-    return lines("g = subject()", operation, FINISH)
-
-
-def suspended(operation: str) -> str:
-    return lines("g = subject()", RESUME, operation, FINISH)
-
-
-def finished(operation: str) -> str:
-    return lines("g = subject()", FINISH, operation)
+def finished(subject, operation):
+    g = subject()
+    repeat(lambda: g.send(None))
+    operation(g)
 
 
 def throw_broken_class(g):
     class Broken(Exception):
         def __init__(self):
             raise OSError("from __init__")
-    step(g.throw(Broken))
+    step(lambda: g.throw(Broken))
 
 
 THROWS = {
-    "throw_nothing": "step(g.throw())",
-    "throw_four": "step(g.throw(KeyError, None, None, None))",
-    "throw_string": "step(g.throw('text'))",
-    "throw_plain_class": "step(g.throw(int))",
-    "throw_broken_class": body_of(throw_broken_class).rstrip(),
-    "throw_class_value": "step(g.throw(KeyError, 'value'))",
-    "throw_class_tuple": "step(g.throw(KeyError, (1, 2)))",
-    "throw_class_instance": "step(g.throw(LookupError, KeyError('subclass')))",
-    "throw_instance_none": "step(g.throw(KeyError('thrown'), None))",
-    "throw_instance_value": "step(g.throw(KeyError('thrown'), 'value'))",
-    "throw_none_traceback": "step(g.throw(KeyError, 'value', None))",
-    "throw_bad_traceback": "step(g.throw(KeyError, 'value', 'traceback'))",
+    "throw_nothing": lambda g: step(lambda: g.throw()),
+    "throw_four": lambda g: step(lambda: g.throw(KeyError, None, None, None)),
+    "throw_string": lambda g: step(lambda: g.throw('text')),
+    "throw_plain_class": lambda g: step(lambda: g.throw(int)),
+    "throw_broken_class": throw_broken_class,
+    "throw_class_value": lambda g: step(lambda: g.throw(KeyError, 'value')),
+    "throw_class_tuple": lambda g: step(lambda: g.throw(KeyError, (1, 2))),
+    "throw_class_instance": lambda g: step(lambda: g.throw(LookupError, KeyError('subclass'))),
+    "throw_instance_none": lambda g: step(lambda: g.throw(KeyError('thrown'), None)),
+    "throw_instance_value": lambda g: step(lambda: g.throw(KeyError('thrown'), 'value')),
+    "throw_none_traceback": lambda g: step(lambda: g.throw(KeyError, 'value', None)),
+    "throw_bad_traceback": lambda g: step(lambda: g.throw(KeyError, 'value', 'traceback')),
 }
 topic.matrix(kinds=["gen", "coro", "agen"], bodies=[reports], states=[suspended], operations=THROWS)
 topic.matrix(
@@ -107,8 +102,8 @@ def throw_with_traceback():
 
     tb = caught(origin).__traceback__
     g = subject()
-    step(g.send(None))
-    step(g.throw(KeyError, 'value', tb))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError, 'value', tb))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -124,5 +119,5 @@ def throw_keeps_traceback():
 
     thrown = caught(origin)
     g = subject()
-    step(g.send(None))
-    step(g.throw(thrown))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(thrown))

@@ -4,8 +4,9 @@ import asyncio
 from itertools import product
 
 from internal.scenarios.helpers import AsyncManager, Pause, caught, describe, run
+from internal.scenarios.source import body_of, inlined
 from internal.scenarios.steps import repeat, step
-from internal.scenarios.topic import FINISH, RESUME, Topic, body_of, lines
+from internal.scenarios.topic import Topic
 
 topic = Topic("awaitables")
 
@@ -56,35 +57,58 @@ def ends():
 
 
 AWAITABLES = {
-    "asend": "a = g.asend(None)",
-    "athrow": "a = g.athrow(KeyError('first'))",
-    "aclose": "a = g.aclose()",
+    "asend": lambda g: g.asend(None),
+    "athrow": lambda g: g.athrow(KeyError('first')),
+    "aclose": lambda g: g.aclose(),
 }
 USES = {
-    "next": "step(next(a))",
-    "send_value": "step(a.send('sent'))",
-    "throw_instance": "step(a.throw(OSError('thrown')))",
-    "throw_exit": "step(a.throw(GeneratorExit))",
-    "close": "step(a.close())",
+    "next": lambda a: step(lambda: next(a)),
+    "send_value": lambda a: step(lambda: a.send('sent')),
+    "throw_instance": lambda a: step(lambda: a.throw(OSError('thrown'))),
+    "throw_exit": lambda a: step(lambda: a.throw(GeneratorExit)),
+    "close": lambda a: step(lambda: a.close()),
 }
 
 
 # The states of an awaitable: `make` makes it, and `use` is the operation on it.
-def new(make: str, use: str) -> str:
-    return lines(make, use, "repeat(a.send(None))", FINISH)
+def new(subject, make, use):
+    g = subject()
+    step(lambda: run(g.asend(None)))
+    a = make(g)
+    use(a)
+    repeat(lambda: a.send(None))
+    repeat(lambda: run(g.asend(None)))
 
 
-def started(make: str, use: str) -> str:
-    return lines(make, "step(a.send(None))", use, "repeat(a.send(None))", FINISH)
+def started(subject, make, use):
+    g = subject()
+    step(lambda: run(g.asend(None)))
+    a = make(g)
+    step(lambda: a.send(None))
+    use(a)
+    repeat(lambda: a.send(None))
+    repeat(lambda: run(g.asend(None)))
 
 
-def done(make: str, use: str) -> str:
-    return lines(make, "step(run(a))", use, "repeat(a.send(None))", FINISH)
+def done(subject, make, use):
+    g = subject()
+    step(lambda: run(g.asend(None)))
+    a = make(g)
+    step(lambda: run(a))
+    use(a)
+    repeat(lambda: a.send(None))
+    repeat(lambda: run(g.asend(None)))
 
 
-def overlapping(make: str, use: str) -> str:
-    another = "first = g.asend(None)", "step(first.send(None))"
-    return lines(*another, make, use, "step(a.send(None))", "repeat(first.send(None))")
+def overlapping(subject, make, use):
+    g = subject()
+    step(lambda: run(g.asend(None)))
+    first = g.asend(None)
+    step(lambda: first.send(None))
+    a = make(g)
+    use(a)
+    step(lambda: a.send(None))
+    repeat(lambda: first.send(None))
 
 
 # Each body yields once, and then awaits however it is resumed.
@@ -92,8 +116,9 @@ for body, awaitable, state, use in (
     *product([cleans_up], AWAITABLES, [new, started, done, overlapping], USES),
     *product([yields_on, awaits_on, ends], AWAITABLES, [started], list(USES)[1:]),
 ):
-    steps = lines("", "g = subject()", RESUME) + state(AWAITABLES[awaitable], USES[use])
-    topic.add(f"{body.__name__}-{awaitable}_{state.__name__}-{use}", "agen", body_of(body) + steps)
+    name = f"{body.__name__}-{awaitable}_{state.__name__}-{use}"
+    steps = inlined(state, make=AWAITABLES[awaitable], use=USES[use])
+    topic.add(name, "agen", body_of(body), steps)
 
 
 @topic.scenario("agen")
@@ -104,11 +129,11 @@ def asend_value_or_first_send():
             print("  got", got)
 
     g = subject()
-    step(g.send(None))
-    step(g.asend("from asend").send(None))
-    step(g.asend("from asend").send("from send"))
-    step(next(g.asend("from asend")))
-    step(g.close())
+    step(lambda: run(g.asend(None)))
+    step(lambda: g.asend("from asend").send(None))
+    step(lambda: g.asend("from asend").send("from send"))
+    step(lambda: next(g.asend("from asend")))
+    step(lambda: run(g.aclose()))
 
 
 @topic.scenario("agen")
@@ -117,9 +142,9 @@ def awaitables_are_their_own_iterators():
         yield 1
 
     g = subject()
-    step(g.__aiter__() is g)
+    step(lambda: g.__aiter__() is g)
     for a in [g.__anext__(), g.asend(None), g.athrow(KeyError), g.aclose()]:
-        step(type(a).__name__, a.__await__() is a, iter(a) is a)
+        step(lambda: (type(a).__name__, a.__await__() is a, iter(a) is a))
         caught(lambda: a.send(None))
 
 
@@ -132,7 +157,7 @@ def yielded_value_stays_whole():
 
     g = subject()
     for _ in range(4):
-        step(g.__anext__().send(None))
+        step(lambda: g.__anext__().send(None))
 
 
 @topic.scenario("agen", tags=["delegation"])
@@ -148,9 +173,9 @@ def throw_reaches_awaited_coroutine():
 
     g = subject()
     a = g.asend(None)
-    step(a.send(None))
-    step(a.throw(KeyError))
-    step(g.send(None))
+    step(lambda: a.send(None))
+    step(lambda: a.throw(KeyError))
+    step(lambda: run(g.asend(None)))
 
 
 @topic.scenario("agen", tags=["delegation"])
@@ -168,11 +193,11 @@ def aclose_lets_a_delegate_await():
             await child()
 
     g = subject()
-    step(g.send(None))
+    step(lambda: run(g.asend(None)))
     a = g.athrow(KeyError)
-    step(a.send(None))
-    step(a.throw())
-    step(g.close())
+    step(lambda: a.send(None))
+    step(lambda: a.throw())
+    step(lambda: run(g.aclose()))
 
 
 @topic.scenario("agen")
@@ -184,24 +209,24 @@ def athrow_after_refused_aclose():
             yield 2
 
     g = subject()
-    step(g.send(None))
-    step(g.close())
-    step(g.throw(KeyError))
-    step(g.send(None))
+    step(lambda: run(g.asend(None)))
+    step(lambda: run(g.aclose()))
+    step(lambda: run(g.athrow(KeyError)))
+    step(lambda: run(g.asend(None)))
 
 
 @topic.scenario("agen")
 def stale_awaitable_reenters():
     async def subject():
         await Pause("waiting")
-        step(a.send(None))
+        step(lambda: a.send(None))
         yield 1
 
     g = subject()
     a = g.asend(None)
-    step(a.send(None))
-    step(a.send(None))
-    step(g.send(None))
+    step(lambda: a.send(None))
+    step(lambda: a.send(None))
+    step(lambda: run(g.asend(None)))
 
 
 @topic.scenario("agen")
@@ -218,7 +243,7 @@ def async_for():
             print("else")
         return [value async for value in subject()]
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("agen")
@@ -231,7 +256,7 @@ def async_for_passes_errors_on():
         async for value in subject():
             print(value)
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("agen")
@@ -241,8 +266,8 @@ def expression():
         yield 2
 
     g = (value * 10 async for value in subject())
-    step(type(g).__name__)
-    repeat(g.send(None))
+    step(lambda: type(g).__name__)
+    repeat(lambda: run(g.asend(None)))
 
 
 @topic.scenario("agen")
@@ -251,10 +276,10 @@ def anext_builtin():
         yield 1
 
     g = subject()
-    step(aiter(g) is g)
-    step(run(anext(g, "default")))
-    step(run(anext(g, "default")))
-    step(run(anext(g)))
+    step(lambda: aiter(g) is g)
+    step(lambda: run(anext(g, "default")))
+    step(lambda: run(anext(g, "default")))
+    step(lambda: run(anext(g)))
 
 
 @topic.scenario("agen")
@@ -264,8 +289,8 @@ def aclose_runs_async_with():
             yield 1
 
     g = subject()
-    step(g.send(None))
-    step(g.close())
+    step(lambda: run(g.asend(None)))
+    step(lambda: run(g.aclose()))
 
 
 @topic.scenario("agen", tags=["hooks"])
@@ -316,11 +341,11 @@ def running_after_a_first_throw():
 
     for start in (lambda: g.asend(None), lambda: g.athrow(OSError)):
         g = subject()
-        step(g.send(None))
+        step(lambda: run(g.asend(None)))
         a = start()
-        step(a.throw(KeyError))
-        step(g.ag_running)
-        step(a.send(None))
+        step(lambda: a.throw(KeyError))
+        step(lambda: g.ag_running)
+        step(lambda: a.send(None))
 
 
 @topic.scenario("agen")
@@ -332,8 +357,8 @@ def aclose_after_refusal_is_spent():
             yield 2
 
     g = subject()
-    step(g.send(None))
-    step(g.close())
+    step(lambda: run(g.asend(None)))
+    step(lambda: run(g.aclose()))
     a = g.aclose()
-    step(a.send(None))
-    step(a.send(None))
+    step(lambda: a.send(None))
+    step(lambda: a.send(None))

@@ -11,8 +11,8 @@ topic = Topic("comprehensions")
 def expression_keeps_its_variable_to_itself():
     n = "outside"
     g = (n for n in [1, 2])
-    step(next(g))
-    step(n)
+    step(lambda: next(g))
+    step(lambda: n)
 
 
 @topic.scenario("gen")
@@ -20,7 +20,7 @@ def expression_finds_its_first_iterable_outside():
     def make(n):
         return (n for n in n)
 
-    step(list(make([1, 2])))
+    step(lambda: list(make([1, 2])))
 
 
 @topic.scenario("gen")
@@ -28,16 +28,16 @@ def expression_evaluates_later_clauses_late():
     later, least = [1, 2], 0
     g = (m for n in [0] for m in later if m > least)
     later, least = [3, 4], 3
-    step(list(g))
+    step(lambda: list(g))
 
 
 @topic.scenario("gen")
 def expression_shares_one_variable_among_closures():
     g = (lambda: n for n in [1, 2])
     first = next(g)
-    step(first())
+    step(lambda: first())
     next(g)
-    step(first())
+    step(lambda: first())
 
 
 @topic.scenario("gen")
@@ -48,16 +48,16 @@ def expression_in_a_class_body():
         numbers = [1, 2]
         items = (n * scale for n in numbers)
 
-    step(list(Holder.items))
+    step(lambda: list(Holder.items))
 
 
 @topic.scenario("gen")
 def expression_in_an_expression():
     g = ((row + n for n in [1, 2]) for row in [10, 20])
     first = next(g)
-    step(next(first))
+    step(lambda: next(first))
     second = next(g)
-    step(list(first), list(second))
+    step(lambda: (list(first), list(second)))
 
 
 @topic.scenario("gen")
@@ -67,27 +67,27 @@ def expression_over_an_expression():
         return n
 
     g = (n + 10 for n in (loud(n) for n in [1, 2]))
-    repeat(next(g))
+    repeat(lambda: next(g))
 
 
 @topic.scenario("gen")
 def expression_ends_after_an_error():
     g = (items[0] for items in [[1], None, [3]])
-    step(next(g))
+    step(lambda: next(g))
     try:
         next(g)
     except TypeError:
         print("failed")
-    step(next(g))
+    step(lambda: next(g))
 
 
 @topic.scenario("gen")
 def expression_binds_a_global():
     last = None
     g = ((last := n) for n in [1, 2])
-    step(last)
-    step(next(g))
-    step(last)
+    step(lambda: last)
+    step(lambda: next(g))
+    step(lambda: last)
 
 
 @topic.scenario("gen")
@@ -97,8 +97,8 @@ def expression_binds_a_local_after_its_function_returns():
         return ((last := n) for n in [1, 2]), lambda: last
 
     g, look = make()
-    step(next(g))
-    step(look())
+    step(lambda: next(g))
+    step(lambda: look())
 
 
 @topic.scenario("gen")
@@ -108,7 +108,7 @@ def expression_binds_through_two_levels():
         rows = list(list((total := total + n) for n in row) for row in [[1, 2], [3]])
         return [rows, total]
 
-    step(function())
+    step(lambda: function())
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -120,9 +120,9 @@ def expression_binds_in_a_suspended_frame():
 
     made = []
     g = subject()
-    step(g.send(None))
-    step(next(made[0]))
-    step(g.send(None))
+    step(lambda: g.send(None))
+    step(lambda: next(made[0]))
+    step(lambda: g.send(None))
 
 
 @topic.scenario("coro")
@@ -132,7 +132,7 @@ def async_comprehension_of_each_sort():
         print({n async for n in Countdown(2)} == {0, 1})
         print({n: -n async for n in Countdown(2)} == {0: 0, 1: -1})
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("coro")
@@ -141,7 +141,7 @@ def async_comprehension_mixes_its_loops():
         print([[a, b] async for a in Countdown(2) for b in "x"])
         print([[a, b] for a in "xy" async for b in Countdown(1)])
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("coro")
@@ -149,7 +149,7 @@ def async_comprehension_in_a_plain_one():
     async def main():
         return [[n async for n in Countdown(size)] for size in [1, 2]]
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("coro")
@@ -162,8 +162,8 @@ def comprehension_keeps_its_variable_to_itself():
             return n
 
     g = subject()
-    step(g.send(None))
-    step(g.throw(KeyError))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
 
 
 @topic.scenario("coro")
@@ -172,7 +172,7 @@ def async_comprehension_binds_outside():
         items = [(last := n + 10) async for n in Countdown(2)]
         return [items, last]
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("agen")
@@ -181,25 +181,25 @@ def expression_with_await_in_a_plain_function():
         return ([n, await Pause(n)] for n in [1, 2])
 
     g = make()
-    repeat(g.send(None))
+    repeat(lambda: run(g.asend(None)))
 
 
 @topic.scenario("agen")
 def expression_with_an_async_comprehension():
     g = ([n async for n in Countdown(size)] for size in [1, 2])
-    repeat(g.send(None))
+    repeat(lambda: run(g.asend(None)))
 
 
 @topic.scenario("agen")
 def expression_over_an_async_expression():
     g = (n + 10 async for n in (n async for n in Countdown(2)))
-    repeat(g.send(None))
+    repeat(lambda: run(g.asend(None)))
 
 
 @topic.scenario("agen")
 def expression_binds_outside():
     last = None
     g = ((last := n) async for n in Countdown(2))
-    step(g.send(None))
-    step(last)
-    step(g.close())
+    step(lambda: run(g.asend(None)))
+    step(lambda: last)
+    step(lambda: run(g.aclose()))

@@ -22,12 +22,12 @@ def context_is_the_resumers():
 
     def resume_with(value):
         var.set(value)
-        step(g.send(None))
+        step(lambda: g.send(None))
 
     g = subject()
     contextvars.Context().run(resume_with, "first")
     contextvars.Context().run(resume_with, "second")
-    step(g.send(None))
+    step(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -39,9 +39,9 @@ def context_change_reaches_the_resumer():
         yield 1
 
     g = subject()
-    step(g.send(None))
-    step(var.get())
-    step(g.close())
+    step(lambda: g.send(None))
+    step(lambda: var.get())
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro")
@@ -59,8 +59,8 @@ def context_token_from_another_resumer():
                 print("  made in another context")
 
     g = subject()
-    step(contextvars.Context().run(g.send, None))
-    step(g.close())
+    step(lambda: contextvars.Context().run(g.send, None))
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro", tags=["delegation"])
@@ -79,8 +79,8 @@ def context_of_a_delegates_cleanup():
     closer = contextvars.Context()
     closer.run(var.set, "the closer's")
     g = subject()
-    step(g.send(None))
-    step(closer.run(g.close))
+    step(lambda: g.send(None))
+    step(lambda: closer.run(g.close))
 
 
 @topic.scenario("coro")

@@ -1,10 +1,11 @@
 """Nothing that holds a frame can be copied or pickled, and trying does not disturb it."""
 
 import copy
-import pickle  # noqa: F401 (an operation's text uses it)
+import pickle
 
 from internal.scenarios.steps import step
-from internal.scenarios.topic import FINISH, RESUME, Topic, lines
+from internal.scenarios.topic import Topic
+from internal.scenarios.topics.common import suspended
 
 topic = Topic("copying")
 
@@ -15,18 +16,21 @@ def plain():
         yield 2
 
 
-def suspended(operation: str) -> str:
-    return lines("g = subject()", RESUME, operation, FINISH)
+def copy_it(g):
+    step(lambda: copy.copy(g))
+    step(lambda: copy.deepcopy(g))
+
+
+def pickle_it(g):
+    step(lambda: pickle.dumps(g, 0))
+    step(lambda: pickle.dumps(g))
 
 
 topic.matrix(
     kinds=["gen", "coro", "wrapper", "agen"],
     bodies=[plain],
     states=[suspended],
-    operations={
-        "copy": "step(copy.copy(g))\nstep(copy.deepcopy(g))",
-        "pickle": "step(pickle.dumps(g, 0))\nstep(pickle.dumps(g))",
-    },
+    operations={"copy": copy_it, "pickle": pickle_it},
 )
 
 
@@ -37,5 +41,5 @@ def awaitables_cannot_be_copied():
 
     g = subject()
     for a in [g.asend(None), g.aclose()]:
-        step(copy.copy(a))
-        step(a.close())
+        step(lambda: copy.copy(a))
+        step(lambda: a.close())

@@ -25,10 +25,10 @@ def over_list():
         got = yield from [1, 2]
         print("  result", got)
 
-    step(list(subject()))
+    step(lambda: list(subject()))
     g = subject()
-    step(next(g))
-    step(g.send("sent"))
+    step(lambda: next(g))
+    step(lambda: g.send("sent"))
 
 
 @topic.scenario("gen")
@@ -42,7 +42,7 @@ def over_sequence():
     def subject():
         yield from Squares()
 
-    step(list(subject()))
+    step(lambda: list(subject()))
 
 
 @topic.scenario("gen", "coro")
@@ -51,7 +51,7 @@ def over_unsuitable():
         yield from 5
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro")
@@ -66,7 +66,7 @@ def over_finished():
         print("  result", (yield from child))
 
     g = subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro")
@@ -75,7 +75,7 @@ def over_itself():
         yield from g
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro")
@@ -88,10 +88,10 @@ def over_started():
         yield from child
 
     child = inner()
-    step(child.send(None))
+    step(lambda: child.send(None))
     g = subject()
-    repeat(g.send(None))
-    repeat(child.send(None))
+    repeat(lambda: g.send(None))
+    repeat(lambda: child.send(None))
 
 
 @topic.scenario("gen", "coro")
@@ -105,9 +105,9 @@ def delegate_finished_behind_its_back():
 
     child = inner()
     g = subject()
-    step(g.send(None))
-    step(child.send(None))
-    step(g.send(None))
+    step(lambda: g.send(None))
+    step(lambda: child.send(None))
+    step(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro")
@@ -124,9 +124,9 @@ def result_stays_whole():
         print("  result", (yield from inner()))
 
     g = subject()
-    step(g.send(None))
-    step(g.send(None))
-    step(g.throw(KeyError))
+    step(lambda: g.send(None))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
 
 
 @topic.scenario("gen", "coro")
@@ -147,9 +147,9 @@ def result_is_the_value_attribute():
         print("  result", (yield from Delegate()))
 
     g = subject()
-    step(g.send(None))
-    step(g.send("sent"))
-    step(g.throw(KeyError))
+    step(lambda: g.send(None))
+    step(lambda: g.send("sent"))
+    step(lambda: g.throw(KeyError))
 
 
 @topic.scenario("gen", "coro")
@@ -167,8 +167,8 @@ def exit_subclass_closes_the_delegate():
         yield from inner()
 
     g = subject()
-    step(g.send(None))
-    step(g.throw(Leave('leaving')))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(Leave('leaving')))
 
 
 @topic.scenario("gen", "coro")
@@ -185,9 +185,9 @@ def throw_lookup_fails():
             print("  finally")
 
     g = subject()
-    step(g.send(None))
-    step(g.throw(KeyError))
-    repeat(g.send(None))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro")
@@ -205,8 +205,8 @@ def close_lookup_fails():
 
     print_unraisable()
     g = subject()
-    step(g.send(None))
-    step(g.close())
+    step(lambda: g.send(None))
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro")
@@ -215,14 +215,14 @@ def delegate_reenters_on_throw():
         try:
             yield 1
         finally:
-            step(g.send(None))
+            step(lambda: g.send(None))
 
     def subject():
         yield from inner()
 
     g = subject()
-    step(g.send(None))
-    step(g.throw(KeyError))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
 
 
 @topic.scenario("gen", "coro")
@@ -231,14 +231,14 @@ def delegate_reenters_on_close():
         try:
             yield 1
         finally:
-            step(g.send(None))
+            step(lambda: g.send(None))
 
     def subject():
         yield from inner()
 
     g = subject()
-    step(g.send(None))
-    step(g.close())
+    step(lambda: g.send(None))
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro")
@@ -258,10 +258,10 @@ def stack_seen_by_delegate():
         yield from middle()
 
     g = subject()
-    step(g.send(None))
-    step(g.send("sent"))
-    step(g.throw(KeyError))
-    step(g.close())
+    step(lambda: g.send(None))
+    step(lambda: g.send("sent"))
+    step(lambda: g.throw(KeyError))
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro")
@@ -275,8 +275,8 @@ def deep_chain():
         return 1 + (yield from subject(depth - 1))
 
     g = subject(20)
-    step(g.send(None))
-    step(g.throw(KeyError))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
 
 
 @topic.scenario("gen")
@@ -288,7 +288,7 @@ def over_coroutine():
         yield from coro
 
     coro = child()
-    step(next(subject()))
+    step(lambda: next(subject()))
     coro.close()
 
 
@@ -304,8 +304,8 @@ def over_coroutine_wrapper():
         print("  result", (yield from child().__await__()))
 
     g = subject()
-    step(next(g))
-    step(g.throw(KeyError))
+    step(lambda: next(g))
+    step(lambda: g.throw(KeyError))
 
 
 @topic.scenario("gen")
@@ -321,8 +321,8 @@ def types_coroutine_goes_both_ways():
         return await bridge()
 
     g = main()
-    step(g.send(None))
-    step(g.send("sent"))
+    step(lambda: g.send(None))
+    step(lambda: g.send("sent"))
 
 
 @topic.scenario("coro")
@@ -334,7 +334,7 @@ def awaits_a_plain_generator():
         await delegate
 
     delegate = plain()
-    step(main().send(None))
+    step(lambda: main().send(None))
     delegate.close()
 
 
@@ -351,7 +351,7 @@ def await_method_returns_a_coroutine():
         await Awaitable()
 
     coro = child()
-    step(main().send(None))
+    step(lambda: main().send(None))
     coro.close()
 
 
@@ -364,7 +364,7 @@ def await_method_returns_a_non_iterator():
     async def main():
         await Awaitable()
 
-    step(main().send(None))
+    step(lambda: main().send(None))
 
 
 @topic.scenario("coro")
@@ -376,7 +376,7 @@ def await_method_raises():
     async def main():
         await Awaitable()
 
-    step(main().send(None))
+    step(lambda: main().send(None))
 
 
 @topic.scenario("coro", "agen")
@@ -385,8 +385,8 @@ def is_not_an_iterator():
         yield 1
 
     g = subject()
-    step(iter(g))
-    step(g.close())
+    step(lambda: iter(g))
+    step(lambda: g.close())
 
 
 @topic.scenario("coro")
@@ -395,7 +395,7 @@ def async_with():
         async with AsyncManager():
             raise KeyError("from the block")
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("coro")
@@ -412,8 +412,8 @@ def async_with_needs_awaitables():
         async with manager:
             pass
 
-    step(run(main(BadEnter())))
-    step(run(main(BadExit())))
+    step(lambda: run(main(BadEnter())))
+    step(lambda: run(main(BadExit())))
 
 
 @topic.scenario("coro")
@@ -430,9 +430,9 @@ def async_for_needs_the_protocol():
         async for value in source:
             pass
 
-    step(run(main([1])))
-    step(run(main(NoAnext())))
-    step(run(main(BadAnext())))
+    step(lambda: run(main([1])))
+    step(lambda: run(main(NoAnext())))
+    step(lambda: run(main(BadAnext())))
 
 
 @topic.scenario("coro")
@@ -451,7 +451,7 @@ def async_for_ends_on_a_subclass():
             pass
         return "ended"
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("coro")
@@ -466,7 +466,7 @@ def async_for_loses_its_anext():
         async for value in Source():
             pass
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("coro")
@@ -481,7 +481,7 @@ def async_for_anext_raises():
         async for value in Source():
             pass
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("gen", "coro")
@@ -490,29 +490,29 @@ def delegate_reenters_on_thrown_exit():
         try:
             yield 1
         finally:
-            step(g.gi_running)
+            step(lambda: g.gi_running)
 
     def subject():
         yield from inner()
 
     g = subject()
-    step(g.send(None))
-    step(g.throw(GeneratorExit))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(GeneratorExit))
 
 
 @topic.scenario("gen", "coro")
 def delegate_reenters_from_its_throw_method():
     class Delegate(Steps):
         def throw(self, exc, *rest):
-            step(g.send(None))
+            step(lambda: g.send(None))
             return "handled"
 
     def subject():
         yield from Delegate()
 
     g = subject()
-    step(g.send(None))
-    step(g.throw(KeyError))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
 
 
 # CPython specializes a SEND that has run a few times, as SEND_GEN.
@@ -546,4 +546,4 @@ def task_gets_each_outcome():
         print(await asyncio.create_task(returns()))
         await asyncio.create_task(raises())
 
-    step(asyncio.run(main()))
+    step(lambda: asyncio.run(main()))

@@ -20,13 +20,13 @@ def keeps_its_own_exception():
         print("  handling", handled())
 
     g = subject()
-    step(g.send(None))
-    step(handled())
+    step(lambda: g.send(None))
+    step(lambda: handled())
     try:
         raise OSError("outside")
     except OSError:
-        step(g.send(None))
-        step(handled())
+        step(lambda: g.send(None))
+        step(lambda: handled())
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -40,8 +40,8 @@ def sees_each_callers_exception():
     try:
         raise OSError("outside")
     except OSError:
-        step(g.send(None))
-    step(g.send(None))
+        step(lambda: g.send(None))
+    step(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", tags=["delegation"])
@@ -62,9 +62,9 @@ def delegate_sees_the_delegators_exception():
             yield from inner()
 
     g = subject()
-    step(g.send(None))
-    step(g.send(None))
-    step(g.throw(KeyError))
+    step(lambda: g.send(None))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
 
 
 @topic.scenario("gen", "coro")
@@ -78,10 +78,10 @@ def interleaved_handlers():
 
     first = subject("first")
     second = subject("second")
-    step(first.send(None))
-    step(second.send(None))
-    step(first.send(None))
-    step(second.send(None))
+    step(lambda: first.send(None))
+    step(lambda: second.send(None))
+    step(lambda: first.send(None))
+    step(lambda: second.send(None))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -91,11 +91,11 @@ def bare_raise_takes_the_callers():
         raise
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     try:
         raise OSError("outside")
     except OSError:
-        step(g.send(None))
+        step(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -110,8 +110,8 @@ def throw_chains_to_its_own():
             print("  context", describe(exc.__context__))
 
     g = subject()
-    step(g.send(None))
-    step(g.throw(KeyError))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -123,11 +123,11 @@ def throw_does_not_chain_to_the_callers():
             print("  context", describe(exc.__context__))
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     try:
         raise OSError("outside")
     except OSError:
-        step(g.throw(KeyError('thrown')))
+        step(lambda: g.throw(KeyError('thrown')))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -140,11 +140,11 @@ def close_chains_to_the_callers():
             raise
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     try:
         raise OSError("outside")
     except OSError:
-        step(g.close())
+        step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -158,9 +158,9 @@ def throw_makes_no_context_cycle():
             yield 1
 
     g = subject()
-    step(g.send(None))
-    step(g.throw(error))
-    step(describe(error.__context__))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(error))
+    step(lambda: describe(error.__context__))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -173,10 +173,10 @@ def leaked_stop_is_the_cause():
         g.send(None)
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     exc = caught(resume)
-    step(type(exc) is RuntimeError)
-    step(describe(exc.__cause__), describe(exc.__context__), exc.__suppress_context__)
+    step(lambda: type(exc) is RuntimeError)
+    step(lambda: (describe(exc.__cause__), describe(exc.__context__), exc.__suppress_context__))
 
 
 @topic.scenario("gen", "coro")
@@ -191,7 +191,7 @@ def stop_iteration_context():
         try:
             raise OSError("outside")
         except OSError:
-            step(describe(caught(lambda: g.send(None)).__context__))
+            step(lambda: describe(caught(lambda: g.send(None)).__context__))
 
 
 @topic.scenario("gen", "coro", tags=["delegation"])
@@ -205,7 +205,7 @@ def traceback_crosses_delegators():
 
     g = subject()
     g.send(None)
-    step(frames(caught(lambda: g.send(None)).__traceback__))
+    step(lambda: frames(caught(lambda: g.send(None)).__traceback__))
 
 
 @topic.scenario("gen", "coro")
@@ -216,9 +216,9 @@ def traceback_of_throw_before_start():
 
     g = subject()
     tb = caught(lambda: g.throw(KeyError)).__traceback__
-    step(frames(tb))
+    step(lambda: frames(tb))
     tb = tb.tb_next.tb_next
-    step(tb.tb_lineno - tb.tb_frame.f_code.co_firstlineno)
+    step(lambda: tb.tb_lineno - tb.tb_frame.f_code.co_firstlineno)
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -230,7 +230,7 @@ def yield_in_finally_holds_the_error():
             yield 1
 
     g = subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen")
@@ -246,8 +246,8 @@ def contextmanager():
         with subject():
             raise error
 
-    step(block(KeyError("swallowed")))
-    step(block(StopIteration("passes through")))
+    step(lambda: block(KeyError("swallowed")))
+    step(lambda: block(StopIteration("passes through")))
 
 
 @topic.scenario("gen", "coro")
@@ -265,7 +265,7 @@ def throw_prefers_the_given_traceback():
     g = subject()
     g.send(None)
     caught(lambda: g.throw(thrown, None, other.__traceback__))
-    step(frames(thrown.__traceback__)[-1])
+    step(lambda: frames(thrown.__traceback__)[-1])
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -278,7 +278,7 @@ def leaked_stop_subclass():
         raise Done("leaked")
 
     g = subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen")
@@ -286,8 +286,8 @@ def leaked_stop_from_next():
     def subject():
         yield next(iter([]))
 
-    step(list(subject()))
-    step(list(next(empty) for empty in [iter([])]))
+    step(lambda: list(subject()))
+    step(lambda: list(next(empty) for empty in [iter([])]))
 
 
 @topic.scenario("gen", "coro", tags=["delegation"])
@@ -303,7 +303,7 @@ def leaked_stop_reaches_the_delegator():
             print("  caught", describe(exc))
 
     g = subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", "agen", tags=["refcount"])
@@ -316,9 +316,9 @@ def unwinding_empties_the_stack():
         yield 2
 
     g = subject()
-    step(g.send(None))
-    step(g.throw(KeyError))
-    step(g.close())
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro")
@@ -330,9 +330,9 @@ def reraise_keeps_its_line():
 
     g = subject()
     frame = g.gi_frame
-    step(g.send(None))
-    step(g.throw(KeyError))
-    step(frame.f_lineno - frame.f_code.co_firstlineno)
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
+    step(lambda: frame.f_lineno - frame.f_code.co_firstlineno)
 
 
 @topic.scenario("gen", "coro")
@@ -345,10 +345,10 @@ def return_restores_the_callers_exception():
             return 7
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     try:
         raise OSError("outside")
     except OSError:
-        step(g.send(None))
-        step(handled())
-    step(handled())
+        step(lambda: g.send(None))
+        step(lambda: handled())
+    step(lambda: handled())

@@ -3,9 +3,10 @@
 import gc
 import weakref
 
-from internal.scenarios.helpers import Noisy, caught
+from internal.scenarios.helpers import Noisy, Pause, caught, print_unraisable
 from internal.scenarios.steps import step
-from internal.scenarios.topic import RESUME, Topic, common, lines
+from internal.scenarios.topic import Topic
+from internal.scenarios.topics.common import common
 
 topic = Topic("finalization")
 
@@ -31,16 +32,25 @@ def fails():
             raise OSError("cleanup failed")
 
 
-def created(operation: str) -> str:
-    return lines("g = subject(Noisy())", operation, 'print("after")')
+def created(subject, operation):
+    g = subject(Noisy())
+    operation(g)
+    print("after")
 
 
-def suspended(operation: str) -> str:
-    return lines("g = subject(Noisy())", RESUME, operation, 'print("after")')
+def suspended(subject, operation):
+    g = subject(Noisy())
+    step(lambda: g.send(None))
+    operation(g)
+    print("after")
 
 
-def watched(operation: str) -> str:
-    return lines("print_unraisable()", "g = subject()", RESUME, operation, 'print("after")')
+def watched(subject, operation):
+    print_unraisable()
+    g = subject()
+    step(lambda: g.send(None))
+    operation(g)
+    print("after")
 
 
 topic.matrix(
@@ -84,7 +94,7 @@ def dropped_while_an_error_unwinds():
         for value in subject():
             raise KeyError("survives")
 
-    step(loop())
+    step(lambda: loop())
 
 
 @topic.scenario("gen", "coro", "agen", tags=["collector"])
@@ -116,8 +126,8 @@ def weak_references_die_first():
 
     g = subject()
     ref = weakref.ref(g, lambda ref: print("  callback"))
-    step(g.send(None))
-    step(ref() is g)
+    step(lambda: g.send(None))
+    step(lambda: ref() is g)
     del g
     print("after")
 
@@ -130,19 +140,19 @@ def yielded_value_is_let_go():
     g = subject()
     g.send(None)
     print("after")
-    step(g.close())
+    step(lambda: g.close())
 
 
 @topic.scenario("coro", tags=["refcount"])
 def wrapper_keeps_it_alive():
-    def subject():
+    async def subject():
         try:
-            yield 1
+            await Pause(1)
         finally:
             print("  finally")
 
     wrapper = subject().__await__()
-    step(next(wrapper))
+    step(lambda: next(wrapper))
     del wrapper
     print("after")
 
@@ -171,7 +181,7 @@ def awaitable_keeps_it_alive():
             print("  finally")
 
     a = subject().asend(None)
-    step(a.send(None))
+    step(lambda: a.send(None))
     del a
     print("after")
 
@@ -185,6 +195,6 @@ def handled_exception_is_let_go():
             yield 1
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     del g
     print("after")

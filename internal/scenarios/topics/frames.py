@@ -4,7 +4,7 @@ import sys
 
 from internal.scenarios.helpers import Noisy, caught
 from internal.scenarios.steps import repeat, step
-from internal.scenarios.topic import FINISH, RESUME, Topic, lines
+from internal.scenarios.topic import Topic
 
 topic = Topic("frames")
 
@@ -16,33 +16,47 @@ def framed():
         yield 1
 
 
-LOOK = "frame = g.gi_frame"
+def created(subject, operation):
+    g = subject()
+    frame = g.gi_frame
+    operation(g, frame)
+    repeat(lambda: g.send(None))
 
 
-def created(operation: str) -> str:
-    return lines("g = subject()", LOOK, operation, FINISH)
+def running(subject, operation):
+    def inside():
+        operation(g, frame)
+
+    g = subject(inside)
+    frame = g.gi_frame
+    repeat(lambda: g.send(None))
 
 
-def running(operation: str) -> str:
-    return lines("def inside():", f"    {operation}", "", "g = subject(inside)", LOOK, FINISH)
+def suspended(subject, operation):
+    g = subject()
+    frame = g.gi_frame
+    step(lambda: g.send(None))
+    operation(g, frame)
+    repeat(lambda: g.send(None))
 
 
-def suspended(operation: str) -> str:
-    return lines("g = subject()", LOOK, RESUME, operation, FINISH)
+def finished(subject, operation):
+    g = subject()
+    frame = g.gi_frame
+    repeat(lambda: g.send(None))
+    operation(g, frame)
+    step(lambda: sorted(frame.f_locals))
 
 
-def finished(operation: str) -> str:
-    return lines("g = subject()", LOOK, FINISH, operation, "step(sorted(frame.f_locals))")
+def f_generator(g, frame):
+    step(lambda: (frame.f_generator is g, frame.f_generator is None))
 
 
 topic.matrix(
     kinds=["gen", "coro", "agen"],
     bodies=[framed],
     states=[created, running, suspended, finished],
-    operations={
-        "f_generator": "step(frame.f_generator is g, frame.f_generator is None)",
-        "clear": "step(frame.clear())",
-    },
+    operations={"f_generator": f_generator, "clear": lambda g, frame: step(lambda: frame.clear())},
 )
 
 
@@ -58,7 +72,7 @@ def running_frame_is_its_own():
         look()
 
     g = subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -74,10 +88,10 @@ def traceback_holds_its_frame():
 
     seen = []
     g = subject()
-    step(g.send(None))
-    step(g.throw(KeyError))
-    step(seen[0] is g.gi_frame, seen[0].f_locals["count"])
-    step(g.close())
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError))
+    step(lambda: (seen[0] is g.gi_frame, seen[0].f_locals["count"]))
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro", "agen", tags=["finalization", "refcount"])
@@ -87,11 +101,11 @@ def frame_outlives_it():
 
     g = subject(Noisy())
     frame = g.gi_frame
-    step(g.send(None))
+    step(lambda: g.send(None))
     del g
-    step(frame.f_generator, frame.f_back, sorted(frame.f_locals))
-    step(frame.clear())
-    step(sorted(frame.f_locals))
+    step(lambda: (frame.f_generator, frame.f_back, sorted(frame.f_locals)))
+    step(lambda: frame.clear())
+    step(lambda: sorted(frame.f_locals))
 
 
 @topic.scenario("gen", "coro")
@@ -103,4 +117,4 @@ def failed_frame_keeps_its_variables():
     g = subject(7)
     g.send(None)
     frame = caught(lambda: g.send(None)).__traceback__.tb_next.tb_next.tb_frame
-    step(frame.f_code.co_name, frame.f_locals["count"], frame.f_back, g.gi_frame)
+    step(lambda: (frame.f_code.co_name, frame.f_locals["count"], frame.f_back, g.gi_frame))

@@ -2,35 +2,50 @@
 
 import sys
 
-from internal.scenarios.helpers import Pause, print_unraisable
-from internal.scenarios.steps import step
-from internal.scenarios.topic import FINISH, Topic, common, lines
+from internal.scenarios.helpers import Pause, print_unraisable, run
+from internal.scenarios.steps import repeat, step
+from internal.scenarios.topic import Topic
+from internal.scenarios.topics.common import common
 
 topic = Topic("hooks")
 
 
 def plain():
-    def subject():
+    async def subject():
         try:
             yield 1
         finally:
             print("  finally")
 
 
-def firstiter(operation: str) -> str:
-    hook = 'sys.set_asyncgen_hooks(firstiter=lambda agen: print("  firstiter", agen is g))'
-    return lines(hook, "g = subject()", 'print("made")', operation, FINISH)
+def firstiter(subject, operation):
+    sys.set_asyncgen_hooks(firstiter=lambda agen: print("  firstiter", agen is g))
+    g = subject()
+    print("made")
+    operation(g)
+    repeat(lambda: run(g.asend(None)))
 
 
-def firstiter_fails(operation: str) -> str:
-    hook = "def firstiter(agen):", '    raise OSError("from firstiter")', ""
-    install = "sys.set_asyncgen_hooks(firstiter=firstiter)"
-    return lines(*hook, install, "g = subject()", operation, FINISH)
+def firstiter_fails(subject, operation):
+    def firstiter(agen):
+        raise OSError("from firstiter")
+
+    sys.set_asyncgen_hooks(firstiter=firstiter)
+    g = subject()
+    operation(g)
+    repeat(lambda: run(g.asend(None)))
 
 
-def finalizer(operation: str) -> str:
-    hook = 'sys.set_asyncgen_hooks(finalizer=lambda agen: print("  finalizer", agen.__name__))'
-    return lines(hook, "g = subject()", operation, "del g", 'print("dropped")')
+def finalizer(subject, operation):
+    sys.set_asyncgen_hooks(finalizer=lambda agen: print("  finalizer", agen.__name__))
+    g = subject()
+    operation(g)
+    del g
+    print("dropped")
+
+
+def nothing(g):
+    pass
 
 
 topic.matrix(
@@ -43,19 +58,19 @@ topic.matrix(
     kinds=["agen"],
     bodies=[plain],
     states=[finalizer],
-    operations={"nothing": "pass", **common("send_none", "exhaust", "close")},
+    operations={"nothing": nothing, **common("send_none", "exhaust", "close")},
     tags=["finalization", "refcount"],
 )
 
 
 @topic.scenario("agen", tags=["finalization", "refcount"])
 def finalizer_is_taken_at_first_use():
-    def subject():
+    async def subject():
         yield 1
 
     g = subject()
     sys.set_asyncgen_hooks(finalizer=lambda agen: print("  first finalizer"))
-    step(g.send(None))
+    step(lambda: run(g.asend(None)))
     sys.set_asyncgen_hooks(finalizer=lambda agen: print("  second finalizer"))
     del g
     print("dropped")
@@ -72,15 +87,15 @@ def finalizer_resurrects():
     saved = []
     sys.set_asyncgen_hooks(finalizer=saved.append)
     g = subject()
-    step(g.send(None))
+    step(lambda: run(g.asend(None)))
     del g
     g = saved.pop()
-    step(g.close())
+    step(lambda: run(g.aclose()))
 
 
 @topic.scenario("agen", tags=["finalization", "refcount"])
 def finalizer_fails():
-    def subject():
+    async def subject():
         yield 1
 
     def finalizer(agen):
@@ -89,14 +104,14 @@ def finalizer_fails():
     print_unraisable()
     sys.set_asyncgen_hooks(finalizer=finalizer)
     g = subject()
-    step(g.send(None))
+    step(lambda: run(g.asend(None)))
     del g
     print("dropped")
 
 
 @topic.scenario("agen", tags=["finalization", "refcount"])
 def finalizer_skipped_after_refused_aclose():
-    def subject():
+    async def subject():
         try:
             yield 1
         except GeneratorExit:
@@ -107,8 +122,8 @@ def finalizer_skipped_after_refused_aclose():
 
     sys.set_asyncgen_hooks(finalizer=lambda agen: print("  finalizer"))
     g = subject()
-    step(g.send(None))
-    step(g.close())
+    step(lambda: run(g.asend(None)))
+    step(lambda: run(g.aclose()))
     del g
     print("dropped")
 
@@ -124,9 +139,9 @@ def audit_hook_sees_frame_and_code():
 
     g = subject()
     sys.addaudithook(hook)
-    step(g.gi_frame is None)
-    step(g.gi_code is None)
-    step(g.close())
+    step(lambda: g.gi_frame is None)
+    step(lambda: g.gi_code is None)
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -140,6 +155,6 @@ def audit_hook_refuses():
 
     g = subject()
     sys.addaudithook(hook)
-    step(g.gi_frame is None)
-    step(g.gi_code is None)
-    step(g.close())
+    step(lambda: g.gi_frame is None)
+    step(lambda: g.gi_code is None)
+    step(lambda: g.close())

@@ -3,9 +3,9 @@
 import inspect
 import sys
 
-from internal.scenarios.helpers import Pause
-from internal.scenarios.steps import step
-from internal.scenarios.topic import FINISH, Topic, lines
+from internal.scenarios.helpers import Pause, caught, run
+from internal.scenarios.steps import repeat, step
+from internal.scenarios.topic import Topic
 
 topic = Topic("introspection")
 
@@ -36,42 +36,85 @@ def over_looks():
         yield from inner(at_start, at_end)
 
 
-def created(operation: str) -> str:
-    return lines("g = subject()", operation, "g.close()")
+def created(subject, operation):
+    g = subject()
+    operation(g, subject)
+    g.close()
 
 
-def running(operation: str) -> str:
-    inside = "def inside():", f"    {operation}", ""
-    return lines(*inside, "g = subject(inside)", "g.send(None)", "g.close()")
+def running(subject, operation):
+    def inside():
+        operation(g, subject)
+
+    g = subject(inside)
+    g.send(None)
+    g.close()
 
 
-def suspended(operation: str) -> str:
-    return lines("g = subject()", "g.send(None)", operation, "g.close()")
+def suspended(subject, operation):
+    g = subject()
+    g.send(None)
+    operation(g, subject)
+    g.close()
 
 
-def closing(operation: str) -> str:
-    inside = "def inside():", f"    {operation}", ""
-    return lines(*inside, "g = subject(at_end=inside)", "g.send(None)", "g.close()")
+def closing(subject, operation):
+    def inside():
+        operation(g, subject)
+
+    g = subject(at_end=inside)
+    g.send(None)
+    g.close()
 
 
-def finished(operation: str) -> str:
-    return lines("g = subject()", FINISH, operation)
+def finished(subject, operation):
+    g = subject()
+    repeat(lambda: g.send(None))
+    operation(g, subject)
+
+
+def line_number(g, subject):
+    step(lambda: g.gi_frame and g.gi_frame.f_lineno - g.gi_code.co_firstlineno)
+
+
+def set_name(g, subject):
+    g.__name__ = "renamed"
+    step(lambda: (g.__name__, g.__qualname__, repr(g).split(" at ")[0]))
+
+
+def set_qualname(g, subject):
+    g.__qualname__ = "outer.renamed"
+    step(lambda: (g.__name__, g.__qualname__, repr(g).split(" at ")[0]))
+
+
+def bad_name(g, subject):
+    step(lambda: setattr(g, "__name__", 1))
+    step(lambda: delattr(g, "__name__"))
+
+
+def bad_qualname(g, subject):
+    step(lambda: setattr(g, "__qualname__", 1))
+    step(lambda: delattr(g, "__qualname__"))
+
+
+def read_only(g, subject):
+    step(lambda: type(caught(lambda: setattr(g, "gi_running", True))) is AttributeError)
+    step(lambda: type(caught(lambda: setattr(g, "extra", 1))) is AttributeError)
 
 
 STATUS = {
-    "running": "step(g.gi_running)",
-    "suspended": "step(g.gi_suspended)",
-    "delegate": "step(type(g.gi_yieldfrom).__name__)",
+    "running": lambda g, subject: step(lambda: g.gi_running),
+    "suspended": lambda g, subject: step(lambda: g.gi_suspended),
+    "delegate": lambda g, subject: step(lambda: type(g.gi_yieldfrom).__name__),
 }
-NAMES = 'step(g.__name__, g.__qualname__, repr(g).split(" at ")[0])'
 topic.matrix(
     kinds=["gen", "coro", "agen"],
     bodies=[looks],
     states=[created, running, suspended, finished],
     operations={
         **STATUS,
-        "frame": "step(g.gi_frame and g.gi_frame.f_lineno - g.gi_code.co_firstlineno)",
-        "code": "step(g.gi_code is subject.__code__)",
+        "frame": line_number,
+        "code": lambda g, subject: step(lambda: g.gi_code is subject.__code__),
     },
 )
 topic.matrix(
@@ -86,18 +129,15 @@ topic.matrix(
     bodies=[plain],
     states=[created],
     operations={
-        "repr": 'step(repr(g).split(" at ")[0])',
-        "set_name": f'g.__name__ = "renamed"\n{NAMES}',
-        "set_qualname": f'g.__qualname__ = "outer.renamed"\n{NAMES}',
-        "bad_name": 'step(setattr(g, "__name__", 1))\nstep(delattr(g, "__name__"))',
-        "bad_qualname": 'step(setattr(g, "__qualname__", 1))\nstep(delattr(g, "__qualname__"))',
-        "read_only": (
-            'step(type(caught(lambda: setattr(g, "gi_running", True))) is AttributeError)\n'
-            'step(type(caught(lambda: setattr(g, "extra", 1))) is AttributeError)'
-        ),
-        "sizeof": "step(g.__sizeof__() > 0)",
-        "generic": "step(type(g)[int].__args__ == (int,))",
-        "construct": "step(type(caught(type(g))) is TypeError)",
+        "repr": lambda g, subject: step(lambda: repr(g).split(" at ")[0]),
+        "set_name": set_name,
+        "set_qualname": set_qualname,
+        "bad_name": bad_name,
+        "bad_qualname": bad_qualname,
+        "read_only": read_only,
+        "sizeof": lambda g, subject: step(lambda: g.__sizeof__() > 0),
+        "generic": lambda g, subject: step(lambda: type(g)[int].__args__ == (int,)),
+        "construct": lambda g, subject: step(lambda: type(caught(type(g))) is TypeError),
     },
 )
 
@@ -110,7 +150,7 @@ def names_come_from_the_function():
     subject.__name__ = "renamed"
     subject.__qualname__ = "outer.renamed"
     g = subject()
-    step(g.__name__, g.__qualname__, g.gi_code.co_name)
+    step(lambda: (g.__name__, g.__qualname__, g.gi_code.co_name))
     g.close()
 
 
@@ -125,11 +165,11 @@ def frame_is_a_live_view():
     g = subject(0)
     frame = g.gi_frame
     g.send(None)
-    step(frame is g.gi_frame, frame.f_back, frame.f_locals["count"])
+    step(lambda: (frame is g.gi_frame, frame.f_back, frame.f_locals["count"]))
     g.send(None)
-    step(frame.f_locals["count"])
+    step(lambda: frame.f_locals["count"])
     frame.f_locals["count"] = 10
-    step(g.send(None))
+    step(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro")
@@ -147,7 +187,7 @@ def running_frame_has_a_caller():
 
     g = subject()
     first()
-    step(second())
+    step(lambda: second())
 
 
 @topic.scenario("gen")
@@ -156,12 +196,12 @@ def frame_clear():
         yield 1
 
     g = subject()
-    step(g.gi_frame.clear())
-    step(next(g))
+    step(lambda: g.gi_frame.clear())
+    step(lambda: next(g))
     g = subject()
-    step(next(g))
-    step(g.gi_frame.clear())
-    step(next(g))
+    step(lambda: next(g))
+    step(lambda: g.gi_frame.clear())
+    step(lambda: next(g))
 
 
 @topic.scenario("agen")
@@ -171,17 +211,17 @@ def running_while_it_awaits():
 
     g = subject()
     a = g.asend(None)
-    step(a.send(None))
-    step(g.ag_running, type(g.ag_await).__name__)
-    step(a.send("sent"))
-    step(g.ag_running, type(g.ag_await).__name__)
-    g.close()
+    step(lambda: a.send(None))
+    step(lambda: (g.ag_running, type(g.ag_await).__name__))
+    step(lambda: a.send("sent"))
+    step(lambda: (g.ag_running, type(g.ag_await).__name__))
+    run(g.aclose())
 
 
 @topic.scenario("coro")
 def origin():
-    def subject():
-        yield 1
+    async def subject():
+        await Pause(1)
 
     def make():
         return subject()
@@ -189,7 +229,7 @@ def origin():
     for depth in [0, 1, 2]:
         sys.set_coroutine_origin_tracking_depth(depth)
         g = make()
-        step(g.cr_origin and [entry[2] for entry in g.cr_origin])
+        step(lambda: g.cr_origin and [entry[2] for entry in g.cr_origin])
         g.close()
 
 
@@ -199,6 +239,6 @@ def inspect_predicates():
         yield 1
 
     g = subject()
-    step(type(g).__name__)
-    step(inspect.isgenerator(g), inspect.iscoroutine(g), inspect.isasyncgen(g), inspect.isawaitable(g))
+    step(lambda: type(g).__name__)
+    step(lambda: (inspect.isgenerator(g), inspect.iscoroutine(g), inspect.isasyncgen(g), inspect.isawaitable(g)))
     g.close()

@@ -1,21 +1,35 @@
 """`with` and `async with` in a frame that suspends: the methods, several items, each way out."""
 
-import re
+import ast
 
 from internal.scenarios.helpers import AsyncGuard, Guard, Pause, run
+from internal.scenarios.source import at_start, body_of, edited
 from internal.scenarios.steps import repeat, step
-from internal.scenarios.topic import FINISH, RESUME, Program, Topic, body_of, common, lines, name_of
+from internal.scenarios.topic import Topic, name_of
+from internal.scenarios.topics.common import common
 
 topic = Topic("managers")
 
 
-def with_and_async_with(function: Program) -> None:
-    """A scenario as it is written, in a generator, and with `async with` in the other two kinds."""
-    source = body_of(function)
-    asynchronous = re.sub(r"^( +)with ", r"\1async with ", source, flags=re.MULTILINE)
-    topic.add(f"with-{name_of(function)}", "gen", source)
+def as_async_with(node):
+    match node:
+        case ast.With():
+            yield at_start(node, "with", "async with")
+        case ast.Name("Guard"):
+            yield at_start(node, "Guard", "AsyncGuard")
+
+
+def to_the_end(subject):
+    g = subject()
+    repeat(lambda: g.send(None))
+
+
+def with_and_async_with(body):
+    """Run its `subject` to the end: as a generator, and with `async with` as the other kinds."""
+    name, source, steps = name_of(body), body_of(body), body_of(to_the_end)
+    topic.add(f"with-{name}", "gen", source, steps)
     for kind in ("coro", "agen"):
-        topic.add(f"async_with-{name_of(function)}", kind, asynchronous.replace("Guard", "AsyncGuard"))
+        topic.add(f"async_with-{name}", kind, edited(source, as_async_with), steps)
 
 
 @with_and_async_with
@@ -25,9 +39,6 @@ def ends():
             yield name
         print("  after")
 
-    g = subject()
-    repeat(g.send(None))
-
 
 @with_and_async_with
 def leaves_by_return():
@@ -35,9 +46,6 @@ def leaves_by_return():
         with Guard("a"):
             yield 1
             return "kept"
-
-    g = subject()
-    repeat(g.send(None))
 
 
 @with_and_async_with
@@ -49,9 +57,6 @@ def leaves_by_break():
                 break
         print("  after")
 
-    g = subject()
-    repeat(g.send(None))
-
 
 @with_and_async_with
 def leaves_by_continue():
@@ -62,9 +67,6 @@ def leaves_by_continue():
                 continue
             print("  never printed")
 
-    g = subject()
-    repeat(g.send(None))
-
 
 @with_and_async_with
 def leaves_by_an_error():
@@ -72,9 +74,6 @@ def leaves_by_an_error():
         with Guard("a"):
             yield 1
             raise KeyError("from the block")
-
-    g = subject()
-    repeat(g.send(None))
 
 
 @with_and_async_with
@@ -85,18 +84,12 @@ def swallows_an_error():
             raise KeyError("from the block")
         yield 2
 
-    g = subject()
-    repeat(g.send(None))
-
 
 @with_and_async_with
 def several_items():
     def subject():
         with Guard("a") as first, Guard(first + "b") as second:
             yield second
-
-    g = subject()
-    repeat(g.send(None))
 
 
 @with_and_async_with
@@ -105,9 +98,6 @@ def inner_item_swallows():
         with Guard("a"), Guard("b", True):
             yield 1
             raise KeyError("from the block")
-
-    g = subject()
-    repeat(g.send(None))
 
 
 @with_and_async_with
@@ -119,9 +109,6 @@ def second_item_fails():
         with Guard("a"), fail():
             yield 1
 
-    g = subject()
-    repeat(g.send(None))
-
 
 @with_and_async_with
 def target_fails():
@@ -132,9 +119,6 @@ def target_fails():
         with Guard("a", True) as fail()[0]:
             print("  never printed")
         yield 1
-
-    g = subject()
-    repeat(g.send(None))
 
 
 @topic.scenario("gen")
@@ -154,7 +138,7 @@ def with_looks_up_exit_first():
             yield 1
 
     g = subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("coro")
@@ -173,7 +157,7 @@ def async_with_looks_up_exit_first():
         async with Lookups():
             print("  block")
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("gen")
@@ -183,9 +167,9 @@ def with_keeps_the_exit_that_it_found():
             yield 1
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     Guard.__exit__ = None
-    step(g.send(None))
+    step(lambda: g.send(None))
 
 
 @topic.scenario("coro")
@@ -195,9 +179,9 @@ def async_with_keeps_the_exit_that_it_found():
             pass
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     AsyncGuard.__aexit__ = None
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("coro")
@@ -208,7 +192,7 @@ def async_with_looks_at_the_class():
 
     guard = AsyncGuard("a")
     guard.__aenter__ = guard.__aexit__ = None
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 @topic.scenario("coro")
@@ -225,9 +209,9 @@ def async_with_needs_both_methods():
         async with manager:
             pass
 
-    step(run(main(OnlyEnter())))
-    step(run(main(OnlyExit())))
-    step(run(main(Guard("a"))))
+    step(lambda: run(main(OnlyEnter())))
+    step(lambda: run(main(OnlyExit())))
+    step(lambda: run(main(Guard("a"))))
 
 
 @topic.scenario("coro")
@@ -244,7 +228,7 @@ def async_with_exit_raises():
         except OSError as exc:
             return exc.__context__ is not None
 
-    step(run(main()))
+    step(lambda: run(main()))
 
 
 def managed():
@@ -255,16 +239,28 @@ def managed():
 
 
 # It is interrupted in each of the three places where it can be suspended.
-def entering(operation: str) -> str:
-    return lines("g = subject()", RESUME, operation, FINISH)
+def entering(subject, operation):
+    g = subject()
+    step(lambda: g.send(None))
+    operation(g)
+    repeat(lambda: g.send(None))
 
 
-def in_block(operation: str) -> str:
-    return entering(f"{RESUME}\n{operation}")
+def in_block(subject, operation):
+    g = subject()
+    step(lambda: g.send(None))
+    step(lambda: g.send(None))
+    operation(g)
+    repeat(lambda: g.send(None))
 
 
-def exiting(operation: str) -> str:
-    return in_block(f"{RESUME}\n{operation}")
+def exiting(subject, operation):
+    g = subject()
+    step(lambda: g.send(None))
+    step(lambda: g.send(None))
+    step(lambda: g.send(None))
+    operation(g)
+    repeat(lambda: g.send(None))
 
 
 topic.matrix(

@@ -4,7 +4,8 @@ import threading
 
 from internal.scenarios.helpers import Manager, Steps, caught, describe, handled
 from internal.scenarios.steps import repeat, step
-from internal.scenarios.topic import FINISH, RESUME, Topic, common, lines
+from internal.scenarios.topic import Topic
+from internal.scenarios.topics.common import common, created, suspended
 
 topic = Topic("protocol")
 
@@ -300,37 +301,47 @@ def over_reenters(inside):
         yield 2
 
 
-# A state ends by running what is left, which shows where the operation left the frame.
-def created(operation: str) -> str:
-    return lines("g = subject()", operation, FINISH)
+def running(subject, operation):
+    def inside():
+        operation(g)
+
+    g = subject()
+    repeat(lambda: g.send(None))
 
 
-def suspended(operation: str) -> str:
-    return lines("g = subject()", RESUME, operation, FINISH)
+def finished(subject, operation):
+    g = subject()
+    repeat(lambda: g.send(None))
+    operation(g)
+    step(lambda: g.send(None))
 
 
-def running(operation: str) -> str:
-    return lines("def inside():", f"    {operation}", "", "g = subject()", FINISH)
+def failed(subject, operation):
+    g = subject()
+    step(lambda: g.throw(OSError('fatal')))
+    operation(g)
+    step(lambda: g.send(None))
 
 
-def finished(operation: str) -> str:
-    return lines("g = subject()", FINISH, operation, RESUME)
+def closed(subject, operation):
+    g = subject()
+    step(lambda: g.close())
+    operation(g)
+    step(lambda: g.send(None))
 
 
-def failed(operation: str) -> str:
-    return lines("g = subject()", "step(g.throw(OSError('fatal')))", operation, RESUME)
+def dropped_suspended(subject, operation):
+    g = subject()
+    step(lambda: g.send(None))
+    operation(g)
+    print("dropped")
 
 
-def closed(operation: str) -> str:
-    return lines("g = subject()", "step(g.close())", operation, RESUME)
-
-
-def dropped_suspended(operation: str) -> str:
-    return lines("g = subject()", RESUME, operation, 'print("dropped")')
-
-
-def dropped_finished(operation: str) -> str:
-    return lines("g = subject()", FINISH, operation, 'print("dropped")')
+def dropped_finished(subject, operation):
+    g = subject()
+    repeat(lambda: g.send(None))
+    operation(g)
+    print("dropped")
 
 
 EVERY_CALL = common(
@@ -403,7 +414,7 @@ def return_value_stays_whole():
     for value in [None, 0, (), (1, 2), ((1,),), [1]]:
         g = subject(value)
         g.send(None)
-        step(g.send(None))
+        step(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro")
@@ -414,7 +425,7 @@ def returns_an_exception():
 
     g = subject()
     g.send(None)
-    step(describe(caught(lambda: g.send(None)).value))
+    step(lambda: describe(caught(lambda: g.send(None)).value))
 
 
 @topic.scenario("gen", "coro")
@@ -427,8 +438,8 @@ def close_returns_value():
 
     g = subject()
     g.send(None)
-    step(g.close())
-    step(g.close())
+    step(lambda: g.close())
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -443,10 +454,10 @@ def close_again_after_refusal():
                 print("  finally")
 
     g = subject()
-    step(g.send(None))
-    step(g.close())
-    step(g.close())
-    repeat(g.send(None))
+    step(lambda: g.send(None))
+    step(lambda: g.close())
+    step(lambda: g.close())
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -461,8 +472,8 @@ def close_raises_exit_subclass():
             raise Leave("leaving")
 
     g = subject()
-    step(g.send(None))
-    step(g.close())
+    step(lambda: g.send(None))
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -472,7 +483,7 @@ def raises_stop_async_iteration():
         raise StopAsyncIteration("leaked")
 
     g = subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", "wrapper")
@@ -481,10 +492,10 @@ def wrong_argument_counts():
         yield 1
 
     g = subject()
-    step(type(caught(lambda: g.send())) is TypeError)
-    step(type(caught(lambda: g.send(None, None))) is TypeError)
-    step(type(caught(lambda: g.close(None))) is TypeError)
-    repeat(g.send(None))
+    step(lambda: type(caught(lambda: g.send())) is TypeError)
+    step(lambda: type(caught(lambda: g.send(None, None))) is TypeError)
+    step(lambda: type(caught(lambda: g.close(None))) is TypeError)
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen")
@@ -499,9 +510,9 @@ def for_loop():
         print(value)
     for value in g:
         print("again", value)
-    step(list(subject()))
-    step(next(g, "default"))
-    step(iter(g) is g)
+    step(lambda: list(subject()))
+    step(lambda: next(g, "default"))
+    step(lambda: iter(g) is g)
 
 
 @topic.scenario("gen")
@@ -516,7 +527,7 @@ def for_loop_break_leaves_it_open():
     g = subject()
     for value in g:
         break
-    step(list(g))
+    step(lambda: list(g))
 
 
 @topic.scenario("gen")
@@ -526,8 +537,8 @@ def for_loop_over_itself():
             yield value
 
     g = subject()
-    step(next(g))
-    step(next(g))
+    step(lambda: next(g))
+    step(lambda: next(g))
 
 
 @topic.scenario("gen")
@@ -539,11 +550,11 @@ def expression():
     g = (n * scale for n in source())
     print("made")
     scale = 10
-    step(next(g))
+    step(lambda: next(g))
     scale = 100
-    step(g.send("ignored"))
-    step(g.close())
-    step(next(g))
+    step(lambda: g.send("ignored"))
+    step(lambda: g.close())
+    step(lambda: next(g))
 
 
 @topic.scenario("gen")
@@ -559,10 +570,10 @@ def cells_outlive_yields():
 
     g = subject()
     bump = next(g)
-    step(bump())
-    step(next(g))
-    step(g.close())
-    step(bump())
+    step(lambda: bump())
+    step(lambda: next(g))
+    step(lambda: g.close())
+    step(lambda: bump())
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -571,9 +582,9 @@ def value_stack_survives():
         print(" ", ["a", (yield 1), "b", (yield 2)])
 
     g = subject()
-    step(g.send(None))
-    step(g.send("x"))
-    step(g.send("y"))
+    step(lambda: g.send(None))
+    step(lambda: g.send("x"))
+    step(lambda: g.send("y"))
 
 
 @topic.scenario("gen", "coro")
@@ -584,14 +595,14 @@ def resumed_on_another_thread():
         yield 2
 
     def resume():
-        step(g.send(None))
+        step(lambda: g.send(None))
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     worker = threading.Thread(target=resume)
     worker.start()
     worker.join()
-    step(g.send(None))
+    step(lambda: g.send(None))
 
 
 # CPython specializes a loop that has run a few times: FOR_ITER_GEN then enters the frame itself.
@@ -611,11 +622,11 @@ def warm_for_loop():
         yield total
 
     for error in [None, None, KeyError("from the body"), StopIteration("leaked")]:
-        step(next(subject(source(20, error))))
+        step(lambda: next(subject(source(20, error))))
     spent = source(20, None)
-    step(next(subject(spent)))
-    step(next(subject(spent)))
-    step(next(subject([1, 2])))
+    step(lambda: next(subject(spent)))
+    step(lambda: next(subject(spent)))
+    step(lambda: next(subject([1, 2])))
 
 
 @topic.scenario("gen")
@@ -636,4 +647,4 @@ def for_loop_in_a_generator():
                 print("  else")
 
     g = subject()
-    repeat(next(g))
+    repeat(lambda: next(g))

@@ -1,6 +1,6 @@
 """A chain of frames that reaches the recursion limit."""
 
-from internal.scenarios.helpers import caught, near_the_limit
+from internal.scenarios.helpers import caught, near_the_limit, run
 from internal.scenarios.steps import step
 from internal.scenarios.topic import Topic
 
@@ -14,8 +14,8 @@ def endless_delegation():
         yield from subject()
 
     def resume():
-        step(type(caught(lambda: g.send(None))) is RecursionError)
-        step(g.send(None))
+        step(lambda: type(caught(lambda: g.send(None))) is RecursionError)
+        step(lambda: g.send(None))
 
     g = subject()
     near_the_limit(resume)
@@ -28,8 +28,8 @@ def endless_for_loops():
             yield value
 
     def resume():
-        step(type(caught(lambda: g.send(None))) is RecursionError)
-        step(g.send(None))
+        step(lambda: type(caught(lambda: g.send(None))) is RecursionError)
+        step(lambda: g.send(None))
 
     g = subject()
     near_the_limit(resume)
@@ -42,8 +42,8 @@ def endless_async_for_loops():
             yield value
 
     def resume():
-        step(type(caught(lambda: g.asend(None).send(None))) is RecursionError)
-        step(g.send(None))
+        step(lambda: type(caught(lambda: g.asend(None).send(None))) is RecursionError)
+        step(lambda: run(g.asend(None)))
 
     g = subject()
     near_the_limit(resume)
@@ -66,9 +66,9 @@ def recursion_error_unwinds_every_frame():
         yield 1
 
     def resume():
-        step(g.send(None))
+        step(lambda: g.send(None))
 
     open_frames = [0]
     g = subject()
     near_the_limit(resume)
-    step(g.send(None))
+    step(lambda: g.send(None))

@@ -3,7 +3,7 @@
 import sys
 import warnings
 
-from internal.scenarios.helpers import caught, describe
+from internal.scenarios.helpers import Noisy, Pause, caught, describe, run
 from internal.scenarios.steps import step
 from internal.scenarios.topic import Topic
 
@@ -12,16 +12,16 @@ topic = Topic("runtime")
 
 @topic.scenario("agen", tags=["hooks", "finalization", "refcount"])
 def finalizer_runs_once():
-    def subject():
+    async def subject():
         yield 1
 
     saved = []
     sys.set_asyncgen_hooks(finalizer=saved.append)
     g = subject()
-    step(g.send(None))
+    step(lambda: run(g.asend(None)))
     del g
-    step(saved.pop().__name__)
-    step(saved)
+    step(lambda: saved.pop().__name__)
+    step(lambda: saved)
 
 
 @topic.scenario("gen", "coro", "agen", tags=["recursion"])
@@ -50,7 +50,7 @@ def depth_has_a_limit():
             yield from subject(left - 1)
 
     g = subject(20000)
-    step(type(caught(lambda: g.send(None))) is RecursionError)
+    step(lambda: type(caught(lambda: g.send(None))) is RecursionError)
 
 
 @topic.scenario("gen", "coro", "agen", tags=["exceptions"])
@@ -65,8 +65,8 @@ def refusal_has_a_context():
     try:
         raise OSError("outside")
     except OSError:
-        step(describe(caught(send_too_early).__context__))
-    step(g.close())
+        step(lambda: describe(caught(send_too_early).__context__))
+    step(lambda: g.close())
 
 
 @topic.scenario("gen", "coro", "agen", tags=["exceptions"])
@@ -84,10 +84,10 @@ def throw_cuts_a_context_cycle():
             yield 1
 
     g = subject()
-    step(g.send(None))
-    step(second.__context__ is first)
-    step(g.throw(first))
-    step((first.__context__ is second, second.__context__))
+    step(lambda: g.send(None))
+    step(lambda: second.__context__ is first)
+    step(lambda: g.throw(first))
+    step(lambda: ((first.__context__ is second, second.__context__)))
 
 
 @topic.scenario("gen", "coro", "agen", tags=["finalization", "refcount"])
@@ -104,8 +104,8 @@ def variables_are_dropped_from_the_last():
         [Named("bottom"), Named("top"), (yield 1)]
 
     g = subject(Named("first"))
-    step(g.send(None))
-    step(g.close())
+    step(lambda: g.send(None))
+    step(lambda: g.close())
 
 
 @topic.scenario("coro")
@@ -116,25 +116,25 @@ def long_type_name_is_cut():
     async def main():
         await Loooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooooong()
 
-    step(main().send(None))
+    step(lambda: main().send(None))
 
 
 @topic.scenario("agen", tags=["hooks", "finalization", "refcount"])
 def results_of_hooks_are_let_go():
-    def subject():
+    async def subject():
         yield 1
 
     sys.set_asyncgen_hooks(firstiter=lambda agen: Noisy(), finalizer=lambda agen: Noisy())
     g = subject()
-    step(g.send(None))
+    step(lambda: run(g.asend(None)))
     del g
     print("dropped")
 
 
 @topic.scenario("coro", tags=["warnings", "finalization", "refcount"])
 def result_of_the_warning_is_let_go():
-    def subject():
-        yield 1
+    async def subject():
+        await Pause(1)
 
     reporter = warnings._warn_unawaited_coroutine
     warnings._warn_unawaited_coroutine = lambda coro: Noisy()
@@ -159,7 +159,7 @@ def results_of_closing_are_let_go():
             return Noisy()
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     del g
     print("dropped")
 
@@ -176,5 +176,5 @@ def refused_traceback_is_let_go():
     try:
         origin(Noisy())
     except OSError as exc:
-        step(g.throw("text", None, exc.__traceback__))
+        step(lambda: g.throw("text", None, exc.__traceback__))
     print("after")

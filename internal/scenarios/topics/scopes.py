@@ -22,7 +22,7 @@ def super_after_a_yield():
             print(" ", super().name())
 
     g = Child().subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", tags=["delegation"])
@@ -37,7 +37,7 @@ def super_as_the_delegate():
             print("  result", (yield from super().subject()))
 
     g = Child().subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen")
@@ -54,8 +54,8 @@ def super_takes_the_rebound_self():
             yield super().name()
 
     g = Child("first").subject()
-    step(g.send(None))
-    step(g.send(Child("second")))
+    step(lambda: g.send(None))
+    step(lambda: g.send(Child("second")))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -68,7 +68,7 @@ def locals_is_a_snapshot():
         print(" ", before["count"], locals()["count"], count, sorted(locals()))
 
     g = subject(0)
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen")
@@ -83,9 +83,9 @@ def locals_has_free_variables():
         return subject(), change
 
     g, change = make("before")
-    step(next(g))
+    step(lambda: next(g))
     change("after")
-    step(next(g))
+    step(lambda: next(g))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -95,8 +95,8 @@ def eval_sees_its_variables():
         print(" ", eval("count + got"))
 
     g = subject(5)
-    step(g.send(None))
-    step(g.send(2))
+    step(lambda: g.send(None))
+    step(lambda: g.send(2))
 
 
 @topic.scenario("gen", "coro", "agen")
@@ -107,7 +107,7 @@ def exec_cannot_rebind_its_variables():
         print("  after", count)
 
     g = subject(0)
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen")
@@ -115,10 +115,10 @@ def defined_by_exec():
     space = {"scale": 10}
     exec("def subject():\n    yield scale\n    yield scale\n", space)
     g = space["subject"]()
-    step(next(g))
+    step(lambda: next(g))
     space["scale"] = 100
-    step(next(g))
-    step(g.close())
+    step(lambda: next(g))
+    step(lambda: g.close())
 
 
 @topic.scenario("coro", tags=["syntax:top-level-await"])
@@ -126,18 +126,18 @@ def top_level_await():
     space = {"pause": Pause("waiting")}
     code = compile("got = await pause", "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     g = eval(code, space)
-    step(g.send(None))
-    step(g.send("sent"))
-    step(space["got"])
+    step(lambda: g.send(None))
+    step(lambda: g.send("sent"))
+    step(lambda: space["got"])
 
 
 @topic.scenario("coro", tags=["syntax:top-level-await"])
 def top_level_await_gives_a_value():
     code = compile("[await pause]", "<cell>", "eval", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     g = eval(code, {"pause": Pause("waiting")})
-    step(g.__name__)
-    step(g.send(None))
-    step(g.send("sent"))
+    step(lambda: g.__name__)
+    step(lambda: g.send(None))
+    step(lambda: g.send("sent"))
 
 
 @topic.scenario("coro", tags=["syntax:top-level-await"])
@@ -145,6 +145,6 @@ def top_level_await_is_closed():
     source = "try:\n    await pause\nfinally:\n    cleaned = True\n"
     space = {"pause": Pause("waiting")}
     g = eval(compile(source, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), space)
-    step(g.send(None))
-    step(g.close())
-    step(space["cleaned"])
+    step(lambda: g.send(None))
+    step(lambda: g.close())
+    step(lambda: space["cleaned"])

@@ -24,13 +24,13 @@ def signal_raises_in_the_frame():
 
     signal.signal(signal.SIGINT, handler)
     g = subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", "agen")
 def signal_handler_reenters():
     def handler(number, frame):
-        step(g.send(None))
+        step(lambda: g.send(None))
 
     def subject():
         signal.raise_signal(signal.SIGINT)
@@ -38,7 +38,7 @@ def signal_handler_reenters():
 
     signal.signal(signal.SIGINT, handler)
     g = subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", tags=["delegation"])
@@ -58,9 +58,9 @@ def signal_unwinds_the_delegators():
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
     g = subject()
-    step(g.send(None))
-    step(g.send(None))
-    step(g.send(None))
+    step(lambda: g.send(None))
+    step(lambda: g.send(None))
+    step(lambda: g.send(None))
 
 
 @topic.scenario("gen")
@@ -76,4 +76,4 @@ def signal_interrupts_a_loop():
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
     g = subject()
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))

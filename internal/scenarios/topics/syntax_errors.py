@@ -1,54 +1,58 @@
 """Programs that the compiler must refuse. Only the error's class is compared, not its words."""
 
-from internal.scenarios.topic import Topic, lines
+from collections import defaultdict
+
+from internal.scenarios.topic import Topic
 
 topic = Topic("syntax_errors")
 
-# In these two tables, `...` marks the place.
-NO_SUSPENDING = {
-    "class_body": "class C: ...",
-    "positional_annotation": "def inner(a: ...): pass",
-    "positional_only_annotation": "def inner(a: ..., /): pass",
-    "keyword_only_annotation": "def inner(*, a: ...): pass",
-    "star_annotation": "def inner(*a: ...): pass",
-    "double_star_annotation": "def inner(**a: ...): pass",
-    "return_annotation": "def inner() -> ...: pass",
-    "async_def_annotation": "async def inner() -> ...: pass",
-    "variable_annotation": "x: ... = 1",
-    "type_alias": "type T = ...",
-    "type_alias_bound": "type T[U: ...] = U",
-    "type_variable_default": "def inner[T = ...](): pass",
-    "parameter_spec_default": "async def inner[**P = ...](): pass",
-    "type_tuple_default": "class C[*Ts = ...]: pass",
-    "generic_class_base": "class C[T](...): pass",
-    "pattern": "match x:\n        case ...: pass",
-    "assignment_target": "... = 1",
-    "del_target": "del ...",
-}
-NO_YIELDING = {
-    "list_comprehension": "[... for n in x]",
-    "set_comprehension": "{... for n in x}",
-    "dict_comprehension_key": "{...: n for n in x}",
-    "dict_comprehension_value": "{n: ... for n in x}",
-    "generator_expression": "(... for n in x)",
-    "comprehension_condition": "[n for n in x if ...]",
-    "comprehension_target": "[n for x[...] in x]",
-    "comprehension_inner_iterable": "[n for m in x for n in ...]",
-}
+
+def no_suspending(e):
+    """The expression `e`, in each place where it may not suspend."""
+    return {
+        "class_body": f"class C: {e}",
+        "positional_annotation": f"def inner(a: {e}): pass",
+        "positional_only_annotation": f"def inner(a: {e}, /): pass",
+        "keyword_only_annotation": f"def inner(*, a: {e}): pass",
+        "star_annotation": f"def inner(*a: {e}): pass",
+        "double_star_annotation": f"def inner(**a: {e}): pass",
+        "return_annotation": f"def inner() -> {e}: pass",
+        "async_def_annotation": f"async def inner() -> {e}: pass",
+        "variable_annotation": f"x: {e} = 1",
+        "type_alias": f"type T = {e}",
+        "type_alias_bound": f"type T[U: {e}] = U",
+        "type_variable_default": f"def inner[T = {e}](): pass",
+        "parameter_spec_default": f"async def inner[**P = {e}](): pass",
+        "type_tuple_default": f"class C[*Ts = {e}]: pass",
+        "generic_class_base": f"class C[T]({e}): pass",
+        "pattern": f"match x:\n        case {e}: pass",
+        "assignment_target": f"{e} = 1",
+        "del_target": f"del {e}",
+    }
+
+
+def no_yielding(e):
+    """The expression `e`, in each place where it may not yield, though it may await."""
+    return {
+        "list_comprehension": f"[{e} for n in x]",
+        "set_comprehension": f"{{{e} for n in x}}",
+        "dict_comprehension_key": f"{{{e}: n for n in x}}",
+        "dict_comprehension_value": f"{{n: {e} for n in x}}",
+        "generator_expression": f"({e} for n in x)",
+        "comprehension_condition": f"[n for n in x if {e}]",
+        "comprehension_target": f"[n for x[{e}] in x]",
+        "comprehension_inner_iterable": f"[n for m in x for n in {e}]",
+    }
+
 
 # The sources of each scenario, by its kind and name.
-SOURCES = {
-    **{
-        ("gen", f"yield-{name}"): [
-            "def f():\n    " + text.replace("...", spelling)
-            for spelling in ("(yield)", "(yield from x)")
-        ]
-        for name, text in (NO_SUSPENDING | NO_YIELDING).items()
-    },
-    **{
-        ("coro", f"await-{name}"): ["async def f():\n    " + text.replace("...", "(await x)")]
-        for name, text in NO_SUSPENDING.items()
-    },
+SOURCES = defaultdict(list)
+for e in ("(yield)", "(yield from x)"):
+    for name, statement in (no_suspending(e) | no_yielding(e)).items():
+        SOURCES["gen", f"yield-{name}"].append(f"def f():\n    {statement}")
+for name, statement in no_suspending("(await x)").items():
+    SOURCES["coro", f"await-{name}"].append(f"async def f():\n    {statement}")
+SOURCES |= {
     ("gen", "yield-module"): ["yield", "yield from x"],
     ("gen", "yield-without_brackets"): ["def f(): g(yield)", "def f(): return yield"],
     ("gen", "yield-lone_star"): ["def f(): yield *x"],
@@ -76,5 +80,5 @@ SOURCES = {
 }
 
 for (kind, name), sources in SOURCES.items():
-    checks = (f"source = {source!r}\nstep(is_refused(source))" for source in sources)
-    topic.add(f"refused-{name}", kind, lines(*checks))
+    checks = (f"source = {source!r}\nstep(lambda: is_refused(source))" for source in sources)
+    topic.add(f"refused-{name}", kind, "\n".join(checks))

@@ -2,7 +2,9 @@
 
 import threading
 
-from internal.scenarios.topic import FINISH, Topic, common, lines
+from internal.scenarios.steps import repeat, step
+from internal.scenarios.topic import Topic
+from internal.scenarios.topics.common import common
 
 topic = Topic("threads")
 
@@ -15,13 +17,20 @@ def waits(inside):
         yield 1
 
 
-def running_elsewhere(operation: str) -> str:
-    return lines("def inside():", f"    {operation}", "", "g = subject()", FINISH)
+def running_elsewhere(subject, operation):
+    def inside():
+        operation(g)
+
+    g = subject()
+    repeat(lambda: g.send(None))
 
 
 topic.matrix(
     kinds=["gen", "coro", "agen"],
     bodies=[waits],
     states=[running_elsewhere],
-    operations={**common("send_none", "throw_class", "close"), "running": "step(g.gi_running)"},
+    operations={
+        **common("send_none", "throw_class", "close"),
+        "running": lambda g: step(lambda: g.gi_running),
+    },
 )

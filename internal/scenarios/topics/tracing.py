@@ -4,7 +4,8 @@ import sys
 
 from internal.scenarios.helpers import Steps, describe, monitor, print_event
 from internal.scenarios.steps import repeat, step
-from internal.scenarios.topic import RESUME, Topic, common, lines
+from internal.scenarios.topic import Topic
+from internal.scenarios.topics.common import common
 
 topic = Topic("tracing")
 
@@ -33,19 +34,28 @@ def over_guarded():
         yield from inner()
 
 
-def traced(operation: str) -> str:
-    start, stop = "sys.settrace(print_event)", "sys.settrace(None)"
-    return lines("g = subject()", start, RESUME, operation, stop)
+def traced(subject, operation):
+    g = subject()
+    sys.settrace(print_event)
+    step(lambda: g.send(None))
+    operation(g)
+    sys.settrace(None)
 
 
-def profiled(operation: str) -> str:
-    start, stop = "sys.setprofile(print_event)", "sys.setprofile(None)"
-    return lines("g = subject()", start, RESUME, operation, stop)
+def profiled(subject, operation):
+    g = subject()
+    sys.setprofile(print_event)
+    step(lambda: g.send(None))
+    operation(g)
+    sys.setprofile(None)
 
 
-def monitored(operation: str) -> str:
-    start = 'monitor("PY_START PY_RESUME PY_THROW PY_YIELD PY_RETURN PY_UNWIND")'
-    return lines("g = subject()", start, RESUME, operation, "sys.monitoring.free_tool_id(2)")
+def monitored(subject, operation):
+    g = subject()
+    monitor("PY_START PY_RESUME PY_THROW PY_YIELD PY_RETURN PY_UNWIND")
+    step(lambda: g.send(None))
+    operation(g)
+    sys.monitoring.free_tool_id(2)
 
 
 ENDINGS = common("exhaust", "throw_class", "close")
@@ -73,11 +83,11 @@ def traced_from_its_next_resume():
         yield 3
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     sys.settrace(print_event)
-    step(g.send(None))
+    step(lambda: g.send(None))
     sys.settrace(None)
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro")
@@ -93,7 +103,7 @@ def tracer_sees_the_values():
 
     g = subject()
     sys.settrace(tracer)
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
     sys.settrace(None)
 
 
@@ -111,11 +121,11 @@ def tracer_raises_on_resume():
             raise OSError("from the tracer")
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     sys.settrace(tracer)
-    step(g.throw(KeyError))
+    step(lambda: g.throw(KeyError))
     sys.settrace(None)
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
 
 
 @topic.scenario("gen", "coro", tags=["delegation"])
@@ -130,7 +140,7 @@ def monitor_sees_a_delegate_stop():
 
     g = subject()
     monitor("STOP_ITERATION RAISE")
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
     sys.monitoring.free_tool_id(2)
 
 
@@ -146,7 +156,7 @@ def monitor_sees_a_loop_stop():
 
     g = subject()
     monitor("STOP_ITERATION RAISE")
-    repeat(g.send(None))
+    repeat(lambda: g.send(None))
     sys.monitoring.free_tool_id(2)
 
 
@@ -159,9 +169,9 @@ def monitor_sees_handlers():
             print("  finally")
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     monitor("RAISE RERAISE EXCEPTION_HANDLED")
-    step(g.throw(KeyError))
+    step(lambda: g.throw(KeyError))
     sys.monitoring.free_tool_id(2)
 
 
@@ -178,9 +188,9 @@ def monitor_raises_at_a_handler():
             raise OSError("from the tool")
 
     g = subject()
-    step(g.send(None))
+    step(lambda: g.send(None))
     sys.monitoring.use_tool_id(2, "conform")
     sys.monitoring.register_callback(2, sys.monitoring.events.EXCEPTION_HANDLED, callback)
     sys.monitoring.set_events(2, sys.monitoring.events.EXCEPTION_HANDLED)
-    step(g.throw(KeyError))
+    step(lambda: g.throw(KeyError))
     sys.monitoring.free_tool_id(2)

@@ -3,9 +3,15 @@
 import sys
 import warnings
 
-from internal.scenarios.helpers import print_unraisable, print_warnings, print_warnings_from
+from internal.scenarios.helpers import (
+    Pause,
+    print_unraisable,
+    print_warnings,
+    print_warnings_from,
+    run,
+)
 from internal.scenarios.steps import step
-from internal.scenarios.topic import RESUME, Topic, lines
+from internal.scenarios.topic import Topic
 
 topic = Topic("warnings")
 
@@ -15,21 +21,38 @@ def plain():
         yield 1
 
 
-def warns(operation: str) -> str:
-    return lines("print_warnings()", "g = subject()", RESUME, operation)
+def warns(subject, operation):
+    print_warnings()
+    g = subject()
+    step(lambda: g.send(None))
+    operation(g)
 
 
-def warns_as_error(operation: str) -> str:
-    return lines('warnings.simplefilter("error")', "g = subject()", RESUME, operation, RESUME)
+def warns_as_error(subject, operation):
+    warnings.simplefilter("error")
+    g = subject()
+    step(lambda: g.send(None))
+    operation(g)
+    step(lambda: g.send(None))
 
 
-def never_awaited(operation: str) -> str:
-    drop = "del a", 'print("dropped")', "step(g.close())"
-    return lines("print_warnings()", "g = subject()", operation, *drop)
+def never_awaited(subject, operation):
+    print_warnings()
+    g = subject()
+    a = operation(g)
+    del a
+    print("dropped")
+    step(lambda: run(g.aclose()))
 
 
-def closed_unawaited(operation: str) -> str:
-    return never_awaited(f"{operation}\nstep(a.close())")
+def closed_unawaited(subject, operation):
+    print_warnings()
+    g = subject()
+    a = operation(g)
+    step(lambda: a.close())
+    del a
+    print("dropped")
+    step(lambda: run(g.aclose()))
 
 
 topic.matrix(
@@ -37,8 +60,8 @@ topic.matrix(
     bodies=[plain],
     states=[warns, warns_as_error],
     operations={
-        "throw_two": "step(g.throw(KeyError, 'value'))",
-        "throw_three": "step(g.throw(KeyError, 'value', None))",
+        "throw_two": lambda g: step(lambda: g.throw(KeyError, 'value')),
+        "throw_three": lambda g: step(lambda: g.throw(KeyError, 'value', None)),
     },
 )
 topic.matrix(
@@ -46,10 +69,10 @@ topic.matrix(
     bodies=[plain],
     states=[never_awaited, closed_unawaited],
     operations={
-        "anext": "a = g.__anext__()",
-        "asend": "a = g.asend(None)",
-        "athrow": "a = g.athrow(KeyError)",
-        "aclose": "a = g.aclose()",
+        "anext": lambda g: g.__anext__(),
+        "asend": lambda g: g.asend(None),
+        "athrow": lambda g: g.athrow(KeyError),
+        "aclose": lambda g: g.aclose(),
     },
     tags=["finalization", "refcount"],
 )
@@ -69,20 +92,20 @@ def dropped_unstarted():
 
 @topic.scenario("coro")
 def closed_unstarted_is_quiet():
-    def subject():
-        yield 1
+    async def subject():
+        await Pause(1)
 
     print_warnings()
     g = subject()
-    step(g.close())
+    step(lambda: g.close())
     del g
     print("dropped")
 
 
 @topic.scenario("coro", tags=["finalization", "refcount"])
 def never_awaited_as_error():
-    def subject():
-        yield 1
+    async def subject():
+        await Pause(1)
 
     print_unraisable()
     warnings.simplefilter("error")
@@ -101,19 +124,19 @@ def delegated_throw_warns_once():
 
     print_warnings()
     g = subject()
-    step(g.send(None))
-    step(g.throw(KeyError, 'value'))
+    step(lambda: g.send(None))
+    step(lambda: g.throw(KeyError, 'value'))
 
 
 @topic.scenario("agen", tags=["hooks"])
 def athrow_warns_before_the_hooks():
-    def subject():
+    async def subject():
         yield 1
 
     print_warnings()
     sys.set_asyncgen_hooks(firstiter=lambda agen: print("  firstiter"))
     g = subject()
-    step(g.throw(KeyError, 'value'))
+    step(lambda: run(g.athrow(KeyError, 'value')))
 
 
 @topic.scenario("gen", "coro", tags=["stacklevel"])
@@ -167,7 +190,7 @@ def stacklevel_of_the_old_signature():
         yield 1
 
     def drive():
-        step(g.throw(KeyError, 'value'))
+        step(lambda: g.throw(KeyError, 'value'))
 
     g = subject()
     print_warnings_from([subject, drive])
@@ -176,8 +199,8 @@ def stacklevel_of_the_old_signature():
 
 @topic.scenario("coro", tags=["stacklevel", "finalization", "refcount"])
 def stacklevel_of_never_awaited():
-    def subject():
-        yield 1
+    async def subject():
+        await Pause(1)
 
     def make():
         return subject()
@@ -192,8 +215,8 @@ def stacklevel_of_never_awaited():
 
 @topic.scenario("coro", tags=["finalization", "refcount"])
 def never_awaited_names_its_origin():
-    def subject():
-        yield 1
+    async def subject():
+        await Pause(1)
 
     def showwarning(message, *rest):
         print("  warning", str(message).split("\n")[:2])
@@ -207,8 +230,8 @@ def never_awaited_names_its_origin():
 
 @topic.scenario("coro", tags=["finalization", "refcount"])
 def never_awaited_with_a_broken_reporter():
-    def subject():
-        yield 1
+    async def subject():
+        await Pause(1)
 
     def broken(coro):
         raise OSError("from the reporter")
@@ -228,7 +251,7 @@ def never_awaited_with_a_broken_reporter():
 
 @topic.scenario("agen", tags=["finalization", "refcount"])
 def awaitable_never_awaited_as_error():
-    def subject():
+    async def subject():
         yield 1
 
     print_unraisable()
@@ -236,4 +259,4 @@ def awaitable_never_awaited_as_error():
     g = subject()
     g.asend(None)
     print("dropped")
-    step(g.close())
+    step(lambda: run(g.aclose()))

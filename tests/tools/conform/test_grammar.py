@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 
 from internal.scenarios.catalog import all_scenarios
-from internal.scenarios.topics.syntax_errors import NO_SUSPENDING, NO_YIELDING, SOURCES
+from internal.scenarios.topics.syntax_errors import SOURCES, no_suspending, no_yielding
 
 SUSPENSIONS = ast.Yield, ast.YieldFrom, ast.Await
 SCOPES = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef
@@ -77,8 +77,8 @@ def test_each_source_is_refused_and_only_for_its_suspension():
     assert {line for s in refusals for line in s.expected.splitlines()} == {
         "is_refused(source) -> True"
     }
-    for text in (NO_SUSPENDING | NO_YIELDING).values():
-        compile(f"def f():\n    {text.replace('...', 'x.y')}", "<source>", "exec")
+    for statement in (no_suspending("x.y") | no_yielding("x.y")).values():
+        compile(f"def f():\n    {statement}", "<source>", "exec")
 
 
 def test_each_place_is_run_to_its_end_and_alike_in_every_spelling():

@@ -1,6 +1,7 @@
 """The suite itself: its names, its expected output and its tags."""
 
 import ast
+import importlib
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 
 from internal.scenarios.catalog import all_scenarios, expected_outputs
 from internal.scenarios.kinds import KINDS
+from internal.scenarios.source import body_of, edited, inlined
 
 SCENARIOS = all_scenarios()
 
@@ -50,6 +52,55 @@ def test_imports_are_tagged():
         assert imported == {tag for tag in scenario.main_tags if "module:" in tag}, scenario.name
 
 
-def test_a_yield_that_cannot_become_an_await_is_refused():
-    with pytest.raises(ValueError, match="only from `yield NAME`"):
-        KINDS["coro"]('def subject():\n    yield "two"\n')
+@pytest.mark.parametrize("topic", ["protocol", "comprehensions", "scopes", "contextvars"])
+def test_calling_a_scenario_prints_what_its_program_does(topic, capsys):
+    functions = vars(importlib.import_module(f"internal.scenarios.topics.{topic}"))
+    names = [name for name in functions if f"gen-{name}" in expected_outputs()]
+    assert names
+    for name in names:
+        functions[name]()
+        assert capsys.readouterr().out == expected_outputs()[f"gen-{name}"], name
+
+
+@pytest.mark.parametrize(
+    ("kind", "written", "derived"),
+    [
+        ("coro", "yield Noisy()", "await Pause(Noisy())"),
+        ("coro", 'print("yield 1", (yield "é"))', 'print("yield 1", (await Pause("é")))'),
+        ("coro", "return lambda: (yield 1)", "return lambda: (yield 1)"),
+        ("agen", "g.close() is None", "run(g.aclose()) is None"),
+        ("agen", 'return "kept"', "return"),
+    ],
+)
+def test_a_kind_is_derived_from_the_syntax_and_not_the_text(kind, written, derived):
+    assert edited(f"def subject(): {written}", KINDS[kind]) == f"async def subject(): {derived}"
+
+
+@pytest.mark.parametrize(
+    ("kind", "statement", "message"),
+    [
+        ("coro", "yield", "takes one value"),
+        ("coro", "yield 1, 2", "takes one value"),
+        ("coro", "yield from a or b", "only a part of a or b"),
+        ("coro", "yield(1)", "expected 'yield '"),
+        ("agen", "return print(1)", "cannot return print"),
+    ],
+)
+def test_what_cannot_be_derived_is_refused(kind, statement, message):
+    with pytest.raises(ValueError, match=message):
+        edited(f"def subject(): {statement}", KINDS[kind])
+
+
+def test_an_operation_must_name_its_parameters_as_its_state_does():
+    def state(g, operation):
+        operation(g)
+
+    assert inlined(state, operation=lambda g: g.close()) == "g.close()"
+    with pytest.raises(ValueError, match="do not match"):
+        inlined(state, operation=lambda other: other.close())
+
+
+def test_a_lambda_that_cannot_be_told_from_its_neighbour_is_refused():
+    _, second = lambda: 1, lambda: 2
+    with pytest.raises(ValueError, match="a line of its own"):
+        body_of(second)
