@@ -52,7 +52,7 @@ def run(mirrored):
     for source in sources:
         harness.observe(source, ["g = f()", *["g.send(None)"] * 3, "g.throw(KeyError)"], mirrored)
     print(sorted(item for item in seen.items() if item[0] not in ("compile", "import")))
-sources = [source for title in language.SECTIONS for source in language.programs(title)][::3]
+sources = [source for title in language.PROGRAMS for source in language.PROGRAMS[title]][::3]
 for warm in False, True:
     run(warm)
 sys.addaudithook(lambda event, args: seen.update([event]))

@@ -14,7 +14,7 @@ from internal.mirror import load_mirror
 from internal.port import rare_paths
 from tests.mirror.differential.harness import observe
 from tests.mirror.differential.kinds import KINDS, advance, awaitables, define, operations
-from tests.mirror.differential.language import SECTIONS, programs
+from tests.mirror.differential.language import PROGRAMS
 from vm.interpreter.program import watch
 
 BODY = "try:\n    yield 1\n    yield from child()\nfinally:\n    yield 2"
@@ -64,8 +64,8 @@ def throw_past_the_recursion_limit():
 
 
 def test_every_invariant_is_reached_and_holds(outcomes):
-    for title in SECTIONS:
-        for source in programs(title):
+    for title in PROGRAMS:
+        for source in PROGRAMS[title]:
             observe(source, ["g = f()", "drive(g)", "g = f()", "drive(g, 1)"], mirrored=True)
     for kind in KINDS:
         is_async = kind == "async_generator"

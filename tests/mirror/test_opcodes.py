@@ -8,7 +8,7 @@ import pytest
 
 from internal.host.routing import route
 from tests.mirror.differential.harness import observe
-from tests.mirror.differential.language import SECTIONS, programs
+from tests.mirror.differential.language import PROGRAMS
 from vm.interpreter.opcodes import HANDLERS
 from vm.interpreter.program import watch
 
@@ -65,8 +65,8 @@ def is_handler(frame, instruction):
 
 
 def test_the_compared_programs_run_every_opcode(ran):
-    for title in SECTIONS:
-        for source in programs(title):
+    for title in PROGRAMS:
+        for source in PROGRAMS[title]:
             observe(source, ["g = f()", "drive(g)", "g = f()", "drive(g, 1)"], mirrored=True)
     # The host runs a function's prologue, and the call its RETURN_GENERATOR.
     assert EMITTED - ran - IN_CLASSES_ONLY == {"COPY_FREE_VARS", "RETURN_GENERATOR"}

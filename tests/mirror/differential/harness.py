@@ -28,7 +28,7 @@ ATTRIBUTES = {
 }
 ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 UNCOMPARED = ("NO_EVENTS", "BRANCH", "CALL", "C_RETURN", "C_RAISE")
-CAST = Path(__file__).with_name("cast.py")
+CAST = Path(__file__).with_name("prelude.py"), Path(__file__).parents[2] / "support/cast.py"
 COLLECTS = False
 """Whether the collector may run during a program. Then two runs cannot be compared."""
 
@@ -153,7 +153,8 @@ def _compiled(source, filename, mirrored):
 @cache
 def _cast(mirrored):
     namespace = {"__name__": "cast"}
-    exec(_compiled(CAST.read_text(encoding="utf-8"), str(CAST), mirrored), namespace)
+    for path in CAST:
+        exec(_compiled(path.read_text(encoding="utf-8"), str(path), mirrored), namespace)
     return namespace
 
 

@@ -1,42 +1,29 @@
 """One body, written for a generator, as each of the three kinds; and what can be done to each."""
 
 import ast
+from functools import partial
 from textwrap import dedent, indent
+
+from internal.scenarios.kinds import own_nodes
+from internal.scenarios.source import at_end, at_start, edited
 
 KINDS = ("generator", "coroutine", "async_generator")
 
 
-def own_nodes(node):
-    """Those that run in the same frame: the body of a function that it defines does not."""
-    is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
-    for child in [node.args] if is_function else ast.iter_child_nodes(node):
-        yield child
-        yield from own_nodes(child)
-
-
-def with_awaits(body, awaitables):
-    """Turn each node of the given types into an `await`, and leave the layout as it is."""
-    edits = []
-    for node in own_nodes(ast.parse(body)):
-        if type(node) in awaitables:
-            keyword = "yield" if isinstance(node, ast.Yield) else "yield from"
-            edits += [
-                (node.lineno, node.col_offset, len(keyword), f"await {awaitables[type(node)]}("),
-                (node.end_lineno, node.end_col_offset, 0, ")"),
-            ]
-    lines = [bytearray(line) for line in body.encode().split(b"\n")]  # ast counts in bytes
-    for number, column, length, text in sorted(edits, reverse=True):
-        lines[number - 1][column : column + length] = text.encode()
-    return b"\n".join(lines).decode()
+def edits_for(kind, tree):
+    for node in own_nodes(tree) if isinstance(tree, ast.Module) else ():
+        match kind, node:
+            case "coroutine", ast.Yield():
+                yield from (at_start(node, "yield", "await pause("), at_end(node, "", ")"))
+            case "coroutine" | "async_generator", ast.YieldFrom():
+                yield from (at_start(node, "yield from", "await Await("), at_end(node, "", ")"))
+            case "async_generator", ast.Return(ast.expr()):  # which may not have a value
+                yield at_start(node, "return", "return;")
 
 
 def define(kind, body, header="f()"):
     """The source of a function of that kind."""
-    body = dedent(body).strip("\n")
-    if kind == "coroutine":
-        body = with_awaits(body, {ast.Yield: "pause", ast.YieldFrom: "Await"})
-    if kind == "async_generator":
-        body = with_awaits(body, {ast.YieldFrom: "Await"}).replace("return ", "return; ")
+    body = edited(dedent(body).strip(), partial(edits_for, kind))
     if kind != "coroutine":
         body += "\nif False: yield"
     return f"{'def' if kind == 'generator' else 'async def'} {header}:\n{indent(body, '    ')}\n"

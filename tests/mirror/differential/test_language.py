@@ -4,18 +4,18 @@ import pytest
 
 from tests.mirror.differential.harness import assert_same, difference, skip_if_unhidden
 from tests.mirror.differential.kinds import KINDS, define
-from tests.mirror.differential.language import SECTIONS, programs
+from tests.mirror.differential.language import PROGRAMS
 
 RUNS = [["g = f()", f"drive(g, throw_at={at})"] for at in (None, 1, 2, 3, 4)]
 RUNS += [["g = f()", "drive(g, drop_at=1)"]]
 
 
-@pytest.mark.parametrize("title", SECTIONS)
+@pytest.mark.parametrize("title", PROGRAMS)
 def test_language(title):
     """Each body runs to its end, and again with an error thrown in at each early suspension."""
-    skip_if_unhidden(programs(title), RUNS)
+    skip_if_unhidden(PROGRAMS[title], RUNS)
     found = [
-        next(filter(None, [difference(s, steps) for steps in RUNS]), "") for s in programs(title)
+        next(filter(None, [difference(s, steps) for steps in RUNS]), "") for s in PROGRAMS[title]
     ]
     assert not any(found), "\n\n".join(filter(None, found))
 

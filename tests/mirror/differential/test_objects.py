@@ -23,51 +23,48 @@ BODY = """
 """
 
 
-def check(kind, lines, body=BODY, first="pass"):
-    """Run each line in three states. ` ;; ` separates steps, and `xx_` is the kind's prefix."""
-    lines = "\n".join([f"{first} ;; {line.strip()}" for line in lines.strip().splitlines()])
-    lines = lines.replace("xx_", f"{PREFIX[kind]}_").replace("ADVANCE", advance(kind))
-    sequences = [
-        ["a = None; g = f()", *[advance(kind)] * advances, *line.split(" ;; ")]
-        for line in lines.splitlines()
-        for advances in (0, 1, 3)
-    ]
-    assert_same(define(kind, body, "f(argument=0)"), *sequences)
+def check(kind, *sequences, body=BODY, first="pass"):
+    """Run each sequence of steps in three states."""
+    starts = [["a = None; g = f()", *[advance(kind)] * advances, first] for advances in (0, 1, 3)]
+    runs = [[*start, *steps] for steps in sequences for start in starts]
+    assert_same(define(kind, body, "f(argument=0)"), *runs)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_names(kind):
+    prefix = PREFIX[kind]
     check(
         kind,
-        """
-        g, g.__name__, g.__qualname__, g.xx_code is f.__code__
-        g.__name__ = "n"; g.__qualname__ = "q" ;; g, g.__name__, g.__qualname__, f.__name__
-        g.__name__ = 1 ;; g.__qualname__ = None ;; del g.__name__ ;; del g.__qualname__
-        g.__name__ = having(__class__=str) ;; g.__qualname__ = having(__class__=str)
-        g.__qualname__ = type("S", (str,), {"__format__": "f".format})("odd") ;; g
-        f.__name__ = "n"; f.__qualname__ = "q" ;; g, f(), f().__name__
-        """,
+        [f"g, g.__name__, g.__qualname__, g.{prefix}_code is f.__code__"],
+        ['g.__name__ = "n"; g.__qualname__ = "q"', "g, g.__name__, g.__qualname__, f.__name__"],
+        ["g.__name__ = 1", "g.__qualname__ = None", "del g.__name__", "del g.__qualname__"],
+        ["g.__name__ = having(__class__=str)", "g.__qualname__ = having(__class__=str)"],
+        ['g.__qualname__ = type("S", (str,), {"__format__": "f".format})("odd")', "g"],
+        ['f.__name__ = "n"; f.__qualname__ = "q"', "g, f(), f().__name__"],
     )
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_attributes_are_read_only(kind):
+    prefix = PREFIX[kind]
     names = ["running", "suspended", "frame", "code", "yieldfrom", "await", "origin", "unknown"]
-    check(kind, "\n".join([f"g.xx_{name} = None ;; del g.xx_{name}" for name in names]))
+    check(kind, *[[f"g.{prefix}_{name} = None", f"del g.{prefix}_{name}"] for name in names])
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_inspection(kind):
     check(
         kind,
-        """
-        inspect.isgenerator(g), inspect.iscoroutine(g), inspect.isasyncgen(g)
-        inspect.isawaitable(g)
-        inspect.getgeneratorstate(g) ;; inspect.getcoroutinestate(g) ;; inspect.getasyncgenstate(g)
-        inspect.getgeneratorlocals(g) ;; inspect.getcoroutinelocals(g)
-        inspect.getasyncgenlocals(g)
-        g.__sizeof__() ;; type(g)[int] ;; weakref.ref(g)() is g
-        """,
+        ["inspect.isgenerator(g), inspect.iscoroutine(g), inspect.isasyncgen(g)"],
+        ["inspect.isawaitable(g)"],
+        [
+            "inspect.getgeneratorstate(g)",
+            "inspect.getcoroutinestate(g)",
+            "inspect.getasyncgenstate(g)",
+        ],
+        ["inspect.getgeneratorlocals(g)", "inspect.getcoroutinelocals(g)"],
+        ["inspect.getasyncgenlocals(g)"],
+        ["g.__sizeof__()", "type(g)[int]", "weakref.ref(g)() is g"],
     )
 
 
@@ -104,49 +101,65 @@ def test_type(name):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_frame_object(kind):
+    prefix = PREFIX[kind]
     look = "r, r.f_lineno, r.f_lasti, r.f_back, r.f_generator, r.f_locals"
-    lines = f"""
-        r is g.xx_frame, r.f_code is f.__code__, r.f_globals is globals()
-        r.f_builtins is f.__builtins__, inspect.getframeinfo(r)
-        {look} ;; ADVANCE ;; {look} ;; ADVANCE ;; ADVANCE ;; {look} ;; r.clear() ;; {look}
-        a = g = None ;; {look} ;; r.clear() ;; r.f_locals
-        r.clear() ;; state(g) ;; {look}
-        r.f_trace, r.f_trace_lines, r.f_trace_opcodes ;; r.f_back = None ;; r.f_locals = None
-        r.f_lineno = 1 ;; r.f_lineno = "1" ;; del r.f_lineno ;; r.f_code = None
-    """
-    check(kind, lines, first="r = g.xx_frame")
+    check(
+        kind,
+        [f"r is g.{prefix}_frame, r.f_code is f.__code__, r.f_globals is globals()"],
+        ["r.f_builtins is f.__builtins__, inspect.getframeinfo(r)"],
+        [look, advance(kind), look, advance(kind), advance(kind), look, "r.clear()", look],
+        ["a = g = None", look, "r.clear()", "r.f_locals"],
+        ["r.clear()", "state(g)", look],
+        ["r.f_trace, r.f_trace_lines, r.f_trace_opcodes", "r.f_back = None", "r.f_locals = None"],
+        ["r.f_lineno = 1", 'r.f_lineno = "1"', "del r.f_lineno", "r.f_code = None"],
+        first=f"r = g.{prefix}_frame",
+    )
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_frame_locals(kind):
-    lines = """
-        v["argument"] = "new"; v["cell"] = 2; v["extra"] = 3; v[4] = 5 ;; state(g) ;; ADVANCE
-        v["extra"] = 1 ;; del v["extra"] ;; del v["extra"] ;; del v["local"]
-        v["unknown"] ;; v[[]] ;; v["local"] ;; v.get("keep"), v.get("unknown", 1)
-        del v["extra"] ;; v.pop("extra") ;; v.pop("extra", 1) ;; v.pop("local") ;; v.pop("cell", 1)
-        v.setdefault("cell", 5), v.setdefault("extra"), v.pop("extra")
-        v.keys(), v.values(), v.items(), list(v), reversed(v), len(v), "local" in v, v.copy()
-        v | {"x": 1}, {"argument": 1} | v, v | v ;; v | 1 ;; v |= {"cell": 7} ;; v |= 1 ;; v
-        v.update({"cell": 8, "x": 9}) ;; v.update([("x", 1)]) ;; v
-        v == g.xx_frame.f_locals, v == dict(v), v != dict(v), v == 1, v == f().xx_frame.f_locals
-        v["me"] = v ;; repr(v) ;; del v["me"]
-        ADVANCE ;; ADVANCE ;; ADVANCE ;; v
-    """
-    check(kind, lines, first="v = g.xx_frame.f_locals")
+    view = f"g.{PREFIX[kind]}_frame.f_locals"
+    another = f"f().{PREFIX[kind]}_frame.f_locals"
+    check(
+        kind,
+        [
+            'v["argument"] = "new"; v["cell"] = 2; v["extra"] = 3; v[4] = 5',
+            "state(g)",
+            advance(kind),
+        ],
+        ['v["extra"] = 1', 'del v["extra"]', 'del v["extra"]', 'del v["local"]'],
+        ['v["unknown"]', "v[[]]", 'v["local"]', 'v.get("keep"), v.get("unknown", 1)'],
+        [
+            'del v["extra"]',
+            'v.pop("extra")',
+            'v.pop("extra", 1)',
+            'v.pop("local")',
+            'v.pop("cell", 1)',
+        ],
+        ['v.setdefault("cell", 5), v.setdefault("extra"), v.pop("extra")'],
+        ['v.keys(), v.values(), v.items(), list(v), reversed(v), len(v), "local" in v, v.copy()'],
+        ['v | {"x": 1}, {"argument": 1} | v, v | v', "v | 1", 'v |= {"cell": 7}', "v |= 1", "v"],
+        ['v.update({"cell": 8, "x": 9})', 'v.update([("x", 1)])', "v"],
+        [f"v == {view}, v == dict(v), v != dict(v), v == 1, v == {another}"],
+        ['v["me"] = v', "repr(v)", 'del v["me"]'],
+        [advance(kind), advance(kind), advance(kind), "v"],
+        first=f"v = {view}",
+    )
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_running_frame(kind):
-    body = """
+    prefix = PREFIX[kind]
+    body = f"""
         frame = sys._getframe()
-        log(frame is g.xx_frame, frame.f_generator is g, frame.f_back.f_code.co_name, frame)
-        step("g.xx_frame.clear()")
-        log(frame in [sys._getframe(depth) for depth in range(8)], g.xx_frame.f_back.f_lineno)
+        log(frame is g.{prefix}_frame, frame.f_generator is g, frame.f_back.f_code.co_name, frame)
+        step("g.{prefix}_frame.clear()")
+        log(frame in [sys._getframe(depth) for depth in range(8)], g.{prefix}_frame.f_back.f_lineno)
         def inner(): yield log(sys._getframe().f_back is frame, sys._getframe(1) is frame, stack())
         yield from inner()
         del frame
     """
-    check(kind, "state(g)", body.replace("xx_", f"{PREFIX[kind]}_"))
+    check(kind, ["state(g)"], body=body)
 
 
 def test_frame_running_in_another_thread():
@@ -181,12 +194,10 @@ def test_am_send_tells_a_return_from_a_yield():
 def test_dropping(kind):
     check(
         kind,
-        """
-        r = weakref.ref(g, lambda r: log("callback", r())) ;; a = g = None ;; r()
-        r = weakref.proxy(g, lambda r: fail()) ;; a = g = None ;; r.__name__
-        cycle = [a, g]; cycle.append(cycle) ;; a = g = cycle = None ;; gc.collect(0) and None
-        warnings.simplefilter("error") ;; a = g = None
-        """,
+        ['r = weakref.ref(g, lambda r: log("callback", r()))', "a = g = None", "r()"],
+        ["r = weakref.proxy(g, lambda r: fail())", "a = g = None", "r.__name__"],
+        ["cycle = [a, g]; cycle.append(cycle)", "a = g = cycle = None", "gc.collect(0) and None"],
+        ['warnings.simplefilter("error")', "a = g = None"],
     )
 
 
@@ -251,7 +262,9 @@ def test_delegate_that_finishes_its_delegator_while_throw_is_looked_up():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_calling_the_finalizer_by_hand(kind):
-    check(kind, "(lambda local: local.__del__())(g) ;; state(g) ;; g.__del__() ;; g ;; ADVANCE")
+    check(
+        kind, ["(lambda local: local.__del__())(g)", "state(g)", "g.__del__()", "g", advance(kind)]
+    )
 
 
 def test_pyiter_send_gives_what_the_hosts_does():

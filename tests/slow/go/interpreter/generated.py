@@ -8,10 +8,11 @@ from pathlib import Path
 from random import Random
 from textwrap import indent
 
-from tests.mirror.differential.kinds import awaitables, define, operations
+from tests.mirror.differential.kinds import KINDS, awaitables, define, operations
+from tests.support.commands import ROOT
 
-CAST = Path(__file__).with_name("cast.py").read_text(encoding="utf-8")
-KINDS = ("generator", "coroutine", "async_generator")
+SHARED = Path(__file__).with_name("prelude.py"), ROOT / "tests/support/cast.py"
+CAST = "\n".join(path.read_text(encoding="utf-8") for path in SHARED)
 
 ERRORS = ["KeyError", "GeneratorExit", "StopIteration", "StopAsyncIteration"]
 THROWN = [
