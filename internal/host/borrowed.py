@@ -5,6 +5,7 @@ how the VM calls them. None has a RESUME, so none is seen on the stack or stoppe
 """
 
 from collections.abc import Callable, MutableMapping
+from functools import cache
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -19,23 +20,11 @@ type Borrowed = Callable[..., Any]
 _replace = CodeType.replace  # the host's own: the wrapper's audit events count as the program's
 
 
-@hide
-def _remembered(make: Callable[..., Borrowed]) -> Callable[..., Borrowed]:
-    """`functools.cache`, without the call to C after which the host would look for signals."""
-    made: dict[tuple[object, ...], Borrowed] = {}
-    hide(make)
-
-    def find(*args: object) -> Borrowed:
-        if args not in made:
-            made[args] = make(*args)
-        return made[args]
-
-    return find
-
-
 def _template() -> None: ...
 
 
+@cache
+@hide
 def borrow(operands: int, *steps: Step, results: int = 1, name: str = "") -> Borrowed:
     """A function that pushes its arguments, runs the steps, and returns the top of the stack.
 
@@ -59,43 +48,21 @@ def borrow(operands: int, *steps: Step, results: int = 1, name: str = "") -> Bor
     return FunctionType(code, {})
 
 
-@_remembered
-def host_opcode(opname: str, oparg: int, operands: int, name: str = "") -> Borrowed:
-    """A function that runs one opcode on its arguments, and gives the value on top afterwards."""
-    return borrow(operands, (opname, oparg), name=name)
-
-
-@_remembered
 def call_with_null(opname: str, oparg: int, operands: int, last_too: bool = False) -> Borrowed:
-    """The same for a call, with C's NULL in place of its second operand, and perhaps its last."""
+    """A call, with C's NULL in place of its second operand, and perhaps of its last."""
     steps: list[Step] = ["PUSH_NULL", ("SWAP", operands), "POP_TOP"]
     if last_too:
         steps += "POP_TOP", "PUSH_NULL"
     return borrow(operands, *steps, (opname, oparg))
 
 
-@_remembered
-def attribute_loader(name: str, is_for_call: int) -> Borrowed:
-    """A function that runs LOAD_ATTR on its last argument.
+def method_loader(opname: str, oparg: int, name: str = "") -> Borrowed:
+    """A function that looks up a method of its second argument, ready for a call.
 
-    For a call, the opcode may give C's NULL, which cannot be returned. So the results are passed
-    to a function, which is the first argument: `(owner, method)`, or only `(attribute)`.
+    The opcode may give C's NULL, which cannot be returned. So the results are passed to a function,
+    which is the first argument: `(owner, method)`, or only `(attribute)`.
     """
-    if is_for_call:
-        return borrow(2, ("LOAD_ATTR", 1), ("SWAP", 2), ("CALL", 1), name=name)
-    return host_opcode("LOAD_ATTR", 0, 1, name)
-
-
-@_remembered
-def unpacker(opname: str, oparg: int, count: int) -> Borrowed:
-    """A function that gives the values that an unpacking opcode pushes, the deepest first."""
-    return borrow(1, (opname, oparg), ("BUILD_TUPLE", count), results=count)
-
-
-@_remembered
-def missing_special(oparg: int) -> Borrowed:
-    """A function that raises as LOAD_SPECIAL does when its operand lacks that method."""
-    return borrow(1, ("LOAD_SPECIAL", oparg), "POP_TOP")
+    return borrow(2, (opname, oparg), ("SWAP", 2), ("CALL", 1), name=name)
 
 
 exception_matches: Callable[[object, object], bool] = borrow(2, "CHECK_EXC_MATCH")

@@ -33,13 +33,13 @@ def meaning(program: Program, instruction: Instruction, label: Labeller) -> str:
     if opname == "COMPARE_OP":
         return cmp_op[oparg >> COMPARISON_SHIFT]
     if op in hasconst:
-        return describe(instruction.arg, label)
+        return describe(instruction.argval, label)
     if op in hasname:
-        return str(instruction.arg.text)
+        return str(instruction.argval)
     if op in hasjump and opname != "END_ASYNC_FOR":
-        return f"to {2 * (instruction.next + (-oparg if 'BACKWARD' in opname else oparg))}"
+        return f"to {2 * instruction.argval}"
     if op in haslocal or op in hasfree:
-        slots = divmod(oparg, 16) if opname.count("_FAST") == 2 else (oparg,)
+        slots = instruction.argval if opname.count("_FAST") == 2 else (oparg,)
         return ", ".join([program.local_names[slot] for slot in slots])
     return ""
 

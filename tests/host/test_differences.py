@@ -303,8 +303,7 @@ DIFFERENCES = {
         def g(trigger):
             try:
                 del trigger
-                for n in "a":
-                    yield n
+                yield lambda: None
             except KeyboardInterrupt:
                 yield "inside"
         try:

@@ -109,6 +109,17 @@ PROGRAMS = {
         next(g())
         print(*freed)
     """,
+    "a manager is freed once its exit has swallowed an error": """
+        import sys
+        class Manager:
+            def __enter__(self): ...
+            def __exit__(self, *error): return True
+            def __del__(self): print(sys._getframe(1).f_lasti)
+        def g():
+            with Manager():
+                yield 1 / 0
+        list(g())
+    """,
     "a string is extended in place": """
         def g(text):
             for _ in range(1000):
@@ -137,7 +148,6 @@ PROGRAMS = {
                     yield n.real if n == 1 else f"{n}"
             except KeyboardInterrupt:
                 yield "inside"
-        next(g(None))
         try:
             print(next(running := g(Interrupting())))
         except KeyboardInterrupt:

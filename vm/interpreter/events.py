@@ -89,7 +89,7 @@ def _line_starts(program: Program) -> set[int]:
                 starts.add(instruction.index)
             line = instruction.line
         if instruction.opname in ("FOR_ITER", "SEND"):
-            starts.add(instruction.next + instruction.oparg + 1)
+            starts.add(instruction.argval + 1)
         elif "JUMP" in instruction.opname:
             starts.add(instruction.arg)
         if instruction.catch[0] and instructions[instruction.catch[2]].opname != "END_ASYNC_FOR":
@@ -336,5 +336,5 @@ def for_iter(frame: Frame, instruction: Instruction) -> Exit:
         if not is_instance(err, StopIteration):
             return frame, err
         fire_exception(frame, index, RAISE, err)
-    frame.next_instr += instruction.oparg + 1
+    frame.next_instr = instruction.argval + 1
     return frame, None

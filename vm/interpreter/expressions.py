@@ -12,13 +12,13 @@ from dis import _nb_ops, cmp_op  # type: ignore[attr-defined]  # not in typeshed
 from types import FunctionType, MethodDescriptorType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from internal.host.borrowed import Borrowed
 from internal.host.frames import FUNCTION
 from internal.host.typeslots import is_instance_attribute, type_version
 from objects.runtime import NULL
 from objects.structs import AsyncGenerator, Coroutine, Generator
 
 if TYPE_CHECKING:
-    from vm.interpreter.opcodes.names import Name
     from vm.interpreter.program import Instruction
 
 # Any: a guest's values.
@@ -106,16 +106,16 @@ def method(slot: int, name: str) -> Expression:
     return Expression(evaluate, name=name)
 
 
-def attribute(slot: int, name: Name) -> Expression:
+def attribute(slot: int, name: str, load: Borrowed) -> Expression:
     """A variable's attribute, where its type has no property or hook that could answer instead."""
-    text, load, versions = name.text, name.load, dict[int, None]()
+    versions: dict[int, None] = {}
 
     def evaluate(fast: tuple[Any, ...]) -> object:
         owner = fast[slot].cell_contents
         version = type_version(owner)
         if version not in versions:
             is_new = version != 0 and len(versions) < _MOST_TYPES
-            if not is_new or not is_instance_attribute(type(owner), text):
+            if not is_new or not is_instance_attribute(type(owner), name):
                 raise UnsuitedError
             versions[version] = None
         return load(owner)
@@ -202,8 +202,8 @@ def _loaded(instruction: Instruction) -> list[Expression]:
         case "LOAD_DEREF":
             return [closure_variable(instruction.arg)]
         case "LOAD_GLOBAL":
-            loaded = global_variable(instruction.arg.text)
-            return [loaded, NO_SELF] if instruction.arg.flags else [loaded]
+            loaded = global_variable(instruction.argval)
+            return [loaded, NO_SELF] if instruction.oparg & 1 else [loaded]
     return []
 
 
@@ -211,10 +211,10 @@ def _operate(stack: list[Expression], instruction: Instruction) -> bool:
     """Replace an instruction's operands by its results, if it is one that can be composed."""
     opname, oparg, top = instruction.opname, instruction.oparg, stack[-1]
     symbol = _nb_ops[oparg][1].removesuffix("=") if opname == "BINARY_OP" else ""
-    if opname == "LOAD_ATTR" and instruction.arg.flags and top.slot is not None:
-        stack[-1:] = method(top.slot, instruction.arg.text), top
+    if opname == "LOAD_ATTR" and oparg & 1 and top.slot is not None:
+        stack[-1:] = method(top.slot, instruction.argval), top
     elif opname == "LOAD_ATTR" and top.slot is not None:
-        stack[-1] = attribute(top.slot, instruction.arg)
+        stack[-1] = attribute(top.slot, instruction.argval, instruction.arg[0])
     elif opname == "COMPARE_OP" and len(stack) > 1:
         stack[-2:] = [comparison(cmp_op[oparg >> 5], *stack[-2:])]
     elif symbol in ("+", "-", "*", "//", "%") and len(stack) > 1:

@@ -9,14 +9,12 @@ from weakref import ref
 from attrs import define, field
 
 from internal.host import bytecode, monitoring
-from internal.host.borrowed import attribute_loader
 from internal.host.frames import Layout
 from internal.host.routing import cannot_run, local_names, original_bytecode
 from internal.host.thread import unobserved
 from objects.binding import slots
 from vm.interpreter import events
-from vm.interpreter.opcodes import ARGUMENTS, HANDLERS, Handler
-from vm.interpreter.opcodes.names import Name
+from vm.interpreter.opcodes import HANDLERS, Handler, argument
 from vm.interpreter.steps import Step, make_steps
 
 type Catch = tuple[bool, int, int, bool]
@@ -36,8 +34,11 @@ class Instruction:
     index: int
     """Its place in `co_code`, in code units. `f_lasti` and tracebacks give twice this."""
     next: int
-    # Any: a constant, a `Name`, a jump's target, what `ARGUMENTS` makes, or just `oparg`.
+    # Any: each opcode has its own kind of argument.
+    argval: Any
+    """What `oparg` stands for: a constant, a name, a jump's target, two slots, or just itself."""
     arg: Any
+    """What the handler is given, which for most is `argval`."""
     handler: Handler
     line: int | None
     catch: Catch
@@ -110,13 +111,15 @@ def decode(code: CodeType) -> Program:
         if opname not in HANDLERS:
             raise cannot_run(code, f"the VM has no handler for its opcode {opname}")
         size = bytecode.size_of(opname)
+        argval = _argval(code, opname, oparg, index + size)
         instructions += size * [
             Instruction(
                 opname,
                 oparg,
                 index,
                 next=index + size,
-                arg=_argument(code, opname, oparg, index + size),
+                argval=argval,
+                arg=argument(opname, oparg, argval),
                 handler=HANDLERS[opname],
                 line=lines[index],
                 catch=catches[index],
@@ -137,15 +140,13 @@ def _stored_slot(instruction: Instruction) -> int | None:
     return instruction.oparg if instruction.opname == "STORE_FAST" else None
 
 
-def _argument(code: CodeType, opname: str, oparg: int, next: int) -> object:
-    if opname in ARGUMENTS:
-        return ARGUMENTS[opname](oparg)
+def _argval(code: CodeType, opname: str, oparg: int, next: int) -> object:
+    if opname.count("_FAST") == 2:
+        return divmod(oparg, 16)
     if opmap[opname] in hasconst:
         return code.co_consts[oparg]
     if opmap[opname] in hasname:
-        bits = _FLAG_BITS.get(opname, 0)
-        text, flags = code.co_names[oparg >> bits], oparg & (1 << bits) - 1
-        return Name(text, flags, attribute_loader(text, flags) if opname == "LOAD_ATTR" else None)
+        return code.co_names[oparg >> _FLAG_BITS.get(opname, 0)]
     if opmap[opname] in hasjump and opname != "END_ASYNC_FOR":  # which only tells tools a source
         return next - oparg if "BACKWARD" in opname else next + oparg
     return oparg

@@ -15,11 +15,6 @@ def push(frame: Frame, value: object) -> None:
     frame.stack.append(value)
 
 
-def push_many(frame: Frame, values: tuple[object, ...], count: int) -> None:
-    """Push `count` values, the last of them on top."""
-    frame.stack += values
-
-
 def peek(frame: Frame, depth: int = 1) -> Value:
     return frame.stack[-depth]
 
@@ -29,16 +24,3 @@ def pop(frame: Frame, depth: int = 1) -> Value:
     value = frame.stack[-depth]
     del frame.stack[-depth]
     return value
-
-
-def pop_many(frame: Frame, count: int) -> list[Value]:
-    """Take the top values, the deepest first."""
-    start = len(frame.stack) - count
-    values = frame.stack[start:]
-    del frame.stack[start:]
-    return values
-
-
-def swap(frame: Frame, depth: int) -> None:
-    """Exchange the top value with another."""
-    frame.stack[-1], frame.stack[-depth] = frame.stack[-depth], frame.stack[-1]

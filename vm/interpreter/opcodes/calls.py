@@ -4,30 +4,25 @@ For a call, the stack holds the callable, then a first argument or NULL, then th
 The callee can free an argument with `del`, so no variable here holds one.
 """
 
-from dis import _intrinsic_1_descs, _special_method_names  # type: ignore[attr-defined]  # not in typeshed
+from dis import _intrinsic_1_descs  # type: ignore[attr-defined]  # not in typeshed
 from types import FunctionType
 
-from internal.host.borrowed import (
-    call_with_null,
-    host_opcode,
-    import_star,
-    make_function,
-    missing_special,
-)
+from internal.host.borrowed import borrow, call_with_null, import_star, make_function
 from internal.host.frames import FUNCTION, NAMESPACE
 from internal.host.hiding import steal
 from internal.host.stack import callee
-from internal.host.typeslots import bind, lookup
 from objects.async_gen_asend import _PyAsyncGenValueWrapperNew
 from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
 from vm.ceval import stopiteration_error
-from vm.interpreter.stack import peek, pop, pop_many, push
+from vm.interpreter.stack import peek, pop, push
 
 _ASYNC_GEN_WRAP = _intrinsic_1_descs.index("INTRINSIC_ASYNC_GEN_WRAP")
 _STOPITERATION_ERROR = _intrinsic_1_descs.index("INTRINSIC_STOPITERATION_ERROR")
 _IMPORT_STAR = _intrinsic_1_descs.index("INTRINSIC_IMPORT_STAR")
-_SPECIAL_METHODS: tuple[str, ...] = tuple(_special_method_names)
+_INTRINSICS = [borrow(1, ("CALL_INTRINSIC_1", n)) for n in range(len(_intrinsic_1_descs))]
+_WITH_KEYWORDS = call_with_null("CALL_FUNCTION_EX", 0, 4)
+_WITHOUT_KEYWORDS = call_with_null("CALL_FUNCTION_EX", 0, 4, last_too=True)
 
 
 class Call:
@@ -37,7 +32,7 @@ class Call:
 
     def __init__(self, opname: str, count: int) -> None:
         self.operands = count + (3 if opname == "CALL_KW" else 2)
-        self.with_self = host_opcode(opname, count, self.operands)
+        self.with_self = borrow(self.operands, (opname, count))
         self.without_self = call_with_null(opname, count, self.operands)
 
 
@@ -58,20 +53,9 @@ CALL_KW = CALL
 
 def CALL_FUNCTION_EX(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     """`function, NULL, args, keywords or NULL -- result`"""
-    call = call_with_null("CALL_FUNCTION_EX", 0, 4, peek(frame) is NULL)
-    push(
-        frame, call(callee(pop(frame, 4), tstate, frame), pop(frame, 3), pop(frame, 2), pop(frame))
-    )
-
-
-def LOAD_SPECIAL(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    """`owner -- method, NULL`: `__enter__` or the like, looked up on the type."""
-    owner = pop(frame)
-    method = lookup(type(owner), _SPECIAL_METHODS[oparg])
-    if method is NULL:
-        missing_special(oparg)(owner)
-    push(frame, bind(method, owner))
-    push(frame, NULL)
+    call = _WITHOUT_KEYWORDS if peek(frame) is NULL else _WITH_KEYWORDS
+    function = callee(pop(frame, 4), tstate, frame)
+    push(frame, call(steal(function), pop(frame, 3), pop(frame, 2), pop(frame)))
 
 
 def CALL_INTRINSIC_1(tstate: ThreadState, frame: Frame, oparg: int) -> None:
@@ -83,16 +67,8 @@ def CALL_INTRINSIC_1(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     elif oparg == _IMPORT_STAR:
         import_star(peek(frame), frame.fast[NAMESPACE])
     else:
-        push(frame, host_opcode("CALL_INTRINSIC_1", oparg, 1)(pop(frame)))
-
-
-def CALL_INTRINSIC_2(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    push(frame, host_opcode("CALL_INTRINSIC_2", oparg, 2)(*pop_many(frame, 2)))
+        push(frame, _INTRINSICS[oparg](pop(frame)))
 
 
 def MAKE_FUNCTION(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     push(frame, make_function(pop(frame), frame.fast[FUNCTION].__globals__))
-
-
-def SET_FUNCTION_ATTRIBUTE(tstate: ThreadState, frame: Frame, which: int) -> None:
-    push(frame, host_opcode("SET_FUNCTION_ATTRIBUTE", which, 2)(*pop_many(frame, 2)))

@@ -1,35 +1,25 @@
 """Constants, jumps, and rearranging the stack. A jump's argument is its target."""
 
-from internal.host.borrowed import host_opcode
-from internal.host.thread import handle_pending
 from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
 from vm.ceval import Exit
-from vm.interpreter.stack import peek, pop, push, swap
+from vm.interpreter.stack import peek, pop, push
+from vm.runtime import _Py_HandlePending
 
 
 def NOP(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     """Nothing. It holds a line number."""
 
 
-def NOT_TAKEN(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    """Nothing. Tools are told here that a branch was not taken."""
-
-
-def EXTENDED_ARG(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    """Nothing. Decoding has put its bits in the next argument."""
+NOT_TAKEN = NOP  # Tools are told here that a branch was not taken.
+EXTENDED_ARG = NOP  # Decoding has put its bits in the next argument.
 
 
 def LOAD_CONST(tstate: ThreadState, frame: Frame, value: object) -> None:
     push(frame, value)
 
 
-def LOAD_SMALL_INT(tstate: ThreadState, frame: Frame, value: int) -> None:
-    push(frame, value)
-
-
-def LOAD_COMMON_CONSTANT(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    push(frame, host_opcode("LOAD_COMMON_CONSTANT", oparg, 0)())
+LOAD_SMALL_INT = LOAD_CONST
 
 
 def PUSH_NULL(tstate: ThreadState, frame: Frame, oparg: int) -> None:
@@ -40,12 +30,15 @@ def POP_TOP(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     pop(frame)
 
 
+POP_ITER = POP_TOP
+
+
 def COPY(tstate: ThreadState, frame: Frame, depth: int) -> None:
     push(frame, peek(frame, depth))
 
 
 def SWAP(tstate: ThreadState, frame: Frame, depth: int) -> None:
-    swap(frame, depth)
+    frame.stack[-1], frame.stack[-depth] = frame.stack[-depth], frame.stack[-1]
 
 
 def jump(frame: Frame, target: int) -> Exit:
@@ -57,39 +50,26 @@ def JUMP_FORWARD(tstate: ThreadState, frame: Frame, target: int) -> Exit:
     return jump(frame, target)
 
 
+JUMP_BACKWARD_NO_INTERRUPT = JUMP_FORWARD  # This is the loop of a `yield from` or an `await`.
+
+
 def JUMP_BACKWARD(tstate: ThreadState, frame: Frame, target: int) -> Exit:
-    """A loop lets signals in each time round."""
-    if tstate.pending[0]:
-        err = handle_pending()
-        if err is not None:
-            return frame, err
-    return jump(frame, target)
-
-
-def JUMP_BACKWARD_NO_INTERRUPT(tstate: ThreadState, frame: Frame, target: int) -> Exit:
-    """The loop of a `yield from` or an `await` does not."""
-    return jump(frame, target)
+    """Any other loop lets signals in each time round."""
+    err = _Py_HandlePending(tstate)
+    return jump(frame, target) if err is None else (frame, err)
 
 
 def POP_JUMP_IF_TRUE(tstate: ThreadState, frame: Frame, target: int) -> Exit | None:
-    if pop(frame):
-        return jump(frame, target)
-    return None
+    return jump(frame, target) if pop(frame) else None
 
 
 def POP_JUMP_IF_FALSE(tstate: ThreadState, frame: Frame, target: int) -> Exit | None:
-    if not pop(frame):
-        return jump(frame, target)
-    return None
+    return None if pop(frame) else jump(frame, target)
 
 
 def POP_JUMP_IF_NONE(tstate: ThreadState, frame: Frame, target: int) -> Exit | None:
-    if pop(frame) is None:
-        return jump(frame, target)
-    return None
+    return jump(frame, target) if pop(frame) is None else None
 
 
 def POP_JUMP_IF_NOT_NONE(tstate: ThreadState, frame: Frame, target: int) -> Exit | None:
-    if pop(frame) is not None:
-        return jump(frame, target)
-    return None
+    return None if pop(frame) is None else jump(frame, target)

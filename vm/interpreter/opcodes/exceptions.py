@@ -2,17 +2,17 @@
 
 from sys import exception as handled_exception
 
-from internal.host.borrowed import exception_matches
-from internal.host.exceptions import add_traceback, get_traceback, match_group
+from internal.host.exceptions import get_traceback, match_group
 from internal.host.frames import POSITIONS
 from internal.host.stack import show_handled
 from internal.host.typeslots import is_instance
 from objects.frame import Frame, ThreadState
-from objects.runtime import Error
+from objects.runtime import NULL, Error
 from objects.structs import ErrStackItem
 from vm.ceval import PY_MONITORING_EVENT_RERAISE, Exit, exception_unwind
 from vm.interpreter import events
 from vm.interpreter.stack import peek, pop, push
+from vm.runtime import PyTraceBack_Here
 
 
 def RAISE_VARARGS(tstate: ThreadState, frame: Frame, count: int) -> Exit:
@@ -63,25 +63,20 @@ def POP_EXCEPT(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     _set_handled(frame, pop(frame))
 
 
-def CHECK_EXC_MATCH(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    """`exc, kinds -- exc, matches`: one `except` clause."""
-    push(frame, exception_matches(peek(frame, 2), pop(frame)))
-
-
 def CHECK_EG_MATCH(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     """`exc, kinds -- rest, match`: one `except*` clause."""
     kinds, exc = pop(frame), pop(frame)
     rest, match = match_group(exc, kinds)
     if match is not None:
         if not is_instance(exc, BaseExceptionGroup):  # a group was made here to wrap it
-            line = frame.program.instructions[frame.instr_ptr].line
-            add_traceback(match, frame.frame_obj, 2 * frame.instr_ptr, line)
+            PyTraceBack_Here(frame, match)
         _set_handled(frame, match)
     push(frame, rest)
     push(frame, match)
 
 
 def WITH_EXCEPT_START(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    """`exit, NULL, lasti, previous, exc -- the same, result`: call `__exit__` with an exception."""
-    exc = peek(frame)
-    push(frame, peek(frame, 5)(type(exc), exc, get_traceback(exc)))
+    """`exit, self or NULL, lasti, previous, exc -- the same, result`: call `__exit__`."""
+    exit, self, _, _, exc = frame.stack[-5:]
+    args = type(exc), exc, get_traceback(exc)
+    push(frame, exit(*args) if self is NULL else exit(self, *args))

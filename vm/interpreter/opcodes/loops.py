@@ -2,7 +2,7 @@
 
 from attrs import define
 
-from internal.host.borrowed import host_opcode, next_item
+from internal.host.borrowed import next_item
 from internal.host.monitoring import global_tools
 from internal.host.natives import is_native
 from objects.binding import IterableCoroutine
@@ -13,7 +13,6 @@ from vm import bytecodes
 from vm.ceval import Exit
 from vm.interpreter import events
 from vm.interpreter.opcodes.control import jump
-from vm.interpreter.stack import pop, push
 
 # CPython's own numbers, so that an instruction specializes in the same round as there.
 _WARMUP, _COOLDOWN, _MOST_BACKOFF = 1, 52, 12
@@ -94,11 +93,3 @@ def FOR_ITER(tstate: ThreadState, frame: Frame, site: Site) -> Exit | None:
         return jump(frame, frame.next_instr + site.oparg + 1)
     frame.stack.append(value)
     return None
-
-
-def GET_ITER(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    push(frame, host_opcode("GET_ITER", 0, 1)(pop(frame)))
-
-
-def POP_ITER(tstate: ThreadState, frame: Frame, oparg: int) -> None:
-    pop(frame)

@@ -3,28 +3,15 @@
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
-from attrs import define
-
-from internal.host.borrowed import host_opcode
+from internal.host.borrowed import Borrowed
 from internal.host.frames import FUNCTION, NAMESPACE
 from internal.host.hiding import steal
 from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
-from vm.interpreter.stack import Value, peek, pop, push
+from vm.interpreter.stack import Value, pop, push
 
 # Any: typeshed's functions have no `__builtins__`.
 type Function = Any
-
-
-@define(eq=False, repr=False)
-class Name:
-    """The argument of an opcode that has a name."""
-
-    text: str
-    flags: int
-    """Bit 0 asks for a second value, to be a call's first argument."""
-    # Any: None, unless the opcode is LOAD_ATTR.
-    load: Any
 
 
 def optional_item(namespace: Mapping[str, object], name: str) -> Value:
@@ -56,24 +43,26 @@ def _builtin(function: Function, name: str) -> Value:
     raise _undefined(name)
 
 
-def LOAD_GLOBAL(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    push(frame, _global(frame.f_funcobj, name.text))
-    if name.flags:
+def LOAD_GLOBAL(tstate: ThreadState, frame: Frame, arg: tuple[str, int]) -> None:
+    """Bit 0 asks for a second value, to be a call's first argument."""
+    name, flags = arg
+    push(frame, _global(frame.f_funcobj, name))
+    if flags & 1:
         push(frame, NULL)
 
 
-def STORE_GLOBAL(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    dict.__setitem__(frame.fast[FUNCTION].__globals__, name.text, pop(frame))
+def STORE_GLOBAL(tstate: ThreadState, frame: Frame, name: str) -> None:
+    dict.__setitem__(frame.fast[FUNCTION].__globals__, name, pop(frame))
 
 
-def DELETE_GLOBAL(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    if dict.pop(frame.fast[FUNCTION].__globals__, name.text, NULL) is NULL:
-        raise _undefined(name.text)
+def DELETE_GLOBAL(tstate: ThreadState, frame: Frame, name: str) -> None:
+    if dict.pop(frame.fast[FUNCTION].__globals__, name, NULL) is NULL:
+        raise _undefined(name)
 
 
-def LOAD_FROM_DICT_OR_GLOBALS(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    value = optional_item(pop(frame), name.text)
-    push(frame, _global(frame.f_funcobj, name.text) if value is NULL else value)
+def LOAD_FROM_DICT_OR_GLOBALS(tstate: ThreadState, frame: Frame, name: str) -> None:
+    value = optional_item(pop(frame), name)
+    push(frame, _global(frame.f_funcobj, name) if value is NULL else value)
 
 
 def LOAD_BUILD_CLASS(tstate: ThreadState, frame: Frame, oparg: int) -> None:
@@ -83,50 +72,40 @@ def LOAD_BUILD_CLASS(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     push(frame, value)
 
 
-def LOAD_ATTR(tstate: ThreadState, frame: Frame, name: Name) -> None:
+def LOAD_ATTR(tstate: ThreadState, frame: Frame, arg: tuple[Borrowed, bool]) -> None:
     """`owner -- attribute`, or for a call `owner -- method, owner` or `attribute, NULL`."""
-    stack = frame.stack
+    (load, is_for_call), stack = arg, frame.stack
     owner = stack[-1]
     del stack[-1]
-    if name.flags:
-        stack += name.load(_as_operands, steal(owner))
+    if is_for_call:
+        stack += load(_as_operands, steal(owner))
     else:
-        stack.append(name.load(steal(owner)))
+        stack.append(load(steal(owner)))
+
+
+LOAD_SPECIAL = LOAD_ATTR  # of `__enter__` or the like
 
 
 def _as_operands(first: object, second: object = NULL) -> tuple[object, object]:
     return (first, NULL) if second is NULL else (second, first)
 
 
-def STORE_ATTR(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    """`value, owner --`"""
-    host_opcode("STORE_ATTR", 0, 3, name.text)(None, pop(frame, 2), pop(frame))
-
-
-def DELETE_ATTR(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    delattr(pop(frame), name.text)
-
-
-def LOAD_SUPER_ATTR(tstate: ThreadState, frame: Frame, name: Name) -> None:
+def LOAD_SUPER_ATTR(tstate: ThreadState, frame: Frame, arg: tuple[str, int]) -> None:
     """`super, class, self -- attribute`. Bit 1 says that the call had its two arguments."""
-    self, cls, function = pop(frame), pop(frame), pop(frame)
-    proxy = function(cls, self) if name.flags & 2 or function is super else function()
-    push(frame, getattr(proxy, name.text))
-    if name.flags & 1:
+    (name, flags), self, cls, function = arg, pop(frame), pop(frame), pop(frame)
+    proxy = function(cls, self) if flags & 2 or function is super else function()
+    push(frame, getattr(proxy, name))
+    if flags & 1:
         push(frame, NULL)
 
 
-def IMPORT_NAME(tstate: ThreadState, frame: Frame, name: Name) -> None:
+def IMPORT_NAME(tstate: ThreadState, frame: Frame, name: str) -> None:
     """`level, fromlist -- module`"""
     fromlist, level, function = pop(frame), pop(frame), frame.fast[FUNCTION]
     importer = optional_item(function.__builtins__, "__import__")
     if importer is NULL:
         raise ImportError("__import__ not found")
-    push(frame, importer(name.text, function.__globals__, frame.fast[NAMESPACE], fromlist, level))
-
-
-def IMPORT_FROM(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    push(frame, host_opcode("IMPORT_FROM", 0, 1, name.text)(peek(frame)))
+    push(frame, importer(name, function.__globals__, frame.fast[NAMESPACE], fromlist, level))
 
 
 def _namespace(namespace: MutableMapping[str, object] | None) -> MutableMapping[str, object]:
@@ -139,20 +118,20 @@ def LOAD_LOCALS(tstate: ThreadState, frame: Frame, oparg: int) -> None:
     push(frame, _namespace(frame.fast[NAMESPACE]))
 
 
-def LOAD_NAME(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    value = optional_item(_namespace(frame.fast[NAMESPACE]), name.text)
+def LOAD_NAME(tstate: ThreadState, frame: Frame, name: str) -> None:
+    value = optional_item(_namespace(frame.fast[NAMESPACE]), name)
     if value is NULL:
-        value = dict.get(frame.fast[FUNCTION].__globals__, name.text, NULL)
-    push(frame, _builtin(frame.f_funcobj, name.text) if value is NULL else value)
+        value = dict.get(frame.fast[FUNCTION].__globals__, name, NULL)
+    push(frame, _builtin(frame.f_funcobj, name) if value is NULL else value)
 
 
-def STORE_NAME(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    _namespace(frame.fast[NAMESPACE])[name.text] = pop(frame)
+def STORE_NAME(tstate: ThreadState, frame: Frame, name: str) -> None:
+    _namespace(frame.fast[NAMESPACE])[name] = pop(frame)
 
 
-def DELETE_NAME(tstate: ThreadState, frame: Frame, name: Name) -> None:
-    if not _deleted(_namespace(frame.fast[NAMESPACE]), name.text):
-        raise _undefined(name.text)
+def DELETE_NAME(tstate: ThreadState, frame: Frame, name: str) -> None:
+    if not _deleted(_namespace(frame.fast[NAMESPACE]), name):
+        raise _undefined(name)
 
 
 def _deleted(namespace: MutableMapping[str, object], name: str) -> bool:

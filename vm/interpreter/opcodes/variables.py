@@ -5,10 +5,8 @@ value, or for a closure's variable the cell that holds the value.
 """
 
 from types import CellType
-from typing import Any
 
 from internal.host.frames import CODE
-from internal.host.routing import local_names
 from objects.frame import Frame, ThreadState
 from objects.runtime import NULL
 from vm.interpreter.opcodes.names import optional_item
@@ -22,12 +20,8 @@ def LOAD_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
     push(frame, frame.fast[slot].cell_contents)
 
 
-def LOAD_FAST_BORROW(tstate: ThreadState, frame: Frame, slot: int) -> None:
-    LOAD_FAST(tstate, frame, slot)
-
-
 def LOAD_FAST_CHECK(tstate: ThreadState, frame: Frame, slot: int) -> None:
-    push(frame, _bound(frame.fast[slot], frame.fast, slot))
+    push(frame, _bound(frame.fast[slot], frame, slot))
 
 
 def LOAD_FAST_AND_CLEAR(tstate: ThreadState, frame: Frame, slot: int) -> None:
@@ -63,13 +57,8 @@ def append_text(frame: Frame, slot: int | None) -> bool:
 
 
 def DELETE_FAST(tstate: ThreadState, frame: Frame, slot: int) -> None:
-    _bound(frame.fast[slot], frame.fast, slot)
+    _bound(frame.fast[slot], frame, slot)
     del frame.fast[slot].cell_contents
-
-
-def two_slots(oparg: int) -> tuple[int, int]:
-    """The next four opcodes have a slot in each half of their argument."""
-    return oparg >> 4, oparg & 15
 
 
 def LOAD_FAST_LOAD_FAST(tstate: ThreadState, frame: Frame, slots: tuple[int, int]) -> None:
@@ -77,10 +66,8 @@ def LOAD_FAST_LOAD_FAST(tstate: ThreadState, frame: Frame, slots: tuple[int, int
     LOAD_FAST(tstate, frame, slots[1])
 
 
-def LOAD_FAST_BORROW_LOAD_FAST_BORROW(
-    tstate: ThreadState, frame: Frame, slots: tuple[int, int]
-) -> None:
-    LOAD_FAST_LOAD_FAST(tstate, frame, slots)
+# These two only save the host from counting a reference.
+LOAD_FAST_BORROW, LOAD_FAST_BORROW_LOAD_FAST_BORROW = LOAD_FAST, LOAD_FAST_LOAD_FAST
 
 
 def STORE_FAST_LOAD_FAST(tstate: ThreadState, frame: Frame, slots: tuple[int, int]) -> None:
@@ -104,7 +91,7 @@ def COPY_FREE_VARS(tstate: ThreadState, frame: Frame, count: int) -> None:
 
 
 def LOAD_DEREF(tstate: ThreadState, frame: Frame, slot: int) -> None:
-    push(frame, _bound(frame.fast[slot].cell_contents, frame.fast, slot))
+    push(frame, _bound(frame.fast[slot].cell_contents, frame, slot))
 
 
 def STORE_DEREF(tstate: ThreadState, frame: Frame, slot: int) -> None:
@@ -112,14 +99,14 @@ def STORE_DEREF(tstate: ThreadState, frame: Frame, slot: int) -> None:
 
 
 def DELETE_DEREF(tstate: ThreadState, frame: Frame, slot: int) -> None:
-    _bound(frame.fast[slot].cell_contents, frame.fast, slot)
+    _bound(frame.fast[slot].cell_contents, frame, slot)
     del frame.fast[slot].cell_contents.cell_contents
 
 
 def LOAD_FROM_DICT_OR_DEREF(tstate: ThreadState, frame: Frame, slot: int) -> None:
     value = optional_item(pop(frame), frame.program.local_names[slot])
     if value is NULL:
-        value = _bound(frame.fast[slot].cell_contents, frame.fast, slot)
+        value = _bound(frame.fast[slot].cell_contents, frame, slot)
     push(frame, value)
 
 
@@ -130,14 +117,14 @@ def _contents(cell: CellType) -> Value:
         return UNSET
 
 
-def _bound(cell: CellType, fast: tuple[Any, ...], slot: int) -> Value:
+def _bound(cell: CellType, frame: Frame, slot: int) -> Value:
     """What a variable's cell holds. It is an error if that is nothing."""
     try:
         return cell.cell_contents
     except ValueError:
         pass
-    names = local_names(fast[CODE])
+    names = frame.program.local_names
     name, where = names[slot], "where it is not associated with a value"
-    if slot < len(names) - len(fast[CODE].co_freevars):
+    if slot < len(names) - len(frame.fast[CODE].co_freevars):
         raise UnboundLocalError(f"cannot access local variable '{name}' {where}")
     raise NameError(f"cannot access free variable '{name}' {where} in enclosing scope", name=name)
