@@ -46,7 +46,8 @@ DESCRIPTION = f"""\
 Run small programs on a Python implementation, compare what they print with CPython {pin.VERSION},
 and say what to fix first: a missing feature, a stubbed method, or some lines of the C.
 
-Exits with 0 for no difference, 1 for differences, and 2 for a usage error."""
+A scenario is set aside if the implementation fails with a last line of 'unsupported: REASON' on
+standard error. Exits with 0 for no difference, 1 for differences, and 2 for a usage error."""
 
 EXAMPLES = """\
 examples:
@@ -143,14 +144,18 @@ def check_or_update(
     return check(latest if baseline is None else baseline, results, is_recorded=True)
 
 
-def choose(args: argparse.Namespace, port: Port | None) -> tuple[list[Scenario], SuiteCoverage]:
-    scenarios = selection.select(args.name, args.tag, args.skip_tag)
-    symbols = selection.c_symbols_called(args.function, port)
-    if args.list and not symbols:
-        return scenarios, {}
+def trace(scenarios: Sequence[Scenario], jobs: int) -> SuiteCoverage:
     with Console(stderr=True).status("finding each scenario's C lines"):
-        coverage = find_coverage(scenarios, args.jobs)
-    return selection.reaching(scenarios, symbols, coverage) if symbols else scenarios, coverage
+        return find_coverage(scenarios, jobs)
+
+
+def choose(args: argparse.Namespace, port: Port | None) -> tuple[list[Scenario], SuiteCoverage]:
+    """The coverage takes a while to find, so it is empty unless `--function` needed it."""
+    scenarios = selection.select(args.name, args.tag, args.skip_tag)
+    if not (symbols := selection.c_symbols_called(args.function, port)):
+        return scenarios, {}
+    coverage = trace(scenarios, args.jobs)
+    return selection.reaching(scenarios, symbols, coverage), coverage
 
 
 def run_with_progress(
@@ -195,6 +200,8 @@ def compare(args: argparse.Namespace, port: Port | None) -> int:
     for implementation in implementations:
         results = run_with_progress(implementation, scenarios, limits, args.jobs)
         checked = check_or_update(baseline, results, args)
+        if args.format in ("json", "html") or any(r.status.is_failure for r in results):
+            coverage = coverage or trace(scenarios, args.jobs)
         unmet = find_unmet(implementation, results, limits, args.jobs)
         go = go_source(implementation, None if runs else port)
         runs.append(assess(implementation, results, coverage, unmet, checked, go))
@@ -219,6 +226,6 @@ def main(argv: list[str]) -> int:
         rows = [(s.name, " ".join(s.tags if args.verbose else s.main_tags)) for s in scenarios]
         print_lines(columns(rows))
     else:
-        export(scenarios, coverage, args.export)
+        export(scenarios, coverage or trace(scenarios, args.jobs), args.export)
         note(f"wrote {count(len(scenarios), 'scenario')} to {args.export}")
     return 0

@@ -162,6 +162,8 @@ def find_causes(
     unmet: Sequence[Unmet],
 ) -> list[Cause]:
     """The largest first, and last whatever is left unexplained."""
+    if not failures:
+        return []
     passing = [result for result in results if result.status is Status.PASS]
     passed = [coverage[result.scenario.name] for result in passing]
 

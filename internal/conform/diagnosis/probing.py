@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from internal.conform.running.errors import last_error
+from internal.conform.running.errors import last_error, refusal
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.output import decode, display
 from internal.conform.running.process import Finished, Limits
-from internal.conform.running.results import Result, Status
+from internal.conform.running.results import Result
 from internal.scenarios.needs import Need, need_for
 
 
@@ -41,9 +41,10 @@ def find_unmet(
 ) -> list[Unmet]:
     """Run the probe of each need that a failing scenario has, and return the needs that fail.
 
-    One is left out if a need that its probe relies on has failed too.
+    One is left out if a need that its probe relies on has failed too. So is one that the
+    implementation refuses, since a scenario that got as far as that would be `unsupported`.
     """
-    failing = (result.scenario for result in results if result.status is not Status.PASS)
+    failing = (result.scenario for result in results if result.status.is_failure)
     needs = with_prerequisites(tag for scenario in failing for tag in scenario.needs)
     probes = {f"probe-{number}": need.probe for number, need in enumerate(needs)}
     runs = implementation.run_all(probes, limits, jobs).values()
@@ -52,4 +53,8 @@ def find_unmet(
         for need, finished in zip(needs, runs, strict=True)
         if not finished.is_clean or decode(finished.stdout) != f"{need.prints}\n"
     }
-    return [unmet for unmet in failed.values() if unmet.need.prerequisites.isdisjoint(failed)]
+    return [
+        unmet
+        for unmet in failed.values()
+        if unmet.need.prerequisites.isdisjoint(failed) and not refusal(unmet.finished)
+    ]

@@ -54,6 +54,7 @@ def scenario_fields(report: Report, run: Run, result: Result) -> Fields:
         "status": result.status,
         "tags": result.scenario.tags,
         "c_symbols": report.coverage[name].c_symbols,
+        **({"reason": result.lacks} if result.lacks else {}),
         **({"mark": run.mark_of(name)} if run.check else {}),
         **(failure_fields(run, run.failures[name]) if name in run.failures else {}),
     }

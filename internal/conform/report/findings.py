@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from attrs import evolve, frozen
 
@@ -30,8 +31,19 @@ class Run:
 
     @property
     def totals(self) -> dict[Status, int]:
+        """It has `unsupported` only if the implementation has said that."""
         counts = Counter(result.status for result in self.results)
-        return {status: counts[status] for status in Status}
+        return {s: counts[s] for s in Status if counts[s] or s is not Status.UNSUPPORTED}
+
+    @cached_property
+    def unsupported(self) -> dict[str, str]:
+        """By the scenario's name, what the implementation says that it lacks."""
+        return {result.scenario.name: result.lacks for result in self.results if result.lacks}
+
+    @property
+    def reasons(self) -> list[tuple[str, int]]:
+        """Each of those, with its number of scenarios, the commonest first."""
+        return Counter(self.unsupported.values()).most_common()
 
     @property
     def is_clean(self) -> bool:
@@ -55,6 +67,7 @@ class Run:
 class Report:
     runs: Sequence[Run]
     coverage: SuiteCoverage
+    """Empty if nothing failed, and the format does not list each scenario's C functions."""
     c_text: CText
 
 
@@ -66,7 +79,7 @@ def assess(
     check: Check | None = None,
     go: GoSource | None = None,
 ) -> Run:
-    failing = (result for result in results if result.status is not Status.PASS)
+    failing = (result for result in results if result.status.is_failure)
     found = [Failure(implementation, r, coverage[r.scenario.name]) for r in failing]
     causes = find_causes(results, found, coverage, unmet)
     earlier = {f.name: cause.passed_earlier(f) for cause in causes for f in cause.failures}

@@ -1,6 +1,7 @@
 """A report as JUnit XML, in the form that Jenkins's junit-10.xsd allows.
 
-With a baseline, only a change fails. Any other difference is skipped.
+An unsupported scenario is skipped. With a baseline, only a change fails. Any other difference
+is skipped.
 """
 
 import re
@@ -25,6 +26,10 @@ def add_case(suite: Element, package: str, run: Run, result: Result) -> None:
     if status is Status.PASS:
         if mark is Mark.FIXED and not is_accepted:
             SubElement(case, "failure", type="fixed", message="it passes now: update the baseline")
+    elif result.lacks and (mark is None or is_accepted):
+        SubElement(case, "skipped", message=f"{status}: {result.lacks}")
+    elif result.lacks:
+        SubElement(case, "failure", type=status.value, message=result.lacks)
     elif is_accepted:
         reason = "and newer than the baseline" if mark is Mark.NEW else "as in the baseline"
         SubElement(case, "skipped", message=f"{status}, {reason}")

@@ -54,6 +54,7 @@ def scenario_rows(report: Report) -> list[ScenarioRow]:
         standing = check.standings.get(scenario.name) if check else None
         failures = [(r, f) for r in report.runs if (f := r.failures.get(scenario.name))]
         labels = [run.cause_of(scenario.name).title.replace("`", "") for run, _ in failures]
+        labels += (result.lacks for result in results if result.lacks)
         if standing:
             labels.append(sentences.MARK_NAMES[standing.mark])
         if standing and standing.mark.is_change:
@@ -109,7 +110,7 @@ def report_page(report: Report) -> str:
         functions=function_rows(report, go),
         go=go,
         tags=sorted({tag for row in scenarios for tag in row.scenario.tags}),
-        statuses=list(Status),
+        statuses=list(dict.fromkeys(status for run in report.runs for status in run.totals)),
         sentences=sentences,
         quote=quote,
         highlight=highlight_lines,

@@ -55,6 +55,9 @@ def failure_text(run: Run, name: str, cause: Cause) -> Iterator[Text]:
 
 def explained_failure_text(run: Run, name: str) -> Iterator[Text]:
     """A failure that is shown away from its cause."""
+    if name in run.unsupported:
+        yield Text.assemble(("UNSUPPORTED ", "red"), (name, "bold"), ": ", run.unsupported[name])
+        return
     cause = run.cause_of(name)
     yield from failure_text(run, name, cause)
     if cause.is_known:
@@ -191,6 +194,16 @@ def diagnosis_text(run: Run, c_text: CText, verbose: bool) -> Iterator[Text]:
         yield Text("--verbose shows every failure in full; --function and --name narrow the run.")
 
 
+def unsupported_text(run: Run, verbose: bool) -> Iterator[Text]:
+    if run.unsupported:
+        yield Text("Unsupported, by its own account:", "bold")
+        for reason, size in run.reasons:
+            yield Text(f"{size:>7,}  {reason}")
+            names = (name for name, given in run.unsupported.items() if verbose and given == reason)
+            yield from indented((Text(name, "dim") for name in names), 11)
+        yield BLANK
+
+
 def changes_text(run: Run, check: Check) -> Iterator[Text]:
     for change in check.changes:
         line = f"{change.name}: {change.before} -> {change.after}"
@@ -231,6 +244,7 @@ def run_text(run: Run, c_text: CText, verbose: bool) -> Iterator[Text]:
         yield from changes_text(run, run.check)
     if verbose or not (run.check or lacks_generators(run)):
         yield from diagnosis_text(run, c_text, verbose)
+        yield from unsupported_text(run, verbose)
 
 
 def closing_text(report: Report) -> Iterator[Text]:

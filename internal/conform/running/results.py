@@ -6,7 +6,7 @@ from functools import cached_property
 
 from attrs import frozen
 
-from internal.conform.running.errors import TRACEBACK
+from internal.conform.running.errors import TRACEBACK, refusal
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.output import decode, first_difference, split_lines
 from internal.conform.running.process import Finished, Limits, Stop
@@ -18,6 +18,11 @@ class Status(StrEnum):
     FAIL = "fail"
     CRASH = "crash"
     TIMEOUT = "timeout"
+    UNSUPPORTED = "unsupported"
+
+    @property
+    def is_failure(self) -> bool:
+        return self not in (Status.PASS, Status.UNSUPPORTED)
 
 
 @frozen
@@ -34,8 +39,15 @@ class Result:
         """What the program itself printed."""
         return split_lines(self.actual.partition(TRACEBACK)[0])
 
+    @cached_property
+    def lacks(self) -> str | None:
+        """The implementation's reason for not running it all. That excuses no wrong output."""
+        return refusal(self.finished) if self.scenario.expected.startswith(self.actual) else None
+
     @property
     def status(self) -> Status:
+        if self.lacks:
+            return Status.UNSUPPORTED
         if self.finished.stopped is Stop.TIME:
             return Status.TIMEOUT
         if self.finished.returncode and not self.finished.stopped:

@@ -69,6 +69,19 @@ def test_each_implementation_has_totals_and_a_column(open_page, report):
     expect(page.locator(f"#{NEXT} .badge")).to_have_text(["pass", "pass", "crash"])
 
 
+def test_unsupported_scenarios_are_listed_by_reason_and_are_no_difference(open_page, tmp_path):
+    reason = f"No {MARKUP}"
+    refuses = f"echo {shlex.quote(f'unsupported: {reason}')} >&2; exit 2"
+    against = port(tmp_path, {"*-close": refuses, "*-next": "echo wrong"})
+    page = open_page(write_report(tmp_path, "--against", against, "--name", "gen-returns-s*"))
+    expect(page.locator(".totals")).to_contain_text("1 unsupported")
+    expect_listed(page, [NEXT])
+    page.get_by_role("link", name=reason).click()
+    expect_listed(page, [CLOSE])
+    expect(page.locator(f"#{CLOSE}")).to_contain_text(f"unsupported {reason}")
+    check_legible(page)
+
+
 def test_it_opens_with_what_to_fix_first_and_where_in_the_ports_go(open_page, report):
     run = open_page(report).locator(".run").first
     expect(run.locator(".first")).to_contain_text(re.compile("Fix first: gen_close.*1 scenario"))

@@ -13,7 +13,8 @@
 
 /** @typedef {(scenario: Scenario) => boolean} Test */
 
-const STATUSES = ["pass", "fail", "crash", "timeout"];
+const FAILURES = ["fail", "crash", "timeout"];
+const STATUSES = ["pass", ...FAILURES, "unsupported"];
 
 /** @param {string | undefined} text */
 function words(text) {
@@ -96,7 +97,8 @@ function searchFor(word, statusesOf) {
  */
 function keepsToDifferences(filters) {
   const search = searchWords(filters.get("search"));
-  const isOverridden = filters.has("status") || filters.has("change") || search.includes("pass");
+  const asksForOthers = search.includes("pass") || search.includes("unsupported");
+  const isOverridden = filters.has("status") || filters.has("change") || asksForOthers;
   return filters.get("differences") === "1" && !isOverridden;
 }
 
@@ -127,7 +129,7 @@ function passesFilters(filters) {
     tests.push(({ row }) => names.has(row.id));
   }
   if (keepsToDifferences(filters)) {
-    tests.push((s) => s.marks.includes("any") || statusesOf(s).some((found) => found !== "pass"));
+    tests.push((s) => s.marks.includes("any") || statusesOf(s).some((x) => FAILURES.includes(x)));
   }
   return (scenario) => tests.every((test) => test(scenario));
 }
