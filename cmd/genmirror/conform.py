@@ -13,7 +13,7 @@ from genmirror.options import choose_format, positive, seconds
 from internal import pin
 from internal.conform import selection
 from internal.conform.diagnosis.coverage import SuiteCoverage, find_coverage
-from internal.conform.diagnosis.go_code import go_source
+from internal.conform.diagnosis.places import go_source
 from internal.conform.diagnosis.probing import find_unmet
 from internal.conform.report.as_json import report_json
 from internal.conform.report.baseline import (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from genmirror.main import new_parser
 from genmirror.options import positive, seconds
-from internal.conform.diagnosis.go_code import go_source
+from internal.conform.diagnosis.places import go_source
 from internal.conform.diff.comparison import MIRROR, Program, compare, explain
 from internal.conform.diff.text import agreement_text, difference_text, explanation_text
 from internal.conform.report.terminal import print_lines

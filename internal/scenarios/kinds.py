@@ -10,14 +10,6 @@ from collections.abc import Callable, Iterator
 from internal.scenarios.source import Edit, at_end, at_start
 
 CONVERTED = ("subject", "middle", "inner")
-ATTRIBUTES = {
-    "gi_running": ("cr_running", "ag_running"),
-    "gi_suspended": ("cr_suspended", "ag_suspended"),
-    "gi_yieldfrom": ("cr_await", "ag_await"),
-    "gi_frame": ("cr_frame", "ag_frame"),
-    "gi_code": ("cr_code", "ag_code"),
-}
-"""What a coroutine and an async generator call each of a generator's."""
 
 
 def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
@@ -51,12 +43,17 @@ def awaiting(function: ast.FunctionDef) -> Iterator[Edit]:
                 raise ValueError(f"`await` may take only a part of {ast.unparse(node.value)}")
 
 
-def renaming(node: ast.AST, column: int) -> Iterator[Edit]:
+def renaming(node: ast.AST, prefix: str) -> Iterator[Edit]:
+    """Each attribute of a generator has a twin, such as `cr_frame` for `gi_frame`."""
+
+    def twin(name: str) -> str:
+        return prefix + ("await" if name == "gi_yieldfrom" else name.removeprefix("gi_"))
+
     match node:
-        case ast.Attribute(attr=name) if name in ATTRIBUTES:
-            yield at_end(node, name, ATTRIBUTES[name][column])
-        case ast.Constant(str(name)) if name in ATTRIBUTES:
-            yield at_start(node, f'"{name}"', f'"{ATTRIBUTES[name][column]}"')
+        case ast.Attribute(attr=name) if name.startswith("gi_"):
+            yield at_end(node, name, twin(name))
+        case ast.Constant(str(name)) if name.startswith("gi_"):
+            yield at_start(node, f'"{name}"', f'"{twin(name)}"')
 
 
 def as_coroutine(node: ast.AST) -> Iterator[Edit]:
@@ -66,7 +63,7 @@ def as_coroutine(node: ast.AST) -> Iterator[Edit]:
         case ast.Call(ast.Name("next"), [ast.Name("g") as g]):
             yield at_end(g, "", ".__await__()")
         case _:
-            yield from renaming(node, 0)
+            yield from renaming(node, "cr_")
 
 
 def as_wrapper(node: ast.AST) -> Iterator[Edit]:
@@ -90,7 +87,7 @@ def as_async_generator(node: ast.AST) -> Iterator[Edit]:
         case ast.Call(ast.Name("next"), [ast.Name("g")]):
             yield at_start(node, "next(g)", "run(g.__anext__())")
         case _:
-            yield from renaming(node, 1)
+            yield from renaming(node, "ag_")
 
 
 def without_results(function: ast.FunctionDef) -> Iterator[Edit]:

@@ -11,10 +11,10 @@ A failure goes to the first of these that explains it:
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from internal.conform.diagnosis.coverage import Coverage, SuiteCoverage
 from internal.conform.diagnosis.failure import Failure
@@ -23,7 +23,7 @@ from internal.conform.diagnosis.probing import Unmet
 from internal.conform.diagnosis.stubs import Stub, find_stubs
 from internal.conform.diagnosis.suspects import Suspect, common_suspect, find_suspects
 from internal.conform.running.results import Result, Status
-from internal.recorder.passages import CLine
+from internal.wording import count
 
 NEVER_FROM_THE_C = re.compile(r"\b(Syntax|Indentation|Name|Import|ModuleNotFound)Error\b")
 ABOUT_SYNTAX = ("grammar", "syntax_errors", "managers", "comprehensions")
@@ -31,34 +31,26 @@ ABOUT_SYNTAX = ("grammar", "syntax_errors", "managers", "comprehensions")
 
 @frozen
 class Cause:
+    title: str
     failures: Sequence[Failure]
+    problem: str | None = None
+    """The words that follow "Fix first:". None for the failures that nothing explains."""
+    symptom: str | None = None
+    """What its failures have in common, other than the C lines that they reach."""
+    where: str = ""
+    """A few words for the summary: its lines, or its tag."""
+    is_about_the_c: bool = True
+    """Whether to show the C lines of its failures. For a missing feature they would mislead."""
     suspects: Sequence[Suspect] = ()
     """All in one function, since a porter will mend them together."""
+    stub: Stub | None = None
     unmet: Unmet | None = None
     still_blocked: int = 0
     """How many of its failures have another unmet need as well."""
-    stub: Stub | None = None
-    is_compiler: bool = False
 
     @property
     def place(self) -> Place | None:
-        """The function, with all its suspect lines."""
-        found = (suspect.place for suspect in self.suspects)
-        return next(iter(places((p.file, p.symbol, n) for p in found for n in p.lines)), None)
-
-    def passed_earlier(self, failure: Failure) -> tuple[CLine, ...]:
-        """This cause's C lines that a failure reached only before the step that differs."""
-        if not (place := self.place):
-            return ()
-        own = (line for line in failure.so_far if line[:2] == (place.file, place.symbol))
-        blamed = (line for line in own if self.stub or line[2] in place.lines)
-        return tuple(line for line in blamed if line not in failure.at_step)
-
-    @property
-    def error(self) -> str | None:
-        """The error that all its failures end in, if they share one."""
-        errors = {failure.error for failure in self.failures}
-        return errors.pop() if len(errors) == 1 else None
+        return place_of(self.suspects) if self.suspects else None
 
     @property
     def unlocks(self) -> int:
@@ -66,23 +58,35 @@ class Cause:
         return len(self.failures) - self.still_blocked
 
     @property
-    def is_known(self) -> bool:
-        return bool(self.unmet or self.suspects or self.is_compiler or self.error)
+    def payoff(self) -> str:
+        if not self.unlocks:
+            return f"It blocks {count(self.still_blocked, 'scenario')}, together with other needs."
+        gain = f"That would unlock up to {count(self.unlocks, 'scenario')}"
+        if self.still_blocked:
+            return f"{gain}, and {self.still_blocked:,} more once their other needs are met."
+        return f"{gain}."
 
-    @property
-    def is_about_the_c(self) -> bool:
-        """Whether to show the C lines of its failures. For a missing feature they would mislead."""
-        return not (self.unmet or self.is_compiler or NEVER_FROM_THE_C.search(self.error or ""))
+    def lines_of(self, failure: Failure) -> tuple[str, tuple[Place, ...]]:
+        """The C to show for one of its failures, after the words that say which lines those are."""
+        if place := self.place:
+            own = (line for line in failure.so_far if line[:2] == (place.file, place.symbol))
+            blamed = (line for line in own if self.stub or line[2] in place.lines)
+            if earlier := [line for line in blamed if line not in failure.at_step]:
+                which = "of the likely cause, passed earlier, and at that step"
+                return which, places([*earlier, *failure.at_step])
+        which = "at that step" if failure.result.is_located else "in the whole scenario"
+        return which, places(failure.at_step)
 
-    @property
-    def title(self) -> str:
-        if self.unmet:
-            return f"no {self.unmet.need.name}"
-        if self.suspects:
-            return self.suspects[0].place.symbol
-        if self.is_compiler:
-            return "the compiler"
-        return self.error or "no line stands out"
+
+def place_of(suspects: Sequence[Suspect]) -> Place:
+    """Their function, with all its suspect lines."""
+    lines = {line for suspect in suspects for line in suspect.place.lines}
+    return evolve(suspects[0].place, lines=tuple(sorted(lines)))
+
+
+def shared_error(failures: Sequence[Failure]) -> str | None:
+    errors = {failure.error for failure in failures}
+    return errors.pop() if len(errors) == 1 else None
 
 
 def grouped[T, K: Hashable](items: Iterable[T], key: Callable[[T], K | None]) -> dict[K, list[T]]:
@@ -97,43 +101,60 @@ def grouped[T, K: Hashable](items: Iterable[T], key: Callable[[T], K | None]) ->
 def blame_needs(failures: Sequence[Failure], unmet: Sequence[Unmet]) -> list[Cause]:
     """A failure goes to the first unmet need that its program comes up against."""
     lacks = {f.name: [u for u in unmet if u.need.tag in f.result.scenario.needs] for f in failures}
-    groups = grouped(failures, lambda f: next((u.need.tag for u in lacks[f.name]), None))
     return [
         Cause(
+            f"no {first.need.name}",
             group,
-            unmet=lacks[group[0].name][0],
+            problem=f"no {first.need.name}",
+            symptom=f"A probe for it {first.evidence}",
+            where=first.need.tag,
+            is_about_the_c=False,
+            unmet=first,
             still_blocked=sum(len(lacks[failure.name]) > 1 for failure in group),
         )
-        for group in groups.values()
+        for first, group in grouped(failures, lambda f: next(iter(lacks[f.name]), None)).items()
     ]
 
 
 def blame_stubs(
     failures: Sequence[Failure], stubs: Sequence[Stub], passed: Sequence[Coverage]
-) -> list[Cause]:
+) -> Iterator[Cause]:
     """A failure goes to the first stub that its wrong step reaches.
 
     If there is none it goes to the last stub before that step, which may have failed in silence.
     """
     by_entry = {(stub.entry.symbol, stub.entry.kind): stub for stub in stubs}
 
-    def stub_of(failure: Failure) -> Stub | None:
-        for _, symbol, _ in (*failure.at_step, *reversed(failure.so_far)):
-            if stub := by_entry.get((symbol, failure.result.scenario.kind)):
-                return stub
-        return None
+    def stub_of(failure: Failure) -> str | None:
+        symbols = (symbol for _, symbol, _ in (*failure.at_step, *reversed(failure.so_far)))
+        return next((s for s in symbols if (s, failure.result.scenario.kind) in by_entry), None)
 
-    causes = []
-    for symbol, group in grouped(failures, lambda f: (s := stub_of(f)) and s.entry.symbol).items():
+    for symbol, group in grouped(failures, stub_of).items():
+        stub = by_entry[symbol, group[0].result.scenario.kind]
+        outcome = stub.outcome.replace("-> ", "gives ", 1)
         first_line = min(line for line in group[0].so_far if line[1] == symbol)
         passing = sum(first_line in coverage.lines() for coverage in passed)
-        suspect = Suspect(places([first_line])[0], (), group, passing)
-        causes.append(Cause(group, [suspect], stub=stub_of(group[0])))
-    return causes
+        yield Cause(
+            symbol,
+            group,
+            problem=f"{symbol}, which is missing or a stub",
+            symptom=f"Whatever it is asked, `{stub.entry.name}` {outcome}",
+            where="missing or a stub",
+            suspects=[Suspect(places([first_line])[0], (), group, passing)],
+            stub=stub,
+        )
 
 
-def by_error(failures: Sequence[Failure]) -> list[Cause]:
-    return [Cause(group) for group in grouped(failures, lambda failure: failure.error).values()]
+def by_error(failures: Sequence[Failure]) -> Iterator[Cause]:
+    for error, group in grouped(failures, lambda failure: failure.error).items():
+        symptom = "They all end in this error, and no line of the C stands out"
+        yield Cause(
+            error,
+            group,
+            problem=f"whatever raises {error}",
+            symptom=symptom if len(group) > 1 else None,
+            is_about_the_c=not NEVER_FROM_THE_C.search(error),
+        )
 
 
 def blame_errors(failures: Sequence[Failure], passed: Sequence[Coverage]) -> list[Cause]:
@@ -150,9 +171,29 @@ def blame_errors(failures: Sequence[Failure], passed: Sequence[Coverage]) -> lis
     return [cause for cause in shared if not has_a_line(cause)]
 
 
-def blame_functions(failures: Sequence[Failure], passed: Sequence[Coverage]) -> list[Cause]:
-    groups = grouped(find_suspects(failures, passed), lambda suspect: suspect.place.symbol)
-    return [Cause([f for s in found for f in s.failures], found) for found in groups.values()]
+def blame_functions(failures: Sequence[Failure], passed: Sequence[Coverage]) -> Iterator[Cause]:
+    by_function = grouped(find_suspects(failures, passed), lambda suspect: suspect.place.symbol)
+    for symbol, suspects in by_function.items():
+        group = [failure for suspect in suspects for failure in suspect.failures]
+        where, error = place_of(suspects).short_citation, shared_error(group)
+        caveat = " (a weak lead)" if all(suspect.is_weak for suspect in suspects) else ""
+        symptom = f"They all end in {error}" if error and len(group) > 1 else None
+        problem = f"{symbol}, at {where}{caveat}"
+        yield Cause(symbol, group, problem, symptom, where, suspects=suspects)
+
+
+def blame_compiler(failures: Sequence[Failure]) -> Iterator[Cause]:
+    if group := [f for f in failures if f.result.scenario.topic in ABOUT_SYNTAX]:
+        symptom = "What fails is about syntax, and no line of the C stands out"
+        yield Cause("the compiler", group, "the compiler", symptom, is_about_the_c=False)
+
+
+def unexplained(failures: Sequence[Failure]) -> Cause:
+    if shared_error(failures):
+        return next(by_error(failures))
+    topic, size = Counter(failure.result.scenario.topic for failure in failures).most_common(1)[0]
+    symptom = f"{size:,} of them have the tag `{topic}`" if size > 1 else None
+    return Cause("no line stands out", failures, symptom=symptom)
 
 
 def find_causes(
@@ -177,7 +218,6 @@ def find_causes(
     causes += blame_stubs(left(), stubs, passed)
     causes += blame_errors(left(), passed)
     causes += blame_functions(left(), passed)
-    if compiled := [f for f in left() if f.result.scenario.topic in ABOUT_SYNTAX]:
-        causes.append(Cause(compiled, is_compiler=True))
+    causes += blame_compiler(left())
     causes.sort(key=lambda cause: -len(cause.failures))
-    return [*causes, Cause(rest)] if (rest := left()) else causes
+    return [*causes, unexplained(rest)] if (rest := left()) else causes

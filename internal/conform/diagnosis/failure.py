@@ -6,8 +6,6 @@ from functools import cache, cached_property
 from attrs import frozen
 
 from internal.conform.diagnosis.coverage import Coverage
-from internal.conform.diagnosis.places import Place, places
-from internal.conform.running.errors import error_log, last_error
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.output import (
     DiffLine,
@@ -18,7 +16,7 @@ from internal.conform.running.output import (
     split_lines,
     without_addresses,
 )
-from internal.conform.running.results import Result, Status
+from internal.conform.running.results import Result, Status, error_log, last_error
 from internal.recorder.passages import CLine
 from internal.scenarios.catalog import all_scenarios
 from internal.scenarios.steps import read_step
@@ -38,8 +36,6 @@ class Failure:
     implementation: Implementation
     result: Result
     coverage: Coverage
-    blamed_earlier: tuple[CLine, ...] = ()
-    """The lines of its likely cause that it passed only before the step that differs."""
 
     @property
     def name(self) -> str:
@@ -57,17 +53,6 @@ class Failure:
     def so_far(self) -> tuple[CLine, ...]:
         """The C lines of every step up to the wrong one: a fault may show only some steps later."""
         return self.coverage.lines(0, self.result.step + 1 if self.result.is_located else None)
-
-    @property
-    def extent(self) -> str:
-        """Which C lines `places` has, as words to follow "C lines"."""
-        if self.blamed_earlier:
-            return "of the likely cause, passed earlier, and at that step"
-        return "at that step" if self.result.is_located else "in the whole scenario"
-
-    @property
-    def places(self) -> tuple[Place, ...]:
-        return places((*self.blamed_earlier, *self.at_step))
 
     @property
     def wrong_line(self) -> str | None:

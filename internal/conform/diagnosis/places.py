@@ -1,12 +1,15 @@
-"""Some lines of a C function, with where to find them in the mirror."""
+"""Some lines of a C function, with where to find them in the mirror and in a port's Go."""
 
 from collections.abc import Iterable
 
 from attrs import frozen
 
-from internal.cpython.index import permalink
+from internal.conform.running.implementation import Implementation
+from internal.cpython.index import load_index, permalink
 from internal.cpython.lines import format_lines
+from internal.gotree.port import Port
 from internal.mirror import Cited, load_mirror
+from internal.mirror.gopy import go_name
 from internal.recorder.passages import CLine
 
 
@@ -50,3 +53,40 @@ def places(lines: Iterable[CLine]) -> tuple[Place, ...]:
     for file, symbol, line in lines:
         gathered.setdefault((file, symbol), set()).add(line)
     return tuple(Place(*key, tuple(sorted(numbers))) for key, numbers in gathered.items())
+
+
+@frozen
+class GoCode:
+    name: str
+    location: str
+    """Its file and, if the tree was read, its line."""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.location})"
+
+
+@frozen
+class GoSource:
+    """The Go that a report points at."""
+
+    port: Port | None
+    """The tree that `--port` names. Without one, the names on record for gopy are used."""
+
+    @property
+    def title(self) -> str:
+        return "port" if self.port else "gopy"
+
+    def find(self, place: Place) -> GoCode | None:
+        """A port's statement if one is anchored to these lines, and otherwise the function."""
+        if self.port is None:
+            go = go_name(place.symbol)
+            return GoCode(go.actual, go.file) if go.actual and go.file else None
+        symbol = load_index().symbol(place.file, place.symbol)
+        found = [at for line in place.lines if symbol and (at := self.port.place(symbol, line))]
+        best = max(found, key=lambda at: at.is_anchor, default=None)
+        return GoCode(best.counterpart.name, best.location) if best else None
+
+
+def go_source(implementation: Implementation, port: Port | None) -> GoSource | None:
+    """gopy's names would only mislead in a report on something else."""
+    return GoSource(port) if port or implementation.is_gopy else None

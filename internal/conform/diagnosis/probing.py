@@ -4,15 +4,14 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from internal.conform.running.errors import last_error, refusal
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.output import decode, display
 from internal.conform.running.process import Finished, Limits
-from internal.conform.running.results import Result
+from internal.conform.running.results import Result, last_error, refusal
 from internal.scenarios.needs import Need, need_for
 
 
-@frozen
+@frozen(eq=False)
 class Unmet:
     need: Need
     finished: Finished

@@ -12,9 +12,8 @@ from statistics import mode
 from attrs import frozen
 
 from internal.conform.diagnosis.coverage import Coverage, SuiteCoverage
-from internal.conform.running.errors import last_error
 from internal.conform.running.output import display, split_lines
-from internal.conform.running.results import Result
+from internal.conform.running.results import Result, last_error
 from internal.scenarios.steps import read_step
 
 ENTRY_POINTS = {

@@ -52,6 +52,11 @@ class Suspect:
     def is_weak(self) -> bool:
         return self.share < 0.25
 
+    @property
+    def evidence(self) -> str:
+        caveat = ", so it is a weak lead" if self.is_weak else ""
+        return f"{len(self.failures):,} failing and {self.passing:,} passing go this way{caveat}"
+
 
 def surprise(hits: int, misses: int) -> float:
     """The negative log likelihood of these counts, at a rate that is unknown but probably high."""

@@ -12,7 +12,6 @@ from internal.conform.diagnosis.places import Place, places
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.output import decode, first_difference, split_lines, without_addresses
 from internal.conform.running.process import Finished, Limits
-from internal.errors import UsageError
 from internal.recorder import c_lines, parse_events, passages
 from internal.recorder.events import Event
 from internal.recorder.passages import Passage
@@ -57,14 +56,6 @@ class Explanation:
     caveat: str | None = None
 
 
-@frozen
-class Comparison:
-    implementation: Implementation
-    expected: Finished
-    actual: Finished
-    difference: Difference | None
-
-
 def comparable(data: bytes) -> str:
     return without_addresses(decode(data))
 
@@ -88,17 +79,6 @@ def find_difference(expected: Finished, actual: Finished, with_stderr: bool) -> 
     if (left := last_words(expected)) != (right := last_words(actual)):
         return Difference(Aspect.ENDING, expected.stdout.count(b"\n"), left, right)
     return compare_stream(Aspect.STDERR, expected.stderr, actual.stderr) if with_stderr else None
-
-
-def compare(program: Program, implementation: Implementation, with_stderr: bool) -> Comparison:
-    expected = program.run_on(HOST)
-    if expected.stopped:
-        raise UsageError(
-            f"on CPython, {program.script} {expected.ending()}: nothing to compare with"
-        )
-    actual = program.run_on(implementation)
-    difference = find_difference(expected, actual, with_stderr)
-    return Comparison(implementation, expected, actual, difference)
 
 
 def record(program: Program, limit: int) -> list[Event]:

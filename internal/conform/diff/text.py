@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from internal.conform.diagnosis.go_code import GoSource
+from internal.conform.diagnosis.places import GoSource
 from internal.conform.diff.comparison import Aspect, Comparison, Difference, Explanation, comparable
 from internal.conform.report.terminal import BLANK, diff_text, indented, places_table
 from internal.conform.running.output import (

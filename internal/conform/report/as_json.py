@@ -5,7 +5,7 @@ import json
 from attrs import asdict
 
 from internal import pin
-from internal.conform.diagnosis.causes import Cause
+from internal.conform.diagnosis.causes import Cause, shared_error
 from internal.conform.diagnosis.failure import Failure
 from internal.conform.diagnosis.places import Place
 from internal.conform.diagnosis.suspects import Suspect
@@ -33,7 +33,7 @@ def place_fields(run: Run, place: Place) -> Fields:
 
 
 def failure_fields(run: Run, failure: Failure) -> Fields:
-    result = failure.result
+    result, (_, passed) = failure.result, run.cause_of[failure.name].lines_of(failure)
     return {
         "message": failure.headline,
         "expected": result.scenario.expected,
@@ -41,7 +41,7 @@ def failure_fields(run: Run, failure: Failure) -> Fields:
         "stderr": decode(result.finished.stderr),
         "returncode": result.finished.returncode,
         "first_difference": result.step + 1,
-        "passed": [place_fields(run, place) for place in failure.places],
+        "passed": [place_fields(run, place) for place in passed],
         "reproduce": failure.reproduce,
     }
 
@@ -75,7 +75,7 @@ def cause_fields(run: Run, cause: Cause) -> Fields:
         "c_symbol": cause.place and cause.place.symbol,
         "unmet": cause.unmet and cause.unmet.need.tag,
         "stub": cause.stub and cause.stub.outcome,
-        "error": cause.error,
+        "error": shared_error(cause.failures),
         "unlocks": cause.unlocks,
         "failing": [failure.name for failure in cause.failures],
         "suspects": [suspect_fields(run, suspect) for suspect in cause.suspects],

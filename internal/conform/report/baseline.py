@@ -1,6 +1,7 @@
 """A record of each scenario's status, so that a port's CI fails only when something changes."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -11,6 +12,7 @@ from internal import pin
 from internal.conform.running.results import Result, Status
 from internal.errors import UsageError
 from internal.files import replace_file
+from internal.wording import count, listing
 
 VERSION = 1
 
@@ -26,6 +28,11 @@ class Mark(StrEnum):
     FIXED = "fixed"
     NEW = "new"
     KNOWN = "known"
+
+    @property
+    def label(self) -> str:
+        usual = {"regression": "new failure", "changed": "changed failure", "new": "new scenario"}
+        return usual.get(self, self)
 
     @property
     def rank(self) -> int:
@@ -73,6 +80,23 @@ class Check:
     @property
     def setbacks(self) -> list[Standing]:
         return self.marked(Mark.REGRESSION, Mark.CHANGED)
+
+    @property
+    def summary(self) -> str:
+        """`24 changes since the baseline: 1 new failure and 23 fixed`."""
+        kinds = [
+            f"{size:,} fixed" if mark is Mark.FIXED else count(size, mark.label)
+            for mark, size in Counter(change.mark for change in self.changes).items()
+        ]
+        total = f"{count(len(self.changes), 'change')} since the baseline"
+        return f"{total}: {listing(kinds)}" if kinds else total
+
+    @property
+    def additions(self) -> str | None:
+        new = self.marked(Mark.NEW)
+        failing = sum(standing.after is not Status.PASS for standing in new)
+        added = f"{count(len(new), 'new scenario')} since the baseline"
+        return f"{added}, {failing:,} of them not passing" if new else None
 
 
 def check(baseline: Baseline, results: Iterable[Result], is_recorded: bool = False) -> Check:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from internal.conform.diagnosis.causes import Cause, find_causes
 from internal.conform.diagnosis.coverage import SuiteCoverage
 from internal.conform.diagnosis.failure import Failure
-from internal.conform.diagnosis.go_code import GoSource
+from internal.conform.diagnosis.places import GoSource
 from internal.conform.diagnosis.probing import Unmet
 from internal.conform.report.baseline import Check, Mark
 from internal.conform.running.implementation import Implementation
@@ -53,14 +53,16 @@ class Run:
 
     @property
     def first_to_fix(self) -> Cause | None:
-        return self.causes[0] if self.causes and self.causes[0].is_known else None
+        return self.causes[0] if self.causes and self.causes[0].problem else None
 
     def mark_of(self, name: str) -> Mark | None:
         standing = self.check and self.check.standings.get(name)
         return standing.mark if standing else None
 
-    def cause_of(self, name: str) -> Cause:
-        return next(c for c in self.causes if any(failure.name == name for failure in c.failures))
+    @cached_property
+    def cause_of(self) -> dict[str, Cause]:
+        """By the scenario's name."""
+        return {failure.name: cause for cause in self.causes for failure in cause.failures}
 
 
 @frozen
@@ -82,6 +84,4 @@ def assess(
     failing = (result for result in results if result.status.is_failure)
     found = [Failure(implementation, r, coverage[r.scenario.name]) for r in failing]
     causes = find_causes(results, found, coverage, unmet)
-    earlier = {f.name: cause.passed_earlier(f) for cause in causes for f in cause.failures}
-    failures = {f.name: evolve(f, blamed_earlier=earlier[f.name]) for f in found}
-    return Run(implementation, results, failures, causes, check, go)
+    return Run(implementation, results, {f.name: f for f in found}, causes, check, go)

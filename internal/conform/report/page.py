@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from internal.conform.diagnosis.failure import Failure
-from internal.conform.diagnosis.go_code import GoCode, GoSource
-from internal.conform.diagnosis.places import Place
-from internal.conform.report import sentences
+from internal.conform.diagnosis.places import GoCode, GoSource, Place
 from internal.conform.report.baseline import Mark, Standing
 from internal.conform.report.findings import Report, Run
 from internal.conform.report.quotes import quote
@@ -53,10 +51,10 @@ def scenario_rows(report: Report) -> list[ScenarioRow]:
         scenario = results[0].scenario
         standing = check.standings.get(scenario.name) if check else None
         failures = [(r, f) for r in report.runs if (f := r.failures.get(scenario.name))]
-        labels = [run.cause_of(scenario.name).title.replace("`", "") for run, _ in failures]
+        labels = [run.cause_of[scenario.name].title.replace("`", "") for run, _ in failures]
         labels += (result.lacks for result in results if result.lacks)
         if standing:
-            labels.append(sentences.MARK_NAMES[standing.mark])
+            labels.append(standing.mark.label)
         if standing and standing.mark.is_change:
             labels.append(f"was {standing.before}")
         rows.append(
@@ -111,7 +109,7 @@ def report_page(report: Report) -> str:
         go=go,
         tags=sorted({tag for row in scenarios for tag in row.scenario.tags}),
         statuses=list(dict.fromkeys(status for run in report.runs for status in run.totals)),
-        sentences=sentences,
+        marks=list(Mark),
         quote=quote,
         highlight=highlight_lines,
     )

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.text import Text
 
-from internal.conform.diagnosis.go_code import GoSource
-from internal.conform.diagnosis.places import Place
+from internal.conform.diagnosis.places import GoSource, Place
 from internal.conform.running.output import DiffLine, visible
 from internal.console import Console
 from internal.wording import aligned

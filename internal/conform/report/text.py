@@ -10,9 +10,8 @@ from rich.text import Text
 
 from internal.conform.diagnosis.causes import Cause
 from internal.conform.diagnosis.failure import Failure
-from internal.conform.diagnosis.go_code import GoSource
+from internal.conform.diagnosis.places import GoSource
 from internal.conform.diagnosis.suspects import Suspect
-from internal.conform.report import sentences
 from internal.conform.report.baseline import Check, Mark
 from internal.conform.report.findings import Report, Run
 from internal.conform.report.quotes import Quote, quote
@@ -36,8 +35,8 @@ SUMMARY_ROWS = 10
 WIDEST_TITLE = 48
 
 
-def failure_text(run: Run, name: str, cause: Cause) -> Iterator[Text]:
-    failure = run.failures[name]
+def failure_text(run: Run, name: str) -> Iterator[Text]:
+    failure, cause = run.failures[name], run.cause_of[name]
     status = failure.result.status
     yield Text.assemble(
         (status.upper(), "red"), " ", (failure.name, "bold"), ": ", failure.headline
@@ -48,8 +47,9 @@ def failure_text(run: Run, name: str, cause: Cause) -> Iterator[Text]:
         yield Text("  standard error:")
         yield from indented(map(Text, stderr), 4)
     if cause.is_about_the_c:
-        yield Text(f"  C lines {failure.extent}:")
-        yield from indented(places_table(failure.places, run.go), 4)
+        which, places = cause.lines_of(failure)
+        yield Text(f"  C lines {which}:")
+        yield from indented(places_table(places, run.go), 4)
     yield Text(f"  reproduce: {visible(failure.reproduce)}")
 
 
@@ -58,10 +58,9 @@ def explained_failure_text(run: Run, name: str) -> Iterator[Text]:
     if name in run.unsupported:
         yield Text.assemble(("UNSUPPORTED ", "red"), (name, "bold"), ": ", run.unsupported[name])
         return
-    cause = run.cause_of(name)
-    yield from failure_text(run, name, cause)
-    if cause.is_known:
-        yield Text(f"  likely cause: {sentences.problem(cause)}")
+    yield from failure_text(run, name)
+    if problem := run.cause_of[name].problem:
+        yield Text(f"  likely cause: {problem}")
 
 
 def crux_text(failure: Failure) -> Iterator[Text]:
@@ -80,7 +79,7 @@ def quote_text(quoted: Quote) -> Iterator[Text]:
 
 
 def evidence_text(suspect: Suspect) -> Text:
-    return Text.assemble((suspect.place.citation, "cyan"), f": {sentences.evidence(suspect)}")
+    return Text.assemble((suspect.place.citation, "cyan"), f": {suspect.evidence}")
 
 
 @frozen
@@ -94,7 +93,7 @@ class Causes:
 
     def text(self) -> Iterator[Text]:
         for number, cause in enumerate(self.run.causes, 1):
-            if cause.is_known or number > 1:
+            if cause.problem or number > 1:
                 size = count(len(cause.failures), "failure")
                 yield Text.assemble((f"{number}. {cause.title}", "bold cyan"), f": {size}")
             yield from indented(self.whereabouts(cause))
@@ -102,8 +101,8 @@ class Causes:
             yield from indented(self.detailed(cause) if is_detailed else self.brief(cause))
 
     def whereabouts(self, cause: Cause) -> Iterator[Text]:
-        if symptom := sentences.symptom(cause):
-            yield Text(symptom)
+        if cause.symptom:
+            yield Text(cause.symptom)
         if cause.unmet:
             yield Text(f"To set these aside: --skip-tag {cause.unmet.need.tag}")
         if place := cause.place:
@@ -120,23 +119,23 @@ class Causes:
         if cause.unmet and not self.in_full:
             return
         if cause.stub or not cause.suspects:
-            yield from self.examples(cause, cause.failures, is_first=True)
+            yield from self.examples(cause.failures, is_first=True)
             return
         for index, suspect in enumerate(cause.suspects):
             yield evidence_text(suspect)
             yield from indented(self.suspect_lines(suspect))
-            yield from indented(self.examples(cause, suspect.failures, is_first=index == 0))
+            yield from indented(self.examples(suspect.failures, is_first=index == 0))
 
     def suspect_lines(self, suspect: Suspect) -> Iterator[Text]:
         yield from quote_text(quote(suspect.place, self.c_text))
         if suspect.rivals:
             yield Text("or else: " + "; ".join(f"{p.symbol} {p.numbers}" for p in suspect.rivals))
 
-    def examples(self, cause: Cause, failures: Sequence[Failure], is_first: bool) -> Iterator[Text]:
+    def examples(self, failures: Sequence[Failure], is_first: bool) -> Iterator[Text]:
         shown = failures if self.in_full else failures[:1]
         for failure in shown:
             if self.in_full or is_first:
-                yield from failure_text(self.run, failure.name, cause)
+                yield from failure_text(self.run, failure.name)
             else:
                 yield from crux_text(failure)
         if rest := [failure.name for failure in failures[len(shown) :]]:
@@ -156,11 +155,8 @@ class Causes:
 def summary_row(number: int, cause: Cause, go: GoSource | None) -> tuple[str, ...]:
     title = Text(cause.title)
     title.truncate(WIDEST_TITLE, overflow="ellipsis")
-    where, in_go = cause.unmet.need.tag if cause.unmet else "", ""
-    if place := cause.place:
-        where = "missing or a stub" if cause.stub else place.short_citation
-        in_go = go_text(go, place) if go else ""
-    return f"{number:>2}.", f"{len(cause.failures):>8,}", title.plain, where, in_go
+    in_go = go_text(go, cause.place) if go and cause.place else ""
+    return f"{number:>2}.", f"{len(cause.failures):>8,}", title.plain, cause.where, in_go
 
 
 def summary_text(run: Run) -> Iterator[Text]:
@@ -176,10 +172,10 @@ def summary_text(run: Run) -> Iterator[Text]:
 
 def first_to_fix_text(run: Run) -> Iterator[Text]:
     if cause := run.first_to_fix:
-        yield Text.assemble(("Fix first: ", "bold"), (sentences.problem(cause), "bold cyan"))
+        yield Text.assemble(("Fix first: ", "bold"), (str(cause.problem), "bold cyan"))
         if run.go and cause.place and run.go.find(cause.place):
             yield Text(f"See {go_text(run.go, cause.place)}.")
-        yield Text(sentences.payoff(cause))
+        yield Text(cause.payoff)
         yield BLANK
 
 
@@ -208,7 +204,7 @@ def changes_text(run: Run, check: Check) -> Iterator[Text]:
     for change in check.changes:
         line = f"{change.name}: {change.before} -> {change.after}"
         style = "green" if change.mark is Mark.FIXED else "red"
-        yield Text(f"{line} ({sentences.MARK_NAMES[change.mark]})", style)
+        yield Text(f"{line} ({change.mark.label})", style)
     if check.changes:
         yield BLANK
     if worse := check.setbacks:
@@ -221,9 +217,9 @@ def changes_text(run: Run, check: Check) -> Iterator[Text]:
 
 def check_text(check: Check) -> Iterator[Text]:
     advice = "; they are now recorded" if check.is_recorded else "; --update-baseline records them"
-    yield Text(sentences.changes(check) + (advice if check.changes else ""))
-    if additions := sentences.additions(check):
-        yield Text(additions + advice)
+    yield Text(check.summary + (advice if check.changes else ""))
+    if check.additions:
+        yield Text(check.additions + advice)
 
 
 def lacks_generators(run: Run) -> Cause | None:

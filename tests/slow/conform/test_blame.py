@@ -43,7 +43,7 @@ def test_a_seeded_fault_is_the_one_cause(coverage, c_file, c_line, kind):
     fault = seeded(c_file, c_line, kind)
     (cause,) = (run := diagnose(fault, coverage)).causes
     assert (cause.title, len(cause.failures)) == (fault.cause, len(run.failures))
-    assert all(fault.cause in {p.symbol for p in f.places} for f in run.failures.values())
+    assert all(fault.cause in {p.symbol for p in cause.lines_of(f)[1]} for f in cause.failures)
 
 
 def test_a_few_unrelated_failures_do_not_hide_a_good_lead(coverage):

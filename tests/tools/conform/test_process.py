@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from internal.conform.running.errors import last_error
 from internal.conform.running.implementation import Implementation, start_up
 from internal.conform.running.process import Finished, Limits, Stop, run_process
+from internal.conform.running.results import last_error
 from internal.errors import UsageError
 from tests.tools.conform.ports import CPYTHON, is_gone, port, wait_for
 
