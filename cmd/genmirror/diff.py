@@ -8,10 +8,11 @@ from pathlib import Path
 from genmirror.main import new_parser
 from genmirror.options import positive, seconds
 from internal.conform.diagnosis.places import go_source
-from internal.conform.diff.comparison import MIRROR, Program, compare, explain
+from internal.conform.diff.comparison import HOST, MIRROR, Program, explain, find_difference
 from internal.conform.diff.text import agreement_text, difference_text, explanation_text
 from internal.conform.report.terminal import print_lines
 from internal.conform.running.implementation import Implementation, start_up
+from internal.conform.running.output import visible
 from internal.conform.running.process import Limits, exit_on_termination
 from internal.errors import UsageError
 from internal.gotree.option import add_port_option, load_port
@@ -83,11 +84,14 @@ def main(argv: list[str]) -> int:
         implementation = start_up(Implementation.parse(args.against), program.limits)
     os.environ.setdefault("PYTHONHASHSEED", "0")  # so that a set of strings keeps its order
 
-    comparison = compare(program, implementation, args.stderr)
-    if comparison.difference is None:
-        print_lines(agreement_text(comparison))
+    if (expected := program.run_on(HOST)).stopped:
+        ending = expected.ending()
+        raise UsageError(f"on CPython, {program.script} {ending}: nothing to compare with")
+    name, actual = visible(implementation.command), program.run_on(implementation)
+    if not (difference := find_difference(expected, actual, args.stderr)):
+        print_lines(agreement_text(name, expected, actual))
         return 0
-    print_lines(difference_text(comparison, comparison.difference))
-    explanation = explain(program, comparison.difference, args.limit)
+    print_lines(difference_text(name, expected, actual, difference))
+    explanation = explain(program, difference, args.limit)
     print_lines(explanation_text(explanation, go_source(implementation, port)))
     return 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from internal.conform.diagnosis.places import GoSource
-from internal.conform.diff.comparison import Aspect, Comparison, Difference, Explanation, comparable
+from internal.conform.diff.comparison import Aspect, Difference, Explanation, comparable
 from internal.conform.report.terminal import BLANK, diff_text, indented, places_table
 from internal.conform.running.output import (
     DiffLine,
@@ -16,6 +16,7 @@ from internal.conform.running.output import (
     split_lines,
     visible,
 )
+from internal.conform.running.process import Finished
 from internal.recorder import format_event
 from internal.wording import count
 
@@ -23,10 +24,9 @@ CONTEXT = 3
 MOST_EVENTS = 30
 
 
-def agreement_text(comparison: Comparison) -> Iterator[Text]:
-    expected, actual = comparison.expected, comparison.actual
+def agreement_text(name: str, expected: Finished, actual: Finished) -> Iterator[Text]:
     lines = count(len(split_lines(comparable(expected.stdout))), "line")
-    both = f"CPython and {visible(comparison.implementation.command)}"
+    both = f"CPython and {name}"
     yield Text(f"No difference: {both} printed the same {lines} and {expected.ending()}.", "green")
     if expected.returncode:
         yield from indented(map(Text, excerpt(expected.stderr)))
@@ -42,14 +42,15 @@ def differing_lines(difference: Difference) -> list[DiffLine]:
     return before + lines_at(index, expected, actual)
 
 
-def difference_text(comparison: Comparison, difference: Difference) -> Iterator[Text]:
-    name, actual = visible(comparison.implementation.command), comparison.actual
+def difference_text(
+    name: str, expected: Finished, actual: Finished, difference: Difference
+) -> Iterator[Text]:
     headline = f"Line {difference.index + 1} of {difference.aspect} differs"
     if difference.aspect is Aspect.ENDING:
         headline = "The output is the same, but the ending differs"
     yield Text.assemble((headline, "bold"), f" (- CPython, + {name}):")
     yield from indented(diff_text(differing_lines(difference)))
-    if actual.stopped or actual.returncode != comparison.expected.returncode:
+    if actual.stopped or actual.returncode != expected.returncode:
         yield BLANK
         yield Text(f"{name} {actual.ending()}{', saying:' if actual.stderr.strip() else '.'}")
         yield from indented(map(Text, excerpt(actual.stderr)))
