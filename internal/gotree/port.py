@@ -1,9 +1,9 @@
 """A port's Go tree, and which of it stands for each C symbol."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, product
 from pathlib import Path
 
 from attrs import frozen
@@ -67,20 +67,6 @@ class Counterpart:
 
 
 @frozen
-class Place:
-    """A line of Go to point at."""
-
-    counterpart: Counterpart
-    line: int
-    is_anchor: bool
-    """Whether it is the statement for the C line, and not just the function that holds it."""
-
-    @property
-    def location(self) -> str:
-        return self.counterpart.file.location(self.line)
-
-
-@frozen
 class Port:
     root: Path
     files: tuple[GoFile, ...]
@@ -98,14 +84,14 @@ class Port:
         anchors = ((go, a) for go in self.files if not go.is_test for a in go.anchors)
         return {(a.c_file, n): (go, a) for go, a in reversed(list(anchors)) for n in a.c_lines}
 
-    def place(self, symbol: Symbol, c_line: int | None = None) -> Place | None:
-        """Where to look: at the statement anchored to `c_line`, or else at the symbol's port."""
+    def place(self, symbol: Symbol, c_lines: Iterable[int]) -> tuple[Counterpart, int] | None:
+        """The Go statement that is anchored to one of these lines, or else the symbol's port."""
         found = self.of(symbol)
-        for counterpart in found:
+        for c_line, counterpart in product(c_lines, found):
             for anchor in counterpart.anchors:
                 if c_line in anchor.c_lines:
-                    return Place(counterpart, anchor.line, is_anchor=True)
-        return Place(found[0], found[0].line, is_anchor=False) if found else None
+                    return counterpart, anchor.line
+        return (found[0], found[0].line) if found else None
 
 
 def read_port(root: Path, index: Index) -> Port:

@@ -82,9 +82,10 @@ class GoSource:
             go = go_name(place.symbol)
             return GoCode(go.actual, go.file) if go.actual and go.file else None
         symbol = load_index().symbol(place.file, place.symbol)
-        found = [at for line in place.lines if symbol and (at := self.port.place(symbol, line))]
-        best = max(found, key=lambda at: at.is_anchor, default=None)
-        return GoCode(best.counterpart.name, best.location) if best else None
+        if not (symbol and (found := self.port.place(symbol, place.lines))):
+            return None
+        counterpart, line = found
+        return GoCode(counterpart.name, counterpart.file.location(line))
 
 
 def go_source(implementation: Implementation, port: Port | None) -> GoSource | None:

@@ -101,12 +101,11 @@ def test_how_much_go_a_citation_is_about(port, symbol, name, lines, is_whole):
 
 
 @pytest.mark.parametrize(
-    ("c_line", "line", "is_anchor"),
-    [(391, 17, True), (393, 18, True), (396, 21, True), (421, 16, False), (None, 16, False)],
+    ("c_lines", "expected"), [([391], 17), ([393], 18), ([421, 396], 21), ([421], 16), ([], 16)]
 )
-def test_a_place_is_the_anchored_statement_or_else_the_function(port, c_line, line, is_anchor):
-    place = port.place(c("gen_close"), c_line)
-    assert (place.location, place.is_anchor) == (f"gopy/generator.go:{line}", is_anchor)
+def test_a_place_is_the_anchored_statement_or_else_the_function(port, c_lines, expected):
+    counterpart, line = port.place(c("gen_close"), c_lines)
+    assert counterpart.file.location(line) == f"gopy/generator.go:{expected}"
 
 
 def test_a_short_wrapper_comes_after_the_function_that_does_the_work(tmp_path):
@@ -117,7 +116,7 @@ def test_a_short_wrapper_comes_after_the_function_that_does_the_work(tmp_path):
 
 
 def test_what_nothing_cites_has_no_place(port):
-    assert port.of(c("gen_send")) == [] and port.place(c("gen_send"), 324) is None
+    assert port.of(c("gen_send")) == [] and port.place(c("gen_send"), [324]) is None
 
 
 def test_a_tree_that_cites_nothing_is_an_error(tmp_path):
