@@ -60,6 +60,8 @@ class Scenario:
         """Its source for its kind, after the imports and the helpers that it needs."""
         source = "\n\n".join(written_out(part, self.kind) for part in self.parts)
         used = names_needed(source)
+        if used & {"step", "repeat"}:
+            raise ValueError(f"{self.name}: write each step as a statement, `step(lambda: ...)`")
         imports = "".join(f"import {name}\n" for name in sorted(used & sys.stdlib_module_names))
         copies = [text for name, text in helper_sources().items() if name in used]
         return "\n".join(filter(None, [imports, *copies, f"{source}\n"]))

@@ -71,7 +71,7 @@ def as_wrapper(node: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.FunctionDef(name) if name in CONVERTED:
             yield from awaiting(node)
-        case ast.Assign([ast.Name("g")]):
+        case ast.Assign([ast.Name("g")], ast.Call()):
             yield at_end(node, "", ".__await__()")
 
 

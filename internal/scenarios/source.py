@@ -84,7 +84,7 @@ def expression_of(node: ast.Lambda, lines: list[str]) -> str:
     if node.end_lineno != node.lineno:
         raise ValueError(f"this lambda must be on one line: {ast.unparse(node)}")
     text = lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset]
-    return text.decode().partition(": ")[2]
+    return text.decode().partition(":")[2].strip()
 
 
 @cache

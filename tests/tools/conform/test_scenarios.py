@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from internal.scenarios.catalog import all_scenarios, expected_outputs
+from internal.scenarios.catalog import Scenario, all_scenarios, expected_outputs
 from internal.scenarios.kinds import KINDS
 from internal.scenarios.source import body_of, edited, inlined
 
@@ -89,6 +89,12 @@ def test_a_kind_is_derived_from_the_syntax_and_not_the_text(kind, written, deriv
 def test_what_cannot_be_derived_is_refused(kind, statement, message):
     with pytest.raises(ValueError, match=message):
         edited(f"def subject(): {statement}", KINDS[kind])
+
+
+@pytest.mark.parametrize("source", ["step(print())", "done = repeat(lambda: 1)"])
+def test_a_step_that_cannot_be_written_out_is_refused(source):
+    with pytest.raises(ValueError, match="gen-odd: write each step as a statement"):
+        print(Scenario("gen-odd", "gen", "protocol", (), (source,)).program)
 
 
 def test_an_operation_must_name_its_parameters_as_its_state_does():
