@@ -11,17 +11,12 @@ from genmirror.options import choose_format
 from genmirror.run import PROGRAM_USAGE, add_program_arguments, parse_program, target_of
 from internal.cpython import ctext
 from internal.errors import UsageError
-from internal.recorder import (
-    DEFAULT_LIMIT,
-    InterleavingWriter,
-    Level,
-    Session,
-    Writer,
-    format_event,
-    trace_program,
-)
 from internal.recorder.destination import STDERR, STDOUT, WRITE_BYTES, Destination, move_up
+from internal.recorder.events import DEFAULT_LIMIT, Level
 from internal.recorder.job import Job
+from internal.recorder.session import Session
+from internal.recorder.text import format_event
+from internal.recorder.writers import InterleavingWriter, Writer
 from internal.runner.scope import Scope
 from internal.runner.target import Target
 from internal.streams import BROKEN_PIPE
@@ -121,7 +116,7 @@ def write_events(arguments: argparse.Namespace, target: Target) -> BaseException
         as_text = partial(format_event, colour=wants_colour(destination.fd))
         writer = (Writer if path else InterleavingWriter)(destination, as_text)
     level = Level[arguments.level or "events"]
-    return trace_program(target, Session(writer, level, arguments.limit, arguments.only))
+    return Session(writer, level, arguments.limit, arguments.only).launch(target)
 
 
 def write_page(arguments: argparse.Namespace, target: Target) -> int:

@@ -16,7 +16,7 @@ Each file explains its trick. They fall into these groups:
 - What a running guest sees: its frames (`frames.py`, `stack.py`, `patches.py`), its depth
   (`thread.py`) and the exception that it is handling (`exceptions.py`), but nothing of ours
   (`hiding.py`, `audit.py`, `builtin_functions.py`).
-- What tools are told: `monitoring.py`, `reporting.py` and `tasks.py`.
+- What tools are told: `monitoring.py` and `reporting.py`.
 - Passing for built-in objects: `disguise.py`, `lifetime.py`, `typeslots.py` and `natives.py`.
 - What C can do and Python cannot: `bytecode.py` and `borrowed.py`.
 - Starting a program as `python` does: `startup.py`.

@@ -12,24 +12,19 @@ from typing import NoReturn
 
 from internal.host.hiding import hide_members
 from internal.host.layout import OFFSETS
-from internal.host.memory import field_view
+from internal.host.memory import HEAP_TYPE, field_view, type_modified
 from internal.host.support import UnsupportedHostError
 
-_type_modified = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("PyType_Modified", ctypes.pythonapi))
 _AM_AWAIT = field_view(OFFSETS.am_await)
 
 
 def native_type(name: str) -> type:
     """A built-in type that no module exports."""
     for base in (object, tuple):
-        for candidate in type.__subclasses__(base):
-            if type(candidate) is type and _is_static(candidate) and candidate.__name__ == name:
-                return candidate
+        for cls in type.__subclasses__(base):
+            if type(cls) is type and not cls.__flags__ & HEAP_TYPE and cls.__name__ == name:
+                return cls
     raise UnsupportedHostError(f"a build with no built-in type called {name}")
-
-
-def _is_static(cls: type) -> bool:
-    return not cls.__flags__ & 1 << 9
 
 
 def pass_for(cls: type, name: str, attributes: Mapping[str, object]) -> None:
@@ -57,7 +52,7 @@ def pass_for(cls: type, name: str, attributes: Mapping[str, object]) -> None:
     cls.__module__, cls.__doc__ = "builtins", native.__doc__
     namespace.update(__class__=property(lambda _: native))
     namespace.update(__reduce__=refuse_pickling, __reduce_ex__=refuse_pickling)
-    _type_modified(cls)
+    type_modified(cls)
     hide_members(namespace.values())
 
 

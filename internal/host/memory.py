@@ -44,7 +44,10 @@ _view = PYFUNCTYPE(py_object, POINTER(_Buffer))(("PyMemoryView_FromBuffer", pyth
 incref = PYFUNCTYPE(None, py_object)(("Py_IncRef", pythonapi))
 _decref = PYFUNCTYPE(None, c_void_p)(("Py_DecRef", pythonapi))
 _untrack = PYFUNCTYPE(None, py_object)(("PyObject_GC_UnTrack", pythonapi))
+type_modified = PYFUNCTYPE(None, py_object)(("PyType_Modified", pythonapi))
 
+HEAP_TYPE = 1 << 9
+"""The flag of a type that is not one of the interpreter's own."""
 _EVERY_ADDRESS = sys.maxsize // 8
 
 
@@ -166,11 +169,14 @@ def set_equivalent_code(function: FunctionType, code: CodeType) -> None:
 
 
 def replace_in_type(cls: type, name: str, value: object) -> None:
-    """Replace an attribute of a built-in type, for good."""
-    incref(value)  # the type outlasts everything that freeing the value would need
+    """Replace an attribute of a type that is written in C."""
     (namespace,) = get_referents(vars(cls))
     namespace[name] = value
-    sys._clear_internal_caches()
+    if cls.__flags__ & HEAP_TYPE:
+        type_modified(cls)  # Otherwise a specialized instruction keeps the old attribute.
+    else:
+        incref(value)  # The type outlasts everything that freeing the value would need.
+        sys._clear_internal_caches()
 
 
 def check_new_instances(cls: type, check: Callable[[Any], bool]) -> None:

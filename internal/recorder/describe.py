@@ -1,11 +1,10 @@
 """Describes a guest's value without running any of the guest's code.
 
 A description is short, and adds nothing that changes from run to run: no address, and no set's
-order.
-Types are told apart by identity, because even hashing a class can call its metaclass.
+order. Types are told apart by identity, because even hashing a class can call its metaclass.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -39,48 +38,29 @@ def type_name(value: object) -> str:
     return class_name(type(value))
 
 
-def describe(value: object, label: Labeller, nesting: int = MOST_NESTING) -> str:
-    return (
-        describe_atom(value)
-        or describe_mirrored(value, label, nesting)
-        or describe_container(value, label, nesting)
-        or describe_named(value)
-        or f"<{type_name(value)} object>"
-    )
-
-
-def describe_atom(value: object) -> str | None:
-    if type(value) is str or type(value) is bytes:
+def describe(value: Any, label: Labeller, nesting: int = MOST_NESTING) -> str:  # Any: see `kind`
+    kind = type(value)
+    if kind is str or kind is bytes:
         return repr(value[:MOST_CHARACTERS]) + "..." * (len(value) > MOST_CHARACTERS)
-    if type(value) is int:
-        bits = value.bit_length()
-        return repr(value) if bits <= MOST_BITS else f"<int of {bits} bits>"
-    if type(value) is range:
-        bounds = (value.start, value.stop, value.step)[: 2 if value.step == 1 else 3]
-        return f"range({', '.join([str(describe_atom(bound)) for bound in bounds])})"
-    if type(value) is bool or type(value) is float or type(value) is complex:
+    if kind is int and value.bit_length() > MOST_BITS:
+        return f"<int of {value.bit_length()} bits>"
+    if kind is int or kind is bool or kind is float or kind is complex:
         return repr(value)
-    if value is NULL:  # Its `repr` is Python code, which a profiler would see.
-        return "NULL"
-    return repr(value) if value is None or value is ... else None
-
-
-def describe_mirrored(value: object, label: Labeller, nesting: int) -> str | None:
-    if (gen := as_generator(value)) is not None:
-        return f"<{type_name(gen)} {label(gen)}>"
+    if value is None or value is NULL or value is ...:
+        return repr(value)
+    if kind is range:
+        bounds = (value.start, value.stop, value.step)[: 2 if value.step == 1 else 3]
+        return f"range({describe_items(bounds, label, 1)})"
     if (gen := generator_behind(value)) is not None:
-        return f"<{type_name(value)} of {label(gen)}>"
-    if type(value) is AsyncGenWrappedValue:
-        return f"<wrapped {describe_items([value.agw_val], label, nesting)}>"
-    return None
+        return f"<{type_name(value)} {'' if gen is value else 'of '}{label(gen)}>"
+    return describe_container(value, label, nesting) or describe_named(value)
 
 
 def describe_container(value: object, label: Labeller, nesting: int) -> str | None:
     if type(value) is list:
-        return f"[{describe_items(value[: MOST_ITEMS + 1], label, nesting)}]"
+        return f"[{describe_items(value, label, nesting)}]"
     if type(value) is tuple:
-        items = describe_items([*value[: MOST_ITEMS + 1]], label, nesting)
-        return f"({items},)" if len(value) == 1 else f"({items})"
+        return f"({describe_items(value, label, nesting)}{',' * (len(value) == 1)})"
     if type(value) is dict:
         pairs = [
             f"{describe(key, label, nesting - 1)}: {describe(item, label, nesting - 1)}"
@@ -94,21 +74,22 @@ def describe_container(value: object, label: Labeller, nesting: int) -> str | No
         return f"{{{members}}}" if type(value) is set else f"frozenset({{{members}}})"
     if type(value) is CellType:
         return f"<cell {describe_items([cell_value(value)], label, nesting)}>"
+    if type(value) is AsyncGenWrappedValue:
+        return f"<wrapped {describe_items([value.agw_val], label, nesting)}>"
     if issubclass(type(value), SyntaxError) and len(_arguments(value)) == 2:
         # The second argument is a tuple of positions, which only a traceback makes readable.
-        return f"{type_name(value)}({describe_items([_arguments(value)[0]], label, nesting)}, ...)"
+        return f"{type_name(value)}({describe_items(_arguments(value)[:1], label, nesting)}, ...)"
     if issubclass(type(value), BaseException):
-        arguments = [*_arguments(value)[: MOST_ITEMS + 1]]
-        return f"{type_name(value)}({describe_items(arguments, label, nesting)})"
+        return f"{type_name(value)}({describe_items(_arguments(value), label, nesting)})"
     return None
 
 
-def describe_items(items: list[object], label: Labeller, nesting: int) -> str:
+def describe_items(items: Sequence[object], label: Labeller, nesting: int) -> str:
     shown = [describe(item, label, nesting - 1) for item in items[: MOST_ITEMS if nesting else 0]]
     return ", ".join(shown + ["..."] * (len(shown) < len(items)))
 
 
-def describe_named(value: object) -> str | None:
+def describe_named(value: object) -> str:
     if issubclass(type(value), type):
         return f"<class {class_name(value)}>"
     if type(value) is FunctionType or type(value) is BuiltinFunctionType:
@@ -121,7 +102,7 @@ def describe_named(value: object) -> str | None:
         return f"<code {plain_text(value.co_name)}>"
     if type(value) is ModuleType and type(name := vars(value).get("__name__")) is str:
         return f"<module {name}>"
-    return None
+    return f"<{type_name(value)} object>"
 
 
 def cell_value(cell: CellType) -> object:

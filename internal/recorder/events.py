@@ -2,7 +2,7 @@
 
 import json
 from enum import IntEnum
-from json.encoder import encode_basestring_ascii as quote
+from json.encoder import c_make_encoder, encode_basestring_ascii  # type: ignore[attr-defined]
 from typing import Literal, TypedDict
 
 from internal.errors import UsageError
@@ -136,17 +136,12 @@ class Event(Details):
     line: int | None
 
 
-def to_json(value: object) -> str:
-    """`json.dumps`, which cannot be used here: events come until the last module is torn down."""
-    if type(value) is str:
-        return quote(value)
-    if type(value) is dict:
-        return "{" + ", ".join([f"{quote(k)}: {to_json(v)}" for k, v in value.items()]) + "}"
-    if type(value) is list or type(value) is tuple:
-        return "[" + ", ".join([to_json(item) for item in value]) + "]"
-    if type(value) is bool:
-        return "true" if value else "false"
-    return "null" if value is None else str(value)
+_encode = c_make_encoder(None, None, encode_basestring_ascii, None, ": ", ", ", False, False, False)
+
+
+def to_json(event: Event) -> str:
+    """The C part of `json.dumps`. The program would see the frames of the rest."""
+    return "".join(_encode(event, 0))
 
 
 def parse_events(text: str) -> list[Event]:

@@ -18,14 +18,13 @@ The copy has no variables of its own, so it keeps nothing alive that the origina
 
 import ast
 import importlib
-from collections.abc import Callable
 from functools import cache
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, SimpleNamespace
 
 from attrs import evolve, frozen
 
-from internal.host.hiding import hide_code
 from internal.mirror import MirrorFunction, load_mirror
+from internal.recorder.copies import compile_copy, constant, method_call
 
 
 @frozen(eq=False)
@@ -46,53 +45,24 @@ class Site:
         return self.c_symbol.lower().endswith(("_finalize", "_dealloc"))
 
 
-class Hooks:
-    """What the copies call. A tracer fills it in."""
-
-    enter: Callable[..., object]
-    """Takes the function's site, and then its arguments."""
-    line: Callable[[Site], object]
-    result: Callable[[object], object]
-    """Takes what the function is returning, and gives it back."""
-    leave: Callable[[], object]
-
-
-hooks = Hooks()
-
-
-@frozen
-class Probe:
-    """A mirrored function, with its own code and the copy that calls the hooks."""
-
-    function: FunctionType
-    plain: CodeType
-    traced: CodeType
-
-    def switch(self, on: bool) -> None:
-        # mypy takes a function that is held in a field for a method.
-        self.function.__code__ = self.traced if on else self.plain  # type: ignore[misc]
+hooks = SimpleNamespace()
+"""The four functions that the copies call. A session fills it in."""
 
 
 @cache
-def probes() -> tuple[Probe, ...]:
-    """A probe for each mirrored function, but for those of C headers, which are not traced."""
-    return tuple(probe(f) for f in load_mirror().functions if not f.c_file.endswith(".h"))
+def copies() -> dict[FunctionType, tuple[CodeType, CodeType]]:
+    """The plain and the traced code of each mirrored function, but for those of C headers."""
+    found = {}
+    for cited in load_mirror().functions:
+        if not cited.c_file.endswith(".h"):
+            function = getattr(importlib.import_module(cited.module), cited.name)
+            traced = compile_copy(Rewriter(function, cited).rewrite(), function)
+            found[function] = function.__code__, traced
+    return found
 
 
-def probe(cited: MirrorFunction) -> Probe:
-    function = getattr(importlib.import_module(cited.module), cited.name)
-    plain = function.__code__
-    rewriter = Rewriter(function, cited)
-    module = ast.fix_missing_locations(ast.Module([rewriter.rewrite()], []))
-    code = find_code(compile(module, plain.co_filename, "exec"), cited.name)
-    constants = [rewriter.constants.get(c, c) if type(c) is str else c for c in code.co_consts]
-    return Probe(function, plain, hide_code(code.replace(co_consts=tuple(constants))))
-
-
-def find_code(outer: CodeType, name: str) -> CodeType:
-    """A function's code. A generic function's is one level further in."""
-    nested = {c.co_name: c for c in outer.co_consts if type(c) is CodeType}
-    return nested.get(name) or find_code(nested[f"<generic parameters of {name}>"], name)
+def hook(name: str, *arguments: ast.expr) -> ast.expr:
+    return method_call(constant(hooks), name, *arguments)
 
 
 def acted_on(parameters: list[ast.arg]) -> int | None:
@@ -116,15 +86,13 @@ class Rewriter(ast.NodeTransformer):
         acts_on = acted_on(self.parameters)
         self.start = Site(function, acts_on, cited.line, cited.path, cited.c_file, cited.c_symbol)
         self.anchors = {anchor.line: anchor for anchor in cited.anchors}
-        self.constants: dict[str, object] = {}
-        """A syntax tree holds only literals, so a string stands in for each of these objects."""
 
     def rewrite(self) -> ast.FunctionDef:
         definition = self.definition
         names = [parameter.arg for parameter in self.parameters]
-        enter = self.call("enter", self.constant(self.start), *map(ast.Name, names))
+        enter = hook("enter", constant(self.start), *map(ast.Name, names))
         self.generic_visit(definition)
-        body = ast.Try(definition.body, finalbody=[ast.Expr(self.call("leave"))])
+        body = ast.Try(definition.body, finalbody=[ast.Expr(hook("leave"))])
         definition.body = [ast.Expr(enter), body]
         return definition
 
@@ -132,21 +100,13 @@ class Rewriter(ast.NodeTransformer):
         anchor = self.anchors.pop(node.lineno, None) if isinstance(node, ast.stmt) else None
         self.generic_visit(node)
         if isinstance(node, ast.Return) and node.value is not None:
-            node.value = self.call("result", node.value)
+            node.value = hook("result", node.value)
         if anchor is None:
             return node
         site = evolve(self.start, line=anchor.line, c_lines=anchor.c_lines)
-        passed = self.call("line", self.constant(site))
+        passed = hook("line", constant(site))
         if isinstance(node, ast.If | ast.While):
             # In the test, so that a loop reports each round.
             node.test = ast.BoolOp(ast.Or(), [passed, node.test])
             return node
         return [ast.Expr(passed), node]
-
-    def call(self, hook: str, *args: ast.expr) -> ast.expr:
-        return ast.Call(ast.Attribute(self.constant(hooks), hook), list(args))
-
-    def constant(self, value: object) -> ast.expr:
-        placeholder = f"\0{id(value)}"
-        self.constants[placeholder] = value
-        return ast.Constant(placeholder)

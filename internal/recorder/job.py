@@ -1,21 +1,20 @@
 """A program to trace for the viewer. `trace/capture.py` runs it in a process of its own."""
 
-import json
+import marshal
 import os
 from os import getpid
 from pathlib import Path
 
-from attrs import asdict, frozen
+from attrs import frozen
 
 from internal.recorder.destination import WRITE_BYTES, Destination
 from internal.recorder.events import Level
-from internal.recorder.running import trace_program
 from internal.recorder.session import Session
 from internal.recorder.writers import Writer
 from internal.runner.target import Target
 
 # The files in the folder that the two processes share.
-JOB, EVENTS, EXCEPTION = "job.json", "events.jsonl", "exception.txt"
+JOB, EVENTS, EXCEPTION = "job", "events.jsonl", "exception.txt"
 
 
 @frozen
@@ -26,16 +25,10 @@ class Job:
     only: str | None
 
     def save(self, folder: Path) -> None:
-        (folder / JOB).write_text(json.dumps(asdict(self)), encoding="ascii")
+        fields = self.target[:], int(self.level), self.limit, self.only
+        (folder / JOB).write_bytes(marshal.dumps(fields))
         (folder / EVENTS).touch()
         (folder / EXCEPTION).touch()
-
-
-def load_job(folder: Path) -> Job:
-    fields = json.loads((folder / JOB).read_bytes())
-    kind, name, args, packages = fields["target"]
-    target = Target(kind, name, tuple(args), tuple(packages))
-    return Job(target, Level(fields["level"]), fields["limit"], fields["only"])
 
 
 def run_job(folder_name: str) -> BaseException:
@@ -44,13 +37,13 @@ def run_job(folder_name: str) -> BaseException:
     The exception's file has two lines: how many events came before it, and its description.
     """
     folder, process = Path(folder_name), getpid()
-    job = load_job(folder)
+    target, level, limit, only = marshal.loads((folder / JOB).read_bytes())
     events, exception = [
         Destination(os.open(path, WRITE_BYTES), str(path))
         for path in (folder / EVENTS, folder / EXCEPTION)
     ]
-    session = Session(Writer(events), job.level, job.limit, job.only, views=True)
-    ending = trace_program(job.target, session)
+    session = Session(Writer(events), Level(level), limit, only, views=True)
+    ending = session.launch(Target(*target))
     if getpid() == process:  # A process that the program forked comes back here too.
         session.reporter.flush()
         exception.write(f"{session.reporter.recorded + 1}\n{session.subjects.describe(ending)}")

@@ -6,9 +6,8 @@ from itertools import count
 from typing import Unpack
 
 from internal.recorder.events import Details, Event, EventName
-from internal.recorder.places import NOWHERE, Place, Places
-from internal.recorder.state import Operation, Subject, Thread
-from internal.recorder.subjects import Subjects
+from internal.recorder.places import Place, callers, place_of
+from internal.recorder.state import Operation, Subject, Subjects, Thread
 from internal.recorder.views import Views
 
 type Sink = Callable[[Event], object]
@@ -17,11 +16,11 @@ type Sink = Callable[[Event], object]
 class Reporter:
     """Numbers the threads, drops the events that `--only` excludes, and stops at the limit."""
 
-    def __init__(self, sink: Sink, subjects: Subjects, limit: int, views: bool) -> None:
-        self.sink, self.subjects, self.limit = sink, subjects, limit
-        self.places = Places()
-        self.at_limit: Callable[[], None] | None = None
-        self._views = Views(subjects, self.places) if views else None
+    def __init__(
+        self, sink: Sink, subjects: Subjects, limit: int, at_limit: Callable[[], None], views: bool
+    ) -> None:
+        self.sink, self.subjects, self.limit, self.at_limit = sink, subjects, limit, at_limit
+        self._views = Views(subjects) if views else None
         self.recorded = 0
         """How many events there have been since the `start` event."""
         self._events = count(1)
@@ -48,11 +47,11 @@ class Reporter:
     def place(self) -> Place:
         """The innermost line of the guest's that is running."""
         operation = self.thread().operation
-        if callers := self.places.callers(operation.base if operation else 0, most=1):
-            return callers[0][1:]
+        if innermost := callers(operation.base if operation else 0, most=1):
+            return innermost[0][1:]
         if operation is None:
-            return NOWHERE
-        return self.places.of(operation.gen.gi_iframe) if operation.is_running else operation.place
+            return None, None
+        return place_of(operation.gen.gi_iframe) if operation.is_running else operation.place
 
     def emit(
         self,
@@ -127,8 +126,7 @@ class Reporter:
         if not self.limit or number <= self.limit:
             self.sink(event)
         elif number == self.limit + 1:
-            if self.at_limit is not None:
-                self.at_limit()
+            self.at_limit()
             self.sink({**bare_event("limit"), "limit": self.limit})
 
 

@@ -1,20 +1,26 @@
 """Starts and stops a trace: attaches a tracer to the mirror, and takes it off again."""
 
+import atexit
 import gc
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 from internal import pin
-from internal.host.hiding import hide
+from internal.host.hiding import hide_package
 from internal.host.thread import REMAINING
+from internal.recorder import writers  # noqa: F401  # loaded so that it is hidden too
 from internal.recorder.describe import plain_text
-from internal.recorder.events import SCHEMA, Level
-from internal.recorder.instrument import hooks, probes
+from internal.recorder.destination import notify
+from internal.recorder.events import SCHEMA, Event, Level, LevelName
+from internal.recorder.instrument import copies, hooks
 from internal.recorder.reporter import Reporter, Sink, bare_event
-from internal.recorder.state import TracedFrame
-from internal.recorder.subjects import Subjects
+from internal.recorder.state import Subjects, TracedFrame
 from internal.recorder.tracer import Tracer
+from internal.runner.launcher import launch
+from internal.runner.target import Target
 from objects import FrameState, PyGenObject
 from objects.frame import Frame
 from objects.runtime import _PyThreadState_GET
@@ -37,10 +43,9 @@ class Session:
         self, sink: Sink, level: Level, limit: int = 0, only: str | None = None, views: bool = False
     ) -> None:
         self.subjects = Subjects(only)
-        self.reporter = Reporter(sink, self.subjects, limit, views)
-        self.reporter.at_limit = self.stop
+        self.reporter = Reporter(sink, self.subjects, limit, self.stop, views)
         self._tracer = Tracer(self.reporter, level)
-        self._probes = probes()
+        self._copies = copies()
         self._tapped: list[TextIO] = []
         self._is_on = False
 
@@ -55,8 +60,8 @@ class Session:
         self._is_on = True
         hooks.enter, hooks.line = guard(tracer.enter), guard(tracer.line)
         hooks.result, hooks.leave = guard(tracer.result, echo=True), guard(tracer.leave)
-        for probe in self._probes:
-            probe.switch(on=True)
+        for function, (_, traced) in self._copies.items():
+            function.__code__ = traced
         setattr(PyGenObject, STATE_FIELD, property(STATE_SLOT.__get__, guard(self._set_state)))
         vars(calls)["Frame"] = TracedFrame
         self.subjects.when_unreachable = guard(tracer.unreachable)
@@ -70,8 +75,8 @@ class Session:
         if not self._is_on:
             return
         self._is_on = False
-        for probe in self._probes:
-            probe.switch(on=False)
+        for function, (plain, _) in self._copies.items():
+            function.__code__ = plain
         setattr(PyGenObject, STATE_FIELD, STATE_SLOT)
         vars(calls)["Frame"] = Frame
         watch(None)
@@ -80,6 +85,19 @@ class Session:
             vars(stream).pop("write", None)
         self.reporter.flush()
         self.reporter.forget_calls()
+
+    def launch(self, target: Target) -> BaseException:
+        """Run a program. The trace goes on until the process ends, to see the last finalizers."""
+        atexit.register(self._at_exit)
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=self.stop)
+        self.start()
+        return launch(target)
+
+    def _at_exit(self) -> None:
+        self.reporter.stop_joining_output()
+        if (only := self.subjects.only) is not None and not self.subjects.has_followed:
+            notify(f"--only {only}: the program made no generator or coroutine of that name")
 
     def _guard(self, hook: Hook, echo: bool = False) -> Callable[..., Any]:  # Any: as `echo` says
         """A hook that costs the guest no recursion depth, and raises only where that is safe.
@@ -100,7 +118,7 @@ class Session:
                 counts[REMAINING] -= HOOK_DEPTH
             return args[0] if echo else None
 
-        return hide(guarded)
+        return guarded
 
     def _call(self, hook: Hook, args: tuple[object, ...]) -> bool | None:
         try:
@@ -139,10 +157,27 @@ class Session:
             report(name, text)
             return count
 
-        vars(stream)["write"] = hide(write)
+        vars(stream)["write"] = write
         self._tapped.append(stream)
 
     def _output(self, stream: str, text: str) -> bool:
         if text := plain_text(text):
             self.reporter.output(stream, text)
         return True
+
+
+@contextmanager
+def recording(
+    level: LevelName = "events", limit: int = 0, only: str | None = None, views: bool = False
+) -> Iterator[list[Event]]:
+    """Collect the events of whatever runs on the mirror inside the block."""
+    events: list[Event] = []
+    session = Session(events.append, Level[level], limit, only, views)
+    session.start()
+    try:
+        yield events
+    finally:
+        session.stop()
+
+
+hide_package("internal.recorder")

@@ -5,9 +5,8 @@ from types import CellType
 from internal.recorder.bytecode import listing
 from internal.recorder.describe import cell_value, generator_behind
 from internal.recorder.events import Event, Row, Snapshot, View
-from internal.recorder.places import Places
-from internal.recorder.state import Operation, Subject, Thread
-from internal.recorder.subjects import Subjects
+from internal.recorder.places import callers, file_of, place_of
+from internal.recorder.state import Operation, Subject, Subjects, Thread
 from internal.recorder.text import operation_text
 from objects import NULL
 from objects.frame import Frame
@@ -20,8 +19,8 @@ MOST_WATCHED = 16
 
 
 class Views:
-    def __init__(self, subjects: Subjects, places: Places) -> None:
-        self.subjects, self.places = subjects, places
+    def __init__(self, subjects: Subjects) -> None:
+        self.subjects = subjects
         self._programs: dict[tuple[tuple[int, str, str], ...], int] = {}
         self._watched: dict[Subject, None] = {}
         """The objects that were used last, in order."""
@@ -44,8 +43,8 @@ class Views:
     def _callers(self, thread: Thread) -> list[Row]:
         """The ordinary frames that have been entered since the innermost operation began."""
         base = thread.operation.base if thread.operation else 0
-        callers = self.places.callers(base, MOST_CALLERS + 1)[::-1]
-        rows: list[Row] = [("ordinary", name, file, line, None) for name, file, line in callers]
+        found = callers(base, MOST_CALLERS + 1)[::-1]
+        rows: list[Row] = [("ordinary", name, file, line, None) for name, file, line in found]
         if len(rows) > MOST_CALLERS:
             rows[0] = "gap", f"Calls before these {MOST_CALLERS} are not shown.", None, None, None
         return rows
@@ -67,7 +66,7 @@ class Views:
             if operation.is_running and operation.subject.is_followed:
                 rows.append(("frame", "", None, None, operation.subject.number))
             elif operation.is_running:
-                place = self.places.of(operation.gen.gi_iframe)
+                place = place_of(operation.gen.gi_iframe)
                 rows.append(("ordinary", operation.subject.label, *place, None))
         return kept, rows + self._callers(thread)
 
@@ -142,7 +141,7 @@ class Views:
             self._programs[tuple(code)] = len(self._programs)
             view["code"] = code
         view["program"] = self._programs[tuple(code)]
-        view["source"] = self.places.file_of(frame)
+        view["source"] = file_of(frame)
 
 
 def variables(frame: Frame) -> dict[str, object]:

@@ -21,7 +21,7 @@ from internal.errors import UsageError
 from internal.recorder.destination import STDERR
 from internal.recorder.events import Event, parse_events
 from internal.recorder.job import EVENTS, EXCEPTION, Job
-from internal.recorder.places import Places
+from internal.recorder.places import file_name
 from internal.runner.target import Target
 
 SIGNAL_STATUS = 128
@@ -111,7 +111,7 @@ def title(target: Target) -> str:
 
 def main_file(target: Target) -> str | None:
     is_source = target.kind != "module" and not target.is_archive()
-    return Places().file(target.filename()) if is_source else None
+    return file_name(target.filename()) if is_source else None
 
 
 def as_text(source: str | bytes) -> str:

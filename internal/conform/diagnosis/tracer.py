@@ -14,7 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 import vm
-from internal.recorder import passages, recording
+from internal.recorder.passages import passages
+from internal.recorder.session import recording
 
 MONITORING_TOOL = 2
 """The one that `monitor` in `scenarios/helpers.py` takes."""

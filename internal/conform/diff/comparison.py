@@ -12,9 +12,8 @@ from internal.conform.diagnosis.places import Place, places
 from internal.conform.running.implementation import Implementation
 from internal.conform.running.output import decode, first_difference, split_lines, without_addresses
 from internal.conform.running.process import Finished, Limits
-from internal.recorder import c_lines, parse_events, passages
-from internal.recorder.events import Event
-from internal.recorder.passages import Passage
+from internal.recorder.events import Event, parse_events
+from internal.recorder.passages import Passage, c_lines, passages
 
 UNSHOWN_EVENTS = ("c_line", "opcode", "output")
 GENMIRROR = (sys.executable, "-m", "genmirror")

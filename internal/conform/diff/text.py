@@ -17,7 +17,7 @@ from internal.conform.running.output import (
     visible,
 )
 from internal.conform.running.process import Finished
-from internal.recorder import format_event
+from internal.recorder.text import format_event
 from internal.wording import count
 
 CONTEXT = 3

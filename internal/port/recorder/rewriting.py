@@ -1,23 +1,25 @@
-"""Swaps each function of the mirror for a copy that reports to a `Call`.
+"""Swaps each function of the mirror for one that begins a `Call`, and passes that to a copy.
 
-The copy reads as if it had been written like this:
+The two read as if they had been written like this:
 
     def _PyGen_yf(gen):
         call = recording.begin(<this function>, (gen,))
+        return call.end(copies._PyGen_yf(call, (), steal(gen)))
+
+    def _PyGen_yf(call, held, gen):
         if call.read(call.inside(gen).gi_frame_state, <the field>) is FRAME_SUSPENDED_YIELD_FROM:
             ...
-            return call.end(call.gets(_PyFrame_StackPeek(*call.asks(<that one>, (frame,)))))
+            return call.gets(_PyFrame_StackPeek(*call.asks(<that one>, (frame,))))
 
-Within the mirror, functions call a second copy, which is handed the `call` and does not end it.
-Each call is also told what the variables hold. Neither copy keeps an object for longer than the
-original does.
+The copies call each other directly, and `held` is what their callers' variables hold. No object is
+kept for longer than the original keeps it.
 """
 
 import ast
 import atexit
 import importlib
 from collections.abc import Iterator
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from internal.gogen import names
@@ -25,37 +27,38 @@ from internal.gogen.program import Program
 from internal.gogen.symbols import Role, Symbol
 from internal.gogen.types import BOOL, OBJECT, Kind, Type
 from internal.gogen.variables import assigned
-from internal.host.hiding import hide, hide_code
+from internal.host.hiding import hide
 from internal.mirror import Cited, load_mirror
 from internal.port.recorder.calls import IDENTITY, Recording, Signature, Slot
 from internal.port.recorder.steps import LIST, NIL, Word
+from internal.recorder.copies import compile_copy, constant, method_call
 from objects import NULL
 from vm.interpreter.program import watch
 
-CALL, HELD, CONSTANTS = "_call", "_held", "_recorder_constants"
+CALL, HELD = "_call", "_held"
+
+copies = SimpleNamespace()
+"""The copy of each function, under the same name."""
 
 
 def instrument(program: Program) -> Recording:
     """Start recording. It goes on until the process starts to exit."""
     recording = Recording(dict(known_objects(program)), dict(known_classes(program)))
     citations = {(cited.path, cited.name): cited for cited in load_mirror().cited}
-    constants: dict[str, object] = {"recording": recording, "NULL": NULL}
-    constants |= {
+    slots = {
         f.name: Slot(f.go, f.type, samples(program, f.type))
         for fields in program.fields.values()
         for f in fields.values()
     }
-    functions = [s for s in program.symbols.values() if s.role is Role.FUNCTION]
-    constants |= {symbol.name: signature(program, symbol) for symbol in functions}
-
-    for symbol in (symbol for symbol in functions if not symbol.is_runtime):
-        original: FunctionType = loaded(symbol)
-        original.__globals__[CONSTANTS] = constants
-        cited = citations.get((symbol.source.path, symbol.name))
-        inner, outer = Rewriter(program, symbol, cited).copies(original)
-        constants[f"inner {symbol.name}"] = hide(inner)
-        atexit.register(setattr, original, "__code__", original.__code__)
-        original.__code__ = hide_code(outer.__code__)
+    for symbol in program.symbols.values():
+        if symbol.role is Role.FUNCTION and not symbol.is_runtime:
+            original: FunctionType = loaded(symbol)
+            cited = citations.get((symbol.source.path, symbol.name))
+            rewriter = Rewriter(program, slots, symbol, cited)
+            copy = FunctionType(compile_copy(rewriter.copy(), original), original.__globals__)
+            setattr(copies, symbol.name, hide(copy))
+            atexit.register(setattr, original, "__code__", original.__code__)
+            original.__code__ = compile_copy(rewriter.entry(recording), original)
     watch(hide(lambda frame, instruction: None))  # So that every instruction runs on its own.
     return recording
 
@@ -103,37 +106,38 @@ def samples(program: Program, type: Type) -> tuple[Word, Word]:
 class Rewriter(ast.NodeTransformer):
     """Adds the hooks to one function."""
 
-    def __init__(self, program: Program, function: Symbol, cited: Cited | None) -> None:
-        self.symbols, self.function, self.cited = program.symbols, function, cited
-        self.is_outer = False
+    def __init__(
+        self, program: Program, slots: dict[str, Slot], function: Symbol, cited: Cited | None
+    ) -> None:
+        self.program, self.slots, self.function, self.cited = program, slots, function, cited
         parameters = program.parameters(function)
         self.arguments: list[ast.expr] = [
             ast.Starred(ast.Name(name)) if type.kind is Kind.VARIADIC else ast.Name(name)
             for name, type in parameters.items()
         ]
         self.locals = sorted(assigned(function.node) - parameters.keys())
-        self.variables = ast.Tuple([*self.arguments, *map(ast.Name, self.locals)])
 
-    def copies(self, original: FunctionType) -> tuple[FunctionType, FunctionType]:
-        inner = self.rewritten()
-        inner.args.args[:0] = ast.arg(CALL), ast.arg(HELD)
-        self.is_outer = True
-        outer = self.rewritten()
-        begin = ast.Attribute(constant("recording"), "begin")
-        call = ast.Call(
-            begin, [constant(outer.name), self.place(self.function.node), ast.Tuple(self.arguments)]
-        )
-        outer.body[:0] = assign(CALL, call), assign(HELD, ast.Tuple([]))
-        return define(inner, original), define(outer, original)
+    def definition(self) -> ast.FunctionDef:
+        found = self.function.source.copy_of(self.function.node)
+        assert isinstance(found, ast.FunctionDef)
+        return found
 
-    def rewritten(self) -> ast.FunctionDef:
-        copy = self.function.source.copy_of(self.function.node)
-        assert isinstance(copy, ast.FunctionDef)
+    def entry(self, recording: Recording) -> ast.FunctionDef:
+        entry, arguments = self.definition(), self.arguments
+        about = constant(signature(self.program, self.function)), self.place(entry)
+        begin = method_call(constant(recording), "begin", *about, ast.Tuple(arguments))
+        stolen = [ast.Call(ast.Name("steal"), [a]) if type(a) is ast.Name else a for a in arguments]
+        result = method_call(constant(copies), entry.name, ast.Name(CALL), ast.Tuple([]), *stolen)
+        entry.body = [assign(CALL, begin), ast.Return(hook("end", result))]
+        return entry
+
+    def copy(self) -> ast.FunctionDef:
+        copy = self.definition()
         copy.body.append(ast.copy_location(ast.Return(), copy.body[-1]))
-        copy.type_params = []
         self.generic_visit(copy)
         # With every variable set, any call can say what they hold.
         copy.body[:0] = [assign(name, ast.Constant(None)) for name in self.locals]
+        copy.args.args[:0] = ast.arg(CALL), ast.arg(HELD)
         return copy
 
     def place(self, node: ast.stmt | ast.expr) -> ast.expr:
@@ -147,7 +151,7 @@ class Rewriter(ast.NodeTransformer):
         """What a call is to. One through a hook is to the function of the same name."""
         match node:
             case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name)):
-                return self.symbols.get(name)
+                return self.program.symbols.get(name)
         return None
 
     def visit_Return(self, node: ast.Return) -> ast.stmt:
@@ -155,7 +159,7 @@ class Rewriter(ast.NodeTransformer):
         value = self.visit(node.value or ast.Constant(None))
         if not (callee and callee.role is Role.FUNCTION and not callee.is_runtime):
             value = hook("at", value, self.place(node))
-        return ast.copy_location(ast.Return(hook("end", value) if self.is_outer else value), node)
+        return ast.copy_location(ast.Return(value), node)
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         callee, place = self.callee(node), self.place(node)
@@ -164,17 +168,17 @@ class Rewriter(ast.NodeTransformer):
             return hook("made", node)
         if callee is None or callee.role in (Role.TYPE_TEST, Role.OPTIONAL):
             return node
-        held = hook("holding", ast.Name(HELD), self.variables)
+        variables = ast.Tuple([*self.arguments, *map(ast.Name, self.locals)])
+        held = hook("holding", ast.Name(HELD), variables)
         if not callee.is_runtime:
             call = hook("at", ast.Name(CALL), place)
-            return ast.Call(constant(f"inner {callee.name}"), [call, held, *node.args])
-        node.args = [
-            ast.Starred(hook("asks", constant(callee.name), place, ast.Tuple(node.args), held))
-        ]
-        return hook("gets", node, constant(callee.name))
+            return method_call(constant(copies), callee.name, call, held, *node.args)
+        asked = constant(signature(self.program, callee))
+        node.args = [ast.Starred(hook("asks", asked, place, ast.Tuple(node.args), held))]
+        return hook("gets", node, asked)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
-        holder, field = self.visit(node.value), constant(node.attr)
+        holder, field = self.visit(node.value), constant(self.slots[node.attr])
         if isinstance(node.ctx, ast.Load):
             return hook("read", ast.Attribute(hook("inside", holder), node.attr), field)
         return ast.Attribute(hook("write", holder, field, self.place(node)), node.attr, node.ctx)
@@ -182,7 +186,7 @@ class Rewriter(ast.NodeTransformer):
     def visit_Assign(self, node: ast.Assign) -> ast.stmt:
         self.generic_visit(node)
         if isinstance(target := node.targets[0], ast.Attribute):
-            node.value = hook("storing", node.value, constant(target.attr))
+            node.value = hook("storing", node.value, constant(self.slots[target.attr]))
         return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
@@ -193,23 +197,13 @@ class Rewriter(ast.NodeTransformer):
     def visit_Delete(self, node: ast.Delete) -> ast.AST | list[ast.AST]:
         if not isinstance(target := node.targets[0], ast.Attribute):
             return assign(ast.unparse(target), ast.Constant(None))
-        storing = hook("storing", constant("NULL"), constant(target.attr))
+        storing = hook("storing", constant(NULL), constant(self.slots[target.attr]))
         return [ast.Expr(storing), self.generic_visit(node)]
 
 
 def hook(name: str, *arguments: ast.expr) -> ast.expr:
-    return ast.Call(ast.Attribute(ast.Name(CALL), name), list(arguments))
+    return method_call(ast.Name(CALL), name, *arguments)
 
 
 def assign(name: str, value: ast.expr) -> ast.stmt:
     return ast.Assign([ast.Name(name, ast.Store())], value)
-
-
-def constant(name: str) -> ast.expr:
-    return ast.Subscript(ast.Name(CONSTANTS), ast.Constant(name))
-
-
-def define(node: ast.FunctionDef, original: FunctionType) -> FunctionType:
-    module, made = ast.fix_missing_locations(ast.Module([node], [])), dict[str, FunctionType]()
-    exec(compile(module, original.__code__.co_filename, "exec"), original.__globals__, made)
-    return made[node.name]

@@ -9,7 +9,8 @@ from pathlib import Path
 from textwrap import dedent
 
 import vm
-from internal.recorder import parse_events, recording
+from internal.recorder.events import parse_events
+from internal.recorder.session import recording
 from tests.support.commands import GENMIRROR
 
 ROOT = Path(__file__).parents[3]

@@ -9,8 +9,7 @@ from typing import get_args
 
 import pytest
 
-from internal.recorder import SCHEMA
-from internal.recorder.events import Details, EventName
+from internal.recorder.events import SCHEMA, Details, EventName
 from tests.support.manual import page
 from tests.tools.trace.support import COMMAND, environment, genmirror, named, save, trace
 

@@ -13,9 +13,11 @@ import pytest
 import objects
 import vm
 from internal.errors import UsageError
-from internal.recorder import SCHEMA, format_event, parse_events, passages, recording
-from internal.recorder.events import to_json
-from internal.recorder.instrument import probes
+from internal.recorder.events import SCHEMA, parse_events, to_json
+from internal.recorder.instrument import copies
+from internal.recorder.passages import passages
+from internal.recorder.session import recording
+from internal.recorder.text import format_event
 from tests.tools.trace.support import named
 
 DELEGATION = """
@@ -286,7 +288,7 @@ def test_nothing_is_left_behind():
     vm.RunSource(DELEGATION)
     assert len(events) == 1
     assert objects.GeneratorClose.__code__ is before
-    assert all(probe.function.__code__ is probe.plain for probe in probes())
+    assert all(function.__code__ is plain for function, (plain, _) in copies().items())
 
 
 def test_earlier_garbage_is_no_part_of_a_recording():

@@ -4,7 +4,7 @@ import asyncio
 import re
 from textwrap import dedent
 
-from internal.recorder import format_event
+from internal.recorder.text import format_event
 from tests.tools.trace.support import ROOT, genmirror, named, record_in_isolation, save
 
 CANCELS = """
