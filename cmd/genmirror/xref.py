@@ -6,6 +6,7 @@ from pathlib import Path
 
 from genmirror.main import new_parser
 from internal import pin
+from internal.columns import Column
 from internal.cpython import ctext, fetch
 from internal.cpython.index import INDEX_PATH
 from internal.cpython.indexing.regenerate import regenerate
@@ -15,7 +16,6 @@ from internal.mirror import ROOT
 from internal.mirror.table import load_table
 from internal.wording import count
 from internal.xref.checking import account, documents, rules
-from internal.xref.columns import Column, Sources
 from internal.xref.drift.compare import Status, drift
 from internal.xref.drift.report import report
 from internal.xref.lookup import Match, look_up
@@ -23,6 +23,7 @@ from internal.xref.proof import report as proof_report
 from internal.xref.proof.prover import Prover, load_program
 from internal.xref.proof.record import RECORD_PATH, Record
 from internal.xref.runtime import find_runtime_name
+from internal.xref.sources import Sources
 from internal.xref.views import terminal
 from internal.xref.views.site import write_site
 
@@ -54,10 +55,11 @@ def main(argv: list[str]) -> int:
     if argv and argv[0] in ACTIONS:
         return ACTIONS[argv[0]](argv[1:])
     args = parse_lookup(argv)
-    sources = Sources(load_table(), load_port(args.port))
+    shows_code = args.format == "html" or (args.format == "text" and not args.all)
+    c_text = ctext.find_c_text(args.cpython) if shows_code else {}
+    sources = Sources(load_table(), load_port(args.port), c_text)
     if args.format == "html":
-        c_text = ctext.find_c_text(args.cpython)
-        print(f"Wrote {write_site(sources, c_text, args.output)}")
+        print(f"Wrote {write_site(sources, args.output)}")
         if any(entry.symbol.file not in c_text for entry in sources.table.entries):
             print(f"It lacks {'some of the' if c_text else 'the'} C. {ctext.HOW_TO_GET}")
         return 0
@@ -72,11 +74,10 @@ def main(argv: list[str]) -> int:
         found = [sources.as_json(match.entry) for match in matches]
         print(json.dumps(found or (runtime and [runtime.as_json()]), indent=2))
     else:
-        c_text = {} if args.all else ctext.find_c_text(args.cpython)
         console = terminal.new_console(args.width)
         if runtime:
             terminal.show_runtime_name(console, runtime)
-        terminal.show_matches(console, sources, matches, c_text, args.columns)
+        terminal.show_matches(console, sources, matches, args.columns)
     return 0
 
 

@@ -24,27 +24,6 @@ class Entry:
     """Why it has no mirror."""
     go: GoName
 
-    def as_json(self) -> dict[str, object]:
-        mirror = self.mirrors[0] if self.mirrors else None
-        return {
-            "c_file": self.symbol.file,
-            "c_symbol": self.symbol.name,
-            "c_kind": self.symbol.kind,
-            "c_start": self.symbol.start,
-            "c_line": self.symbol.line,
-            "c_end": self.symbol.end,
-            "permalink": self.symbol.permalink,
-            "python": self.python,
-            "python_file": mirror and mirror.path,
-            "python_line": mirror and mirror.line,
-            "python_parts": [part.dotted for part in self.mirrors[1:]],
-            "reason": self.reason,
-            "go_documented": self.go.documented,
-            "go_actual": self.go.actual,
-            "go_file": self.go.file,
-            "go_note": self.go.note or None,
-        }
-
 
 @frozen
 class Table:

@@ -1,12 +1,8 @@
 """Syntax highlighting, a line at a time, so that a page can give each line a row of its own."""
 
-from typing import Literal
-
 from markupsafe import Markup, escape
 from pygments import token
 from pygments.lexers import get_lexer_by_name
-
-type Language = Literal["c", "python", "go"]
 
 # The first match wins. `base.css` colours these classes.
 CLASSES = (
@@ -26,7 +22,7 @@ CLASSES = (
 )
 
 
-def highlight_lines(source: str, language: Language) -> list[Markup]:
+def highlight_lines(source: str, language: str) -> list[Markup]:
     """Escaped HTML for each line of `source`: item 0 is line 1, and no span crosses a line."""
     lexer = get_lexer_by_name(language, stripnl=False)
     lines: list[list[str]] = [[]]

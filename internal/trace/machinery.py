@@ -12,7 +12,7 @@ from internal.cpython.index import load_index, permalink
 from internal.gogen.translation import load_translation
 from internal.mirror import Anchor, MirrorFunction, load_mirror
 from internal.mirror.gopy import go_name
-from internal.pages import Language, highlight_lines
+from internal.pages import highlight_lines
 from internal.recorder.events import Event
 
 type Statement = tuple[MirrorFunction, Anchor]
@@ -80,7 +80,7 @@ def go_excerpt(function: MirrorFunction) -> Excerpt:
     return Excerpt(name=go.name, path=go.path, rows=rows(lines, range(go.start, go.end + 1), "go"))
 
 
-def rows(lines: Sequence[str], span: range, language: Language) -> list[tuple[int, Markup]]:
+def rows(lines: Sequence[str], span: range, language: str) -> list[tuple[int, Markup]]:
     """Some lines of a file, numbered and highlighted, less the indentation of the first."""
     chosen = lines[span.start - 1 : span.stop - 1]
     margin = chosen[0].removesuffix(chosen[0].lstrip())

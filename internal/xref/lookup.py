@@ -1,16 +1,17 @@
 """Finds the entries that a name or a location stands for."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
+from internal.columns import Code
 from internal.cpython.index import GENOBJECT, CFile
 from internal.errors import UsageError
 from internal.mirror.table import Entry, Table
 from internal.spelling import near_misses
-from internal.xref.columns import Code, Sources
-from internal.xref.terms import Rank, Term, borrowed, terms
+from internal.xref.sources import Sources
+from internal.xref.terms import Rank, borrowed, terms
 
 LONGEST_QUERY = 300
 MOST_SUGGESTIONS = 5
@@ -44,30 +45,27 @@ def look_up(sources: Sources, query: str) -> list[Match]:
 
 def by_name(sources: Sources, query: str) -> list[Match]:
     table = sources.table
-    known = [(entry, list(terms(sources, entry))) for entry in table.entries + borrowed(table)]
-    found = {rank: list(matching(known, query, rank)) for rank in Rank}
+    found: dict[Rank, dict[str, Match]] = {rank: {} for rank in Rank}
+    owners: dict[str, str] = {}
+    for entry in table.entries + borrowed(table):
+        for term in terms(sources, entry):
+            if term.text == query or (
+                term.rank is Rank.NAME and term.text.lower() == query.lower()
+            ):
+                matches = found[term.rank if term.text == query else Rank.OTHER_CASE]
+                matches.setdefault(entry.symbol.name, Match(entry, term.c_lines, term.code))
+            if term.rank <= Rank.MEMBER:
+                owners[term.text] = entry.symbol.name
     # A definition outside the mirror is a better answer than the places that use it.
-    defined = [file.symbols[query] for file in table.index.files.values() if query in file.symbols]
-    found[Rank.MENTION] = [Match(table.entry(s)) for s in defined] or found[Rank.MENTION]
+    if defined := [f.symbols[query] for f in table.index.files.values() if query in f.symbols]:
+        found[Rank.MENTION] = {symbol.file: Match(table.entry(symbol)) for symbol in defined}
     if best := next(filter(None, found.values()), None):
-        return best
-    owners = {t.text: e.symbol.name for e, own in known for t in own if t.rank <= Rank.MEMBER}
+        return list(best.values())
     for ours in table.mirror.ours:
         if ours.name == query.rpartition(".")[2]:
             place = f"{ours.path}:{ours.lines.start}"
             raise UsageError(f"{query}, at {place}, mirrors no C and is ours: {ours.reason}")
     raise UsageError(f"nothing in the mirror is called {query!r}; {advice(query, owners)}")
-
-
-def matching(known: Sequence[tuple[Entry, list[Term]]], query: str, rank: Rank) -> Iterator[Match]:
-    def is_match(term: Term) -> bool:
-        if rank is Rank.OTHER_CASE:
-            return term.rank is Rank.NAME and term.text.lower() == query.lower()
-        return term.rank is rank and term.text == query
-
-    for entry, own in known:
-        if term := next(filter(is_match, own), None):
-            yield Match(entry, term.c_lines, term.code)
 
 
 def advice(query: str, owners: Mapping[str, str]) -> str:

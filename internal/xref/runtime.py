@@ -7,11 +7,12 @@ from functools import cache
 
 from attrs import frozen
 
+from internal.columns import Code, Column
 from internal.gogen.symbols import Role, Symbol
 from internal.gogen.translation import load_translation
 from internal.gotree.syntax import parse
 from internal.mirror import ROOT
-from internal.xref.columns import Code, Column
+from internal.xref.sources import place
 
 HAND_WRITTEN = ROOT / "internal/port/go"
 CALLED = re.compile(r"(\w+)\(")
@@ -33,9 +34,6 @@ class RuntimeName:
         return "\n".join(line.removeprefix("//").strip() for line in comment)
 
     def as_json(self) -> dict[str, object]:
-        def place(code: Code) -> dict[str, object]:
-            return {"name": code.name, "file": code.path, "line": code.line}
-
         return {
             "contract": self.contract,
             "runtime": place(self.python),
@@ -62,14 +60,14 @@ def find_runtime_name(query: str) -> RuntimeName | None:
 def python_code(symbol: Symbol) -> Code:
     first, last = symbol.node.lineno, symbol.node.end_lineno or symbol.node.lineno
     text = {line: symbol.source.lines[line - 1] for line in range(first, last + 1)}
-    return Code(Column.PYTHON, symbol.name, symbol.source.path, first, text, 0, ())
+    return Code(Column.PYTHON, symbol.name, symbol.source.path, first, text)
 
 
 def declarations(path: str, source: str) -> Iterator[Code]:
     lines = source.splitlines()
     for found in parse(source.encode()).declarations:
         text = {line: lines[line - 1] for line in range(found.start, found.end + 1)}
-        yield Code(Column.GO, found.name, path, found.line, text, 0, ())
+        yield Code(Column.GO, found.name, path, found.line, text)
 
 
 def hand_written(folder: str) -> Iterator[Code]:

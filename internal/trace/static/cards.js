@@ -92,7 +92,7 @@ function card(object, step) {
 function fillPane(id, nodes, whenEmpty) {
   const pane = byId(id);
   update(pane, nodes.length ? nodes : [element("p", "empty", whenEmpty)]);
-  reveal(pane, findAll(".current", pane)[0]);
+  scrollPane(pane, findAll(".current", pane)[0]);
   return pane;
 }
 

@@ -44,7 +44,7 @@ class Listing {
   light(numbers, className = "lit") {
     const rows = numbers.flatMap((number) => this.rows.get(number ?? -1) ?? []);
     mark(this.pane, className, rows);
-    reveal(this.pane, rows[0]);
+    scrollPane(this.pane, rows[0]);
   }
 }
 

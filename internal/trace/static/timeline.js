@@ -74,5 +74,5 @@ function showTimeline(step) {
   byId("previous-mark").ariaDisabled = String(markBeyond(step.index, -1) === undefined);
   byId("next-mark").ariaDisabled = String(markBeyond(step.index, 1) === undefined);
   mark(byId("lanes"), "current", [lanes.get(step.object)]);
-  reveal(byId("lanes"), lanes.get(step.object));
+  scrollPane(byId("lanes"), lanes.get(step.object));
 }

@@ -136,11 +136,7 @@ const KEYS = {
   3: () => setUnit(2),
 };
 
-addEventListener("keydown", (press) => {
-  if (press.altKey || press.ctrlKey || press.metaKey || !(press.key in KEYS)) return;
-  press.preventDefault();
-  KEYS[press.key]();
-});
+addEventListener("keydown", (press) => obeyKey(press, KEYS));
 addEventListener("hashchange", readAddress);
 byId("first").addEventListener("click", KEYS.Home);
 byId("back").addEventListener("click", back);

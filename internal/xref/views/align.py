@@ -3,23 +3,27 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise, zip_longest
 
-from attrs import frozen
+from attrs import define, frozen
 
+from internal.columns import Code, Column, c_code
 from internal.cpython.index import ELSE, CFile
 from internal.mirror import Cited
 from internal.mirror.table import Entry, Table
-from internal.xref.columns import Code, Column, Sources
+from internal.xref.sources import Sources
 
 type Row = Mapping[Column, int]
 """A line number for each column that has one. The others are padding."""
 
 
-@frozen
+@define
 class Section:
     """One definition of the mirror, with the C that it stands for and the Go for it."""
 
-    code: Mapping[Column, Code]
+    code: dict[Column, Code]
     rows: Sequence[Row]
+
+    def add(self, code: Code, levels: Iterable[Level]) -> None:
+        self.code[code.column], self.rows = code, with_column(self.rows, code, levels)
 
 
 @frozen(order=True)
@@ -35,39 +39,35 @@ class Level:
 def align(sources: Sources, entry: Entry, ported: Sequence[Code] = ()) -> list[Section]:
     """A section for the mirror and for each part, with the first of `ported` that fits it."""
     file = sources.table.index.files[entry.symbol.file]
+    parts = {cited.c_line for cited in entry.mirrors[1:]}
     sections: list[Section] = []
-    parts = {cited.c_line for cited in entry.mirrors} - {c.c_line for c in entry.mirrors[:1]}
-    unplaced = list(ported)
-    for cited, share in shares(sources.table, entry):
-        rows: Sequence[Row] = [{Column.C: line} for line in share]
-        shown = []
-        if cited:
-            python = sources.python(entry, cited)
-            levels = c_levels(rows, python, cited.intro_end)
-            rows = with_column(rows, python, [*levels, *else_levels(levels, share, file, python)])
-            shown.append(python)
-        if cited and (go := sources.go(cited)):
-            rows = with_column(rows, go, python_levels(rows, go))
-            shown.append(go)
-        if sections and cited:
-            fitting = [code for code in unplaced if code.c_line == cited.c_line]
-        else:
-            fitting = [code for code in unplaced if code.c_line not in parts]
-        if fitting:
-            unplaced.remove(port := fitting[0])
-            rows = with_column(rows, port, c_levels(rows, port, port.line))
-            shown.append(port)
-        sections.append(Section({code.column: code for code in shown}, rows))
+    for share, cited, python, go in zip_longest(
+        shares(sources.table, entry),
+        entry.mirrors,
+        sources.code(entry, Column.PYTHON),
+        sources.code(entry, Column.GO),
+    ):
+        section = alone(c_code(entry.symbol, share, sources.c_text))
+        if python:
+            levels = c_levels(section.rows, python, cited.intro_end)
+            section.add(python, [*levels, *else_levels(levels, share, file, python)])
+        if go:
+            section.add(go, python_levels(section.rows, go))
+        for port in ported:
+            if port.c_line == cited.c_line if sections else port.c_line not in parts:
+                section.add(port, c_levels(section.rows, port, port.line))
+                break
+        sections.append(section)
     return sections
 
 
 def alone(code: Code) -> Section:
-    """A section for Go that has nothing beside it."""
-    return Section({code.column: code}, [{code.column: line} for line in code.lines])
+    """A section that has nothing beside its code."""
+    return Section({code.column: code}, [{code.column: line} for line in code.text])
 
 
-def shares(table: Table, entry: Entry) -> list[tuple[Cited | None, list[int]]]:
-    """Each definition of an entry's mirror, with the C lines to show beside it.
+def shares(table: Table, entry: Entry) -> list[list[int]]:
+    """The C lines to show beside each definition of an entry's mirror.
 
     A C function may be mirrored by several Python functions. If one mirrors a label at the end of
     the C, those lines are shown only beside it. If it mirrors lines in the middle, they are shown
@@ -75,7 +75,7 @@ def shares(table: Table, entry: Entry) -> list[tuple[Cited | None, list[int]]]:
     """
     lines = list(chain.from_iterable(table.extent(entry.symbol)))
     if not entry.mirrors:
-        return [(None, lines)]
+        return [lines]
 
     def position(cited: Cited) -> tuple[int, int]:
         first = lines.index(cited.c_line) if cited.c_line in lines else 0
@@ -90,7 +90,7 @@ def shares(table: Table, entry: Entry) -> list[tuple[Cited | None, list[int]]]:
             found[open_ended] = found[open_ended][: first - len(lines)]
             open_ended, reached, last = len(found), last, len(lines)
         found.append(lines[first : max(first, last) + 1])
-    return list(zip(entry.mirrors, found, strict=True))
+    return found
 
 
 def c_levels(rows: Sequence[Row], code: Code, intro_end: int) -> list[Level]:

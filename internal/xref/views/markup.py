@@ -8,8 +8,8 @@ from attrs import frozen
 from markupsafe import Markup
 
 from internal import pin
+from internal.columns import Code
 from internal.pages import highlight_lines
-from internal.pages.highlight import Language
 
 DEEPEST_INDENT = 20
 # These apply to highlighted code, which is escaped: a `<` can only begin a tag.
@@ -28,17 +28,17 @@ class Shown:
     """Where the line continues, if it is wrapped."""
 
 
-def show(text: Mapping[int, str], language: Language, links: Mapping[str, str]) -> dict[int, Shown]:
+def show(code: Code, links: Mapping[str, str]) -> dict[int, Shown]:
     """`links` gives the fragment for each name that should be a link."""
 
     def link(match: re.Match[str]) -> str:
         target = links.get(match[1])
         return f'<a href="#{target}" tabindex="-1">{match[0]}</a>' if target else match[0]
 
-    source = dedent("".join(f"{line.expandtabs(4)}\n" for line in text.values()))
-    coloured = highlight_lines(source.replace("\r", " "), language)
+    source = dedent("".join(f"{line.expandtabs(4)}\n" for line in code.text.values()))
+    coloured = highlight_lines(source.replace("\r", " "), code.column.language)
     linked = (REFERENCE.sub(link_to_reference, NAME.sub(link, line)) for line in coloured)
-    return dict(zip(text, map(narrowed, linked), strict=True))
+    return dict(zip(code.text, map(narrowed, linked), strict=True))
 
 
 def link_to_reference(match: re.Match[str]) -> str:

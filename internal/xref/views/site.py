@@ -1,29 +1,25 @@
-"""The whole mirror beside the C and the Go, as a static site of one page."""
+"""The whole mirror beside the C and the Go, as a site of one page."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, count, groupby
-from pathlib import Path
+from itertools import chain, count
+from pathlib import Path, PurePosixPath
 
 from attrs import frozen
 
-from internal.cpython.ctext import CText
-from internal.cpython.index import permalink
+from internal.columns import Code, Column
+from internal.cpython.index import GENOBJECT, permalink
 from internal.files import replace_file
-from internal.gotree.findings import MEANINGS, examine
+from internal.gotree.findings import MEANINGS, State, examine
 from internal.mirror.table import Entry
-from internal.pages import highlight_lines, render_page, write_assets
+from internal.pages import highlight_lines, render_page
 from internal.xref.checking.account import account, disposition
-from internal.xref.columns import Code, Column, Sources
-from internal.xref.programs import Program, load_programs
-from internal.xref.proof.record import Proof, Record
-from internal.xref.views.align import Row, Section, align, alone
+from internal.xref.lookup import LOCATION
+from internal.xref.programs import load_programs
+from internal.xref.sources import Sources
+from internal.xref.terms import Rank, borrowed, terms
+from internal.xref.views.align import Section, align, alone
 from internal.xref.views.markup import Shown, show
-from internal.xref.views.search import c_file_id, file_id, port_line_name, search_data
-from internal.xref.views.standing import Note, notes_on, overview
-
-PACKAGE = "internal.xref.views"
-SCRIPTS = ["dom.js", "lines.js", "columns.js", "search.js", "site.js"]
-STYLES = ["site.css"]
+from internal.xref.views.standing import Note, line_name, notes_on, without_card
 
 
 @frozen
@@ -35,139 +31,127 @@ class Line:
     id: str
     """What the address calls it: its name, and for a line that is shown again, `@` and its card."""
     number: int
-    code: Shown | None
-    """None for a C line when the C is not at hand."""
+    code: Shown
     ties: Sequence[str]
     """The mirror's statements that it stands for. Lines that share one are highlighted together."""
-    has_anchor: bool = False
+    has_anchor: bool
     """Whether an anchored statement of the mirror starts on it."""
-    permalink: str | None = None
-    note: str | None = None
-    """Why a C line has no statement in the mirror."""
 
 
-@frozen
-class CardRow:
-    lines: Mapping[Column, Line]
-    notes: Sequence[Note]
+type Row = tuple[Mapping[Column, Line], Sequence[Note]]
 
 
 @frozen
 class Card:
     """One C definition on the page, with its Python and its Go."""
 
+    id: str
     entry: Entry
-    has_c: bool
-    is_only_c: bool
+    state: State | None
+    """How it stands in the port."""
     headings: Mapping[Column, Code]
     """The definitions that its first rows show."""
-    rows: Sequence[CardRow]
-    copies: Sequence[tuple[Code, Sequence[CardRow]]]
+    rows: Sequence[Row]
+    copies: Sequence[tuple[Code, Sequence[Row]]]
     """Any other Go in the port that cites the same C."""
-    program: Program | None
-    proof: Proof | None
-
-    @property
-    def id(self) -> str:
-        return self.entry.symbol.name
+    terms: Sequence[tuple[str, Rank, str]]
+    """For the search: each of its names, with its rank and the line that it leads to, if any."""
 
 
-def write_site(sources: Sources, c_text: CText, directory: Path) -> Path:
-    """Write `index.html` and `static/`, leaving whatever else the directory holds."""
-    builder, programs = Builder(sources, c_text), load_programs()
-    cards = [builder.card(entry) for entry in sources.table.entries]
+def write_site(sources: Sources, directory: Path) -> Path:
+    """Write `index.html`, and leave whatever else the directory holds."""
+    site = Site(sources)
+    cards = list(map(site.card, sources.table.entries))
+    search = {  # `static/search.js` describes it.
+        "location": LOCATION.pattern,
+        "defaultFile": GENOBJECT,
+        "portFiles": [file.name for file in sources.port.files] if sources.port else [],
+        "ranks": {rank.name.lower(): rank for rank in Rank},
+        "terms": {card.id: card.terms for card in cards},
+    }
     page = render_page(
-        PACKAGE,
+        "internal.xref.views",
         "site.html",
-        assets_url="static/",
-        scripts=SCRIPTS,
-        styles=STYLES,
-        columns=sources.columns,
-        groups=[(f, list(group)) for f, group in groupby(cards, lambda c: c.entry.symbol.file)],
-        lacking=list(dict.fromkeys(card.entry.symbol.file for card in cards if not card.has_c)),
-        has_c=bool(c_text),
-        account=list(account(sources.table)),
-        programs=[(p, highlight_lines(p.source, "python")) for p in programs],
-        search=search_data(sources),
-        findings=builder.findings,
-        overview=builder.findings and overview(builder.findings),
+        sources=sources,
+        cards=cards,
+        search=search,
+        account=account(sources.table),
+        programs=load_programs(),
+        findings=site.findings,
+        line_ids=site.line_ids,
         meanings=MEANINGS,
-        line_ids=builder.shown,
-        port_line_name=port_line_name,
+        without_card=without_card,
+        line_name=line_name,
+        highlight=highlight_lines,
+        permalink=permalink,
+        disposition=disposition,
     )
     replace_file(directory / "index.html", page.encode())
-    write_assets(PACKAGE, STYLES + SCRIPTS, directory / "static")
     return directory / "index.html"
 
 
-class Builder:
-    def __init__(self, sources: Sources, c_text: CText) -> None:
-        self.sources, self.table, self.c_text = sources, sources.table, c_text
-        self.findings = sources.port and examine(sources.port, self.table)
-        self.record = Record(self.table.index, self.table.mirror)
-        self.shown: set[str] = set()
-        self.targets: dict[Column, dict[str, str]] = {column: {} for column in Column}
+class Site:
+    def __init__(self, sources: Sources) -> None:
+        self.sources, self.table = sources, sources.table
+        self.findings = examine(sources.port, self.table) if sources.port else None
+        self.line_ids: set[str] = set()
+        self.links: dict[Column, dict[str, str]] = {column: {} for column in Column}
+        """In each column, the card that each name in the code leads to."""
         for entry in self.table.entries:
-            self.targets[Column.C][entry.symbol.name] = entry.symbol.name
+            card = self.links[Column.C][entry.symbol.name] = entry.symbol.name
             for code in sources.all_code(entry):
-                self.targets[code.column].setdefault(
-                    code.name.rpartition(".")[2], entry.symbol.name
-                )
+                self.links[code.column].setdefault(code.name.rpartition(".")[2], card)
 
     def card(self, entry: Entry) -> Card:
-        code = {column: self.sources.code(entry, column) for column in self.sources.columns}
-        ported = code.get(Column.PORT, [])
+        ported = self.sources.code(entry, Column.PORT)
         sections = align(self.sources, entry, ported)
         beside = [section.code.get(Column.PORT) for section in sections]
-        programs = (program for program in load_programs() if entry.symbol.name in program.reaches)
         return Card(
+            id=entry.symbol.name,
             entry=entry,
-            has_c=entry.symbol.file in self.c_text,
-            is_only_c=not any(code.values()),
+            state=self.findings.state(entry.symbol) if self.findings else None,
             headings=sections[0].code,
             rows=[row for section in sections for row in self.rows(entry, section)],
             copies=[(c, list(self.rows(entry, alone(c)))) for c in ported if c not in beside],
-            program=next(programs, None),
-            proof=self.record.proof_of(entry.symbol.name),
+            terms=list(self.terms(entry)),
         )
 
-    def rows(self, entry: Entry, section: Section) -> Iterator[CardRow]:
-        lines = {column: self.lines(entry, code) for column, code in section.code.items()}
-        lines[Column.C] = self.c_lines(entry, section.rows)
+    def terms(self, entry: Entry) -> Iterator[tuple[str, Rank, str]]:
+        """An entry's own names, and those of the functions with no card that it is first to use."""
+        c_file = PurePosixPath(entry.symbol.file).name
+        for term in terms(self.sources, entry):
+            line = line_name(c_file, term.c_lines[0]) if term.c_lines else ""
+            if term.code and term.code.column is Column.PORT:
+                line = line_name(term.code.tree_path, term.code.line)
+            yield term.text, term.rank, line
+        for used in borrowed(self.table):
+            if used.symbol.file == entry.symbol.file and used.symbol.line in entry.symbol:
+                line = line_name(c_file, used.symbol.line)
+                yield from ((term.text, term.rank, line) for term in terms(self.sources, used))
+
+    def rows(self, entry: Entry, section: Section) -> Iterator[Row]:
+        card, c_file = entry.symbol.name, entry.symbol.file
+        lines = {column: self.lines(card, c_file, code) for column, code in section.code.items()}
         for row in section.rows:
-            shown = {column: lines[column][n] for column, n in row.items() if n in lines[column]}
             notes = list(notes_on(self.findings, entry, section, row)) if self.findings else []
-            if shown or notes:
-                yield CardRow(shown, notes)
+            yield {column: lines[column][number] for column, number in row.items()}, notes
 
-    def c_lines(self, entry: Entry, rows: Sequence[Row]) -> dict[int, Line]:
-        """Without the C's text, a bare number is worth showing only if it is anchored."""
-        file, numbers = entry.symbol.file, [row[Column.C] for row in rows if Column.C in row]
-        code = {}
-        if numbers and (text := self.c_text.get(file)):
-            code = self.highlighted({n: text[n - 1] for n in numbers}, Column.C, entry)
+    def lines(self, card: str, c_file: str, code: Code) -> dict[int, Line]:
+        file = PurePosixPath(code.path).name if code.column is Column.C else code.tree_path
+        if self.sources.port and code.column is Column.GO:
+            file = f"mirror:{file}"  # The port may have a file of this name, which then means that.
+        links = {name: to for name, to in self.links[code.column].items() if to != card}
+        starts = {anchor.line for anchor in code.anchors if code.column is Column.PYTHON}
         found = {}
-        for number in numbers:
-            name, ties = f"{c_file_id(file)}:{number}", self.table.mirror.places(file, [number])
-            if code or ties:
-                note = disposition(self.table, file, number) if entry.mirrors and not ties else None
-                link, id = permalink(file, number), self.new_id(name, entry)
-                found[number] = Line(
-                    name, id, number, code.get(number), ties, permalink=link, note=note
-                )
+        for number, text in show(code, links).items():
+            name, ties = line_name(file, number), self.ties(c_file, code, number)
+            found[number] = Line(
+                name, self.new_id(name, card), number, text, ties, number in starts
+            )
         return found
 
-    def lines(self, entry: Entry, code: Code) -> dict[int, Line]:
-        found = {}
-        starts = {a.line for a in code.anchors if code.column is Column.PYTHON}
-        for number, text in self.highlighted(code.text, code.column, entry).items():
-            name, ties = f"{file_id(self.sources, code)}:{number}", self.ties(entry, code, number)
-            id = self.new_id(name, entry)
-            found[number] = Line(name, id, number, text, ties, has_anchor=number in starts)
-        return found
-
-    def ties(self, entry: Entry, code: Code, line: int) -> list[str]:
-        """The statements of the mirror that a line of Python or Go is part of, or stands for."""
+    def ties(self, c_file: str, code: Code, line: int) -> list[str]:
+        """The statements of the mirror that a line is part of, or stands for."""
         anchor = code.anchor_at(line)
         first = anchor.line if anchor else line
         match code.column:
@@ -175,18 +159,11 @@ class Builder:
                 return [f"{code.path}:{first}"]
             case Column.GO if first in code.python_lines:
                 return [f"{code.path.removesuffix('.go')}.py:{code.python_lines[first]}"]
-        return self.table.mirror.places(entry.symbol.file, anchor.c_lines if anchor else ())
+        return self.table.mirror.places(c_file, anchor.c_lines if anchor else ())
 
-    def new_id(self, name: str, entry: Entry) -> str:
+    def new_id(self, name: str, card: str) -> str:
         """A unique id for a line. An op is shown in each opcode that runs it, and a part twice."""
-        in_card = f"{name}@{entry.symbol.name}"
-        candidates = chain([name, in_card], (f"{in_card}.{n}" for n in count(2)))
-        unused = next(id for id in candidates if id not in self.shown)
-        self.shown.add(unused)
+        candidates = chain([name, f"{name}@{card}"], (f"{name}@{card}.{n}" for n in count(2)))
+        unused = next(id for id in candidates if id not in self.line_ids)
+        self.line_ids.add(unused)
         return unused
-
-    def highlighted(
-        self, text: Mapping[int, str], column: Column, entry: Entry
-    ) -> dict[int, Shown]:
-        links = {name: to for name, to in self.targets[column].items() if to != entry.symbol.name}
-        return show(text, column.language, links)

@@ -1,15 +1,15 @@
-"""How a port stands, as the site shows it: an overview, and a note at each place."""
+"""How a port stands, as the site shows it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator
 
 from attrs import frozen
 
+from internal.columns import Column
 from internal.gotree.findings import Findings, State
 from internal.gotree.source import GoFile
 from internal.mirror.table import Entry
-from internal.xref.columns import Column
 from internal.xref.views.align import Row, Section
-from internal.xref.views.search import port_line_name
 
 
 @frozen
@@ -23,24 +23,19 @@ class Note:
     """The name of the line that it links to."""
 
 
-@frozen
-class Overview:
-    entries: Mapping[State, Sequence[Entry]]
-    others: Sequence[str]
-    """What `audit` finds wrong about C that has no card."""
+def line_name(file: str, line: int) -> str:
+    return re.sub(r"\s", "_", f"{file}:{line}")
 
 
-def overview(findings: Findings) -> Overview:
-    entries = findings.table.entries
-    on_cards = {(mark.file, mark.line) for e in entries for mark in findings.marks(e.symbol)}
+def without_card(findings: Findings) -> list[str]:
+    """What `audit` finds wrong about C that the site does not show."""
+    marks = (mark for entry in findings.table.entries for mark in findings.marks(entry.symbol))
+    on_cards = {(mark.file, mark.line) for mark in marks}
     wrong: list[tuple[GoFile, int, str | None]] = [
         *((f.file, f.citation.line, f.judgement.message) for f in findings.flagged),
         *((wrong.file, wrong.anchor.line, wrong.message) for wrong in findings.anchors),
     ]
-    return Overview(
-        {state: [e for e in entries if findings.state(e.symbol) is state] for state in State},
-        [f"{go.name}:{line}: {text}" for go, line, text in wrong if (go, line) not in on_cards],
-    )
+    return [f"{go.name}:{line}: {text}" for go, line, text in wrong if (go, line) not in on_cards]
 
 
 def notes_on(findings: Findings, entry: Entry, section: Section, row: Row) -> Iterator[Note]:
@@ -56,7 +51,7 @@ def notes_on(findings: Findings, entry: Entry, section: Section, row: Row) -> It
         yield Note(State.INCOMPLETE, f"No Go is anchored to C:{c_line}")
     elif has_anchor(section, row, Column.PYTHON) and not has_anchor(section, row, Column.PORT):
         if found := findings.port.anchored.get((entry.symbol.file, c_line)):
-            name = port_line_name(found[0], found[1].line)
+            name = line_name(found[0].name, found[1].line)
             yield Note("moved", f"C:{c_line} is at {name}", name)
 
 

@@ -12,12 +12,13 @@ from attrs import evolve
 from playwright.sync_api import expect
 
 from genmirror.main import main
+from internal.columns import Column, go_code
 from internal.cpython.index import CEVAL, GENOBJECT
 from internal.mirror import load_mirror
 from internal.mirror.table import load_table
-from internal.xref.columns import Column, Sources
 from internal.xref.programs import load_programs
 from internal.xref.proof.record import Record
+from internal.xref.sources import Sources
 from internal.xref.views.site import write_site
 from tests.slow.browser.checks import PHONE, check_legible, expect_fragment, fits_the_window
 from tests.tools.xref import placeholder, ports, queries
@@ -70,7 +71,7 @@ def mirror_of(c_line):
 
 def go_of(c_line):
     ((cited, _),) = load_mirror().at(GENOBJECT, c_line)
-    go = Sources(load_table()).go(cited)
+    go = go_code(cited)
     return next(f"{go.path}:{anchor.line}" for anchor in go.anchors if c_line in anchor.c_lines)
 
 
@@ -126,9 +127,8 @@ def check_levels(page):
     for row in page.evaluate(f"findAll('.row').map({lines}).join('\\n')").splitlines():
         for name in row.split():
             beside.setdefault(name, set()).update(row.split())
-    sources = Sources(load_table())
     for cited in load_mirror().cited:
-        go = sources.go(cited)
+        go = go_code(cited)
         is_alias, taken = go.text[go.line].endswith(" GenObject"), set()
         for anchor in cited.anchors:
             row = beside[f"{cited.path}:{anchor.line}"]
@@ -150,9 +150,9 @@ def check_links(page):
 def check_search(page):
     """It takes each query that the command does, and leads to the same entry and lines."""
     best = """query => {
-        const { target, lines: found } = search.best(query);
-        lines.select(found);
-        return [target.closest(".card").id, findAll(".c.selected .number").map(n => +n.text)];
+        const [{ card, lines }] = search(query);
+        markWithCounterparts("selected", lines);
+        return [card.id, findAll(".c.selected .number").map(n => +n.text)];
     }"""
     for query, found in {**queries.NAMES, "vm.SetException": ["_gen_throw"]}.items():
         assert page.evaluate(best, query)[0] == found[0], query
@@ -399,7 +399,7 @@ def test_a_function_says_whether_it_is_proved_and_under_which_assumptions(site, 
 
 def test_a_function_that_changed_since_its_proof_is_not_called_proved(tmp_path, open_page):
     with patch.object(Record, "digest", return_value="another"):
-        page = open_page(write_site(Sources(excerpt()), {}, tmp_path))
+        page = open_page(write_site(Sources(excerpt()), tmp_path))
     expect(line(page, "gen_close").locator(".proof")).to_have_text(
         "Python Not proved equal to the C."
     )
@@ -412,7 +412,7 @@ def test_source_text_stays_text(site, open_page):
 
 
 def test_without_the_c_any_line_still_opens_at_its_place(tmp_path, open_page):
-    path = write_site(Sources(excerpt()), {}, tmp_path)
+    path = write_site(Sources(excerpt()), tmp_path)
     page = open_page(path, "#genobject.c:391")
     expect(page.locator(".notice")).to_contain_text("genmirror xref fetch")
     expect(line(page, "genobject.c:391").locator(".permalink")).to_have_attribute(

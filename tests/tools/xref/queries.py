@@ -1,12 +1,11 @@
 """Queries that both the command and the site's search must answer, with what they find."""
 
+from internal.columns import go_code
 from internal.cpython.index import GENOBJECT
 from internal.mirror import load_mirror
-from internal.mirror.table import load_table
-from internal.xref.columns import Sources
 
 ((CLOSE, AT_437),) = load_mirror().at(GENOBJECT, 437)
-(GO_437,) = (a for a in Sources(load_table()).go(CLOSE).anchors if 437 in a.c_lines)
+(GO_437,) = (a for a in go_code(CLOSE).anchors if 437 in a.c_lines)
 PERMALINK = "https://github.com/python/cpython/blob/v3.14.7/Objects/genobject.c"
 
 NAMES = {

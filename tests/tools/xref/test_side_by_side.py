@@ -4,8 +4,9 @@ from itertools import chain
 
 import pytest
 
+from internal.columns import Column
 from internal.mirror.table import load_table
-from internal.xref.columns import Column, Sources
+from internal.xref.sources import Sources
 from internal.xref.views.align import align
 from tests.tools.xref import ports, toy
 
@@ -40,7 +41,7 @@ def test_no_line_of_the_real_mirror_is_lost_or_misplaced():
         for section in sections:
             for column, code in section.code.items():
                 beside = {row[column]: row.get(Column.C) for row in section.rows if column in row}
-                assert list(beside) == list(code.lines)
+                assert list(beside) == list(code.text)
                 # The Go has one struct for three, so its last fields are out of the C's order.
                 taken = set(range(68, 72) if code.name == "objects.GenObject" else ())
                 for anchor in code.anchors:
