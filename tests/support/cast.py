@@ -115,11 +115,12 @@ class Trapped(Bare):
     send = throw = close = property(lambda _: fail())
 
 
-class Manager:
+class Manager(Noisy):
     """For `with` and `async with`. On exit it swallows, or raises `error`, if asked to."""
 
     def __init__(self, swallow=False, error=None):
-        self.swallow, self.error, self.held = swallow, error, item("manager")
+        super().__init__()
+        self.swallow, self.error = swallow, error
 
     def __enter__(self):
         return log("enter")
