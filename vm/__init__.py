@@ -13,7 +13,7 @@ runpy.run_path(os.path.join(os.path.dirname(__path__[0]), "internal", "name_clas
 
 from internal.host.hiding import hide_package
 from vm import interpreter as interpreter
-from vm.binding import calls, closing  # noqa: F401  # these connect the host to the VM
+from vm.binding import calls  # noqa: F401  # it connects the host to the VM
 from vm.binding.mirror import Mirror, RunSource
 from vm.eval_gen import GenClose, GenSendEx, SetException
 

@@ -1,6 +1,6 @@
 """The exception that the host is handling, and an exception's fields as C reads them.
 
-A subclass can override `__traceback__` or `value`. The C ignores that, and so do these functions.
+A subclass can override `__traceback__`. The C ignores that, and so do these functions.
 """
 
 from collections.abc import Callable
@@ -27,7 +27,6 @@ reraise: Callable[[BaseException], NoReturn] = borrow(1, "RERAISE")
 _NORMALIZE_LIMIT = 32  # as in Python/errors.c
 _TRACEBACK = vars(BaseException)["__traceback__"]
 _TRACEBACK_OF = uninterrupted(_TRACEBACK.__get__)
-_VALUE_OF = uninterrupted(vars(StopIteration)["value"].__get__)
 
 set_traceback: Callable[[BaseException, TracebackType | None], None] = _TRACEBACK.__set__
 
@@ -41,10 +40,6 @@ def add_traceback(error: BaseException, frame: Any, offset: int, line: int | Non
     """Record that an error passed through a frame object, at an offset in bytes."""
     entry = TracebackType(get_traceback(error), frame, offset, -1 if line is None else line)
     set_traceback(error, entry)
-
-
-def stop_iteration_value(error: BaseException) -> object:
-    return _VALUE_OF[error]
 
 
 def normalize(typ: type[BaseException], val: Any, tb: object) -> tuple[BaseException, object]:

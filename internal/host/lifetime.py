@@ -5,7 +5,6 @@ the object alive. For a class, the host does both only after `__del__` has retur
 """
 
 from _weakref import ReferenceType, getweakrefcount, getweakrefs
-from collections.abc import Callable
 from ctypes import PYFUNCTYPE, py_object, pythonapi
 from gc import get_referents
 from sys import getrefcount
@@ -39,13 +38,6 @@ def clear_weakrefs(dying: object) -> None:
             except BaseException as error:
                 message = f"Exception ignored while calling weakref callback {callback!r}"
                 write_unraisable(error, message)
-
-
-def resurrects[T](finalizer: Callable[[T], None], dying: T) -> bool:
-    """Run a finalizer, and say whether it stored a new reference to the object."""
-    before = REFCOUNT[dying]
-    finalizer(dying)
-    return REFCOUNT[dying] > before
 
 
 def _count_in_del() -> int:

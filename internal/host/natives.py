@@ -1,11 +1,8 @@
-"""The host's own generators and coroutines, which a guest meets in code that is not mirrored.
+"""The host's own generators and coroutines, which a guest meets in code that is not mirrored."""
 
-The mirror knows a coroutine only if it is one of its own. Here are the same rules for the host's.
-"""
-
-from inspect import CO_COROUTINE, CO_ITERABLE_COROUTINE
+from inspect import CO_ITERABLE_COROUTINE
 from types import BuiltinMethodType, CoroutineType, GeneratorType, TracebackType
-from typing import Any, NoReturn, TypeGuard
+from typing import Any, TypeGuard
 
 from internal.host.borrowed import exception_matches
 from internal.host.exceptions import normalize, set_traceback
@@ -27,27 +24,6 @@ def is_awaitable(o: object) -> bool:
         code = _GI_CODE[address_of(o)] & ~OFFSETS.reference_tag
         return CO_FLAGS[code] & CO_ITERABLE_COROUTINE != 0
     return type(o) is CoroutineType
-
-
-def start_awaiting(o: object) -> object:
-    if type(o) is CoroutineType and o.cr_await is not None:
-        raise RuntimeError("coroutine is being awaited already")
-    return o
-
-
-def delegate_to(o: object, co_flags: int) -> object:
-    """The iterator for `yield from o`, in code with these flags."""
-    if type(o) is CoroutineType and not co_flags & (CO_COROUTINE | CO_ITERABLE_COROUTINE):
-        raise TypeError("cannot 'yield from' a coroutine object in a non-coroutine generator")
-    return o
-
-
-def refuse_as_iterator() -> NoReturn:
-    raise TypeError("__await__() returned a coroutine")
-
-
-def send(o: Any, value: object) -> object:  # Any: a generator or a coroutine
-    return o.send(value)
 
 
 def call_without_warning(function: Any, typ: Any, val: object, *rest: object) -> object:

@@ -5,19 +5,14 @@ Libraries test for reference cycles by asking who refers to an object, and expec
 """
 
 import gc
-from collections.abc import Callable
 from functools import update_wrapper
-from typing import Any
 
 from internal.host.frames import NAMESPACE
 from internal.host.memory import address_of
 from internal.host.stack import own_argument_tuples
-from objects.runtime import Visitor, _PyThreadState_GET
+from objects.runtime import _PyThreadState_GET
+from objects.runtime.abstract import OWN_SLOTS
 from objects.structs import PyGenObject
-
-# Any: each function takes the objects of its own type.
-TRAVERSALS: dict[type, Callable[[Any, Visitor], None]] = {}
-"""Each of the mirror's types, and its `tp_traverse`."""
 
 _get_referents, _get_referrers = gc.get_referents, gc.get_referrers
 
@@ -47,7 +42,7 @@ def get_referrers(*objects: object) -> list[object]:
 
 
 def _is_ours(o: object) -> bool:
-    return type(type(o)) is type and type(o) in TRAVERSALS
+    return type(type(o)) is type and type(o) in OWN_SLOTS
 
 
 def _referents(o: object) -> list[object]:
@@ -55,7 +50,7 @@ def _referents(o: object) -> list[object]:
         return _get_referents(o)
     found: list[object] = []
     try:
-        TRAVERSALS[type(o)](o, found.append)
+        OWN_SLOTS[type(o)]["tp_traverse"](o, found.append)
     except AttributeError:  # It is being made or freed, and lacks some of its fields.
         pass
     return found
@@ -64,7 +59,7 @@ def _referents(o: object) -> list[object]:
 def _owners_of_parts() -> dict[int, PyGenObject]:
     """By address, each object that is part of a generator, and that generator."""
     owners = {}
-    for gen in _get_referrers(*TRAVERSALS):  # An instance refers to its class.
+    for gen in _get_referrers(*OWN_SLOTS):  # An instance refers to its class.
         if _is_ours(gen) and hasattr(gen, "gi_iframe"):
             frame = gen.gi_iframe
             cells = frame.fast[:NAMESPACE]

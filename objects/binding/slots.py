@@ -5,7 +5,7 @@ wording, notes the guest's depth, calls the function, and raises the error.
 """
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 from internal.host.exceptions import reraise
 from internal.host.hiding import HIDES_MIRROR
@@ -18,7 +18,7 @@ from objects.generator import gen_dealloc
 from objects.runtime import NO_FRAME, NULL, Result
 from objects.runtime.thread import _PyThreadState_GET
 from objects.structs import AWAITABLE_STATE_CLOSED, FRAME_CLEARED, FRAME_SUSPENDED_YIELD_FROM
-from objects.typeobject import PyGetSetDef, PyMemberDef, PyTypeObject
+from objects.typeobject import PyGetSetDef, PyMemberDef
 
 type Method = Callable[..., object]
 
@@ -114,26 +114,19 @@ def meth_o[T](function: Callable[[T, object], Result]) -> Method:
     return method
 
 
-def _with_arguments(function: Callable[..., Result], count: int | None, expected: str) -> Method:
+def with_arguments(function: Callable[..., Result], takes_any: bool) -> Method:
+    """A method that takes no arguments, or one that counts its positional arguments itself."""
+
     def method(self: object, /, *args: object, **keywords: object) -> object:
-        if keywords or (count is not None and len(args) != count):
-            raise _refuse(method, expected, len(args), bool(keywords))
+        if keywords or (args and not takes_any):
+            raise _refuse(method, "no arguments", len(args), bool(keywords))
         value, err = _call(function, self, *args)
         return value if err is None else reraise(err)
 
     return method
 
 
-def meth_noargs(function: Callable[..., Result]) -> Method:
-    return _with_arguments(function, 0, "no arguments")
-
-
-def meth_varargs(function: Callable[..., Result]) -> Method:
-    """A method that counts its own positional arguments."""
-    return _with_arguments(throwing(function), None, "")
-
-
-def destructor[T](type_object: PyTypeObject[T]) -> Method:
+def destructor(dealloc: Method, finalize: Method) -> Method:
     """`__del__`, which is all that the host tells a class of either event.
 
     It is `tp_dealloc` if the last reference has gone, and `tp_finalize` if the collector or the
@@ -141,8 +134,6 @@ def destructor[T](type_object: PyTypeObject[T]) -> Method:
     `tp_dealloc` only what the host does next for any object. So they are then called only if
     someone may be following the mirror's lines.
     """
-    dealloc, finalize = type_object.tp_dealloc, type_object.tp_finalize
-    assert dealloc is not None and finalize is not None
     is_generator, is_asend = dealloc is gen_dealloc, dealloc is async_gen_asend_dealloc
 
     def method(self: Any, /) -> None:  # Any: those two flags say what it is
@@ -176,39 +167,27 @@ def destructor[T](type_object: PyTypeObject[T]) -> Method:
     return method
 
 
-class GetSet[T]:
+def getset[T](row: PyGetSetDef[T]) -> property:
     """An attribute with a getter, and perhaps a setter that is given NULL to delete it."""
 
-    def __init__(self, row: PyGetSetDef[T]) -> None:
-        self._row = row
-
-    def __get__(self, instance: T | None, owner: type | None = None) -> object:
-        if instance is None:
-            return self
-        value, err = self._row.get(instance)
+    def get(self: T) -> object:
+        value, err = row.get(self)
         return value if err is None else reraise(err)
 
-    def __set__(self, instance: T, value: object) -> None:
-        if self._row.set is None:
-            name, kind = self._row.name, type(instance).__name__
-            raise AttributeError(f"attribute '{name}' of '{kind}' objects is not writable")
-        if (err := self._row.set(instance, value)) is not None:
+    def set(self: T, value: object = NULL) -> None:
+        if row.set is None:
+            kind = type(self).__name__
+            raise AttributeError(f"attribute '{row.name}' of '{kind}' objects is not writable")
+        if (err := row.set(self, value)) is not None:
             reraise(err)
 
-    def __delete__(self, instance: T) -> None:
-        self.__set__(instance, NULL)
+    return property(get, set, set)
 
 
-class Member[T]:
+def member[T](row: PyMemberDef[T]) -> property:
     """A field that can only be read."""
 
-    def __init__(self, row: PyMemberDef[T]) -> None:
-        self._row = row
-
-    def __get__(self, instance: T | None, owner: type | None = None) -> Self | object:
-        return self if instance is None else self._row.get(instance)
-
-    def __set__(self, instance: T, value: object = NULL) -> None:
+    def refuse(self: T, value: object = NULL) -> None:
         raise AttributeError("readonly attribute")
 
-    __delete__ = __set__
+    return property(lambda self: row.get(self), refuse, refuse)

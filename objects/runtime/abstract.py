@@ -1,24 +1,31 @@
 """Calls, attributes, slots and the few values that the mirror makes."""
 
 from collections.abc import Callable
+from inspect import CO_COROUTINE, CO_ITERABLE_COROUTINE
 from sys import audit
 from types import CoroutineType, FunctionType
 
 from internal.host import natives
 from internal.host.memory import address_of
 from internal.host.typeslots import bind, is_instance, lookup, type_name
+from objects.runtime.errors import PyErr_SetString
+from objects.runtime.frames import _Py_GetBaseCodeUnit
 from objects.runtime.thread import _PyThreadState_GET, call_out
 from objects.runtime.values import NULL, Error, New, Result, Stolen
 
-_SPECIAL_METHODS = {
+SPECIAL_METHODS = {
     "am_await": "__await__",
     "am_aiter": "__aiter__",
     "am_anext": "__anext__",
+    "tp_iter": "__iter__",
     "tp_iternext": "__next__",
+    "tp_repr": "__repr__",
 }
 
-OWN_SLOTS: dict[type, dict[str, Callable[..., Result]]] = {}
-"""The slots and the `send` of the mirror's own types, which are called directly."""
+type Slots = dict[str, Callable[..., Result]]
+
+OWN_SLOTS: dict[type, Slots] = {}
+"""The slots of the mirror's own types, and their methods of one argument, to be called directly."""
 
 
 def PyObject_CallFunctionObjArgs(function: object, *args: object) -> Result:
@@ -49,7 +56,7 @@ def has_slot(o: object, slot: str) -> bool:
     cls = type(o)
     if type(cls) is type and cls in OWN_SLOTS:
         return slot in OWN_SLOTS[cls]
-    if lookup(cls, _SPECIAL_METHODS[slot]) is not NULL:
+    if lookup(cls, SPECIAL_METHODS[slot]) is not NULL:
         return True
     return (slot == "am_await" or slot == "tp_iternext") and natives.is_awaitable(o)
 
@@ -65,14 +72,14 @@ def call_slot(o: object, slot: str) -> Result:
     cls = type(o)
     if type(cls) is type and cls in OWN_SLOTS and slot in OWN_SLOTS[cls]:
         return OWN_SLOTS[cls][slot](o)
-    if natives.is_awaitable(o):
-        return _start_native(o, slot)
+    if natives.is_awaitable(o):  # To the mirror, one of the host's is its own iterator.
+        return _check_native(o, slot) if type(o) is CoroutineType else (o, None)
     if slot == "tp_iter":
         return call_out(iter, o)
-    method = lookup(cls, _SPECIAL_METHODS[slot])
+    method = lookup(cls, SPECIAL_METHODS[slot])
     res, err = call_out(method, o) if type(method) is FunctionType else call_out(_call, method, o)
     if slot == "am_await" and natives.is_awaitable(res):
-        return call_out(natives.refuse_as_iterator)
+        return None, PyErr_SetString(TypeError, "__await__() returned a coroutine")
     return res, err
 
 
@@ -84,20 +91,23 @@ def iternext(o: object) -> Result:
     cls = type(o)
     if type(cls) is type and cls in OWN_SLOTS and "tp_iternext" in OWN_SLOTS[cls]:
         return OWN_SLOTS[cls]["tp_iternext"](o)
-    value, err = call_out(natives.send, o, None) if cls is CoroutineType else call_out(next, o)
+    value, err = call_out(cls.send, o, None) if cls is CoroutineType else call_out(next, o)
     # `next` makes up a StopIteration where the slot had none. That one has passed no frame.
     if type(err) is StopIteration and not err.args and err.__traceback__ is None:
         return NULL, None
     return value, err
 
 
-def _start_native(o: object, slot: str) -> Result:
-    """The C tests for a coroutine by its type. To the mirror, the host's is its own iterator."""
+def _check_native(coroutine: CoroutineType[object, object, object], slot: str) -> Result:
+    """The two opcodes' checks of a coroutine, which the mirror makes only of its own."""
     frame = _PyThreadState_GET().current_frame
-    if slot == "tp_iter":
-        return call_out(natives.delegate_to, o, frame.f_executable.co_flags)
-    is_await = frame.code_unit(frame.instr_ptr)[0] == "GET_AWAITABLE"
-    return call_out(natives.start_awaiting, o) if is_await else (o, None)
+    may_await = frame.f_executable.co_flags & (CO_COROUTINE | CO_ITERABLE_COROUTINE)
+    if slot == "tp_iter" and not may_await:
+        message = "cannot 'yield from' a coroutine object in a non-coroutine generator"
+        return None, PyErr_SetString(TypeError, message)
+    if _Py_GetBaseCodeUnit(frame)[0] == "GET_AWAITABLE" and coroutine.cr_await is not None:
+        return None, PyErr_SetString(RuntimeError, "coroutine is being awaited already")
+    return coroutine, None
 
 
 def tp_name(o: object, limit: int) -> str:

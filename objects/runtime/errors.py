@@ -5,18 +5,15 @@ from types import TracebackType
 from typing import Any
 
 from internal.host.borrowed import exception_matches
-from internal.host.exceptions import (
-    chain,
-    get_traceback,
-    normalize,
-    set_traceback,
-    stop_iteration_value,
-)
+from internal.host.exceptions import chain, get_traceback, normalize, set_traceback
+from internal.host.memory import uninterrupted
 from objects.runtime.thread import call_out
 from objects.runtime.values import NULL, Borrowed, New, Stolen
 
 # Any: the C casts an object that it has checked, and so does the mirror.
 type Checked = Any
+
+_VALUE_OF = uninterrupted(vars(StopIteration)["value"].__get__)
 
 
 def PyErr_SetNone(kind: object) -> BaseException:
@@ -111,5 +108,4 @@ def PyStopIteration_New(value: object) -> New[object]:
 
 def PyStopIteration_Value(exc: object) -> Borrowed[object]:
     """The `value` field of a StopIteration, or None. A subclass cannot override it."""
-    err: Checked = exc
-    return stop_iteration_value(err)
+    return _VALUE_OF[exc]

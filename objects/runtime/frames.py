@@ -1,10 +1,10 @@
 """A frame's variables and value stack, and the frame object that shows them."""
 
 from _weakref import ReferenceType
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from internal.host import frames
-from internal.host.frames import HostFrame, Layout
+from internal.host.frames import HostFrame
 from internal.host.memory import Subscript, uninterrupted
 from internal.host.reporting import visible_frame
 from internal.host.routing import slot_count
@@ -23,14 +23,6 @@ The link is weak, because a frame that a traceback holds must not keep its gener
 _WEAK_REFERENCE: Subscript[PyGenObject, ReferenceType[PyGenObject]] = uninterrupted(ReferenceType)
 
 
-class Program(Protocol):
-    """What this package uses of a code object that the VM has decoded."""
-
-    @property
-    def layout(self) -> Layout: ...
-    def code_unit(self, index: int) -> tuple[str, int]: ...
-
-
 @struct
 class FrameBase(HostFrame):
     """What the runtime keeps in a `Frame`."""
@@ -39,10 +31,6 @@ class FrameBase(HostFrame):
     program: Any
     # Any: the compiler guarantees what each opcode finds here, which no annotation can state.
     stack: list[Any]
-
-    def code_unit(self, index: int) -> tuple[str, int]:
-        program: Program = self.program
-        return program.code_unit(index)
 
 
 def _PyFrame_StackPeek(frame: Frame) -> Borrowed[object]:
@@ -58,7 +46,8 @@ def _Py_GetBaseCodeUnit(frame: Frame) -> tuple[str, int]:
 
     A port with no RESUME may give any other name. Its close() then always runs the frame.
     """
-    return frame.code_unit(frame.instr_ptr)
+    instruction = frame.program.instructions[frame.instr_ptr]
+    return instruction.opname, instruction.oparg
 
 
 def _PyFrame_NumSlotsForCodeObject(code: PyCodeObject) -> int:
@@ -72,10 +61,6 @@ def _PyFrame_GetFrameObject(frame: Frame) -> Borrowed[object]:
     A running frame knows its generator. For any other, the mirror then passes the generator to
     `link_frame_object`.
     """
-    return frame_object(frame)
-
-
-def frame_object(frame: Frame) -> object:
     if frame.frame_obj is NULL:
         if not frame.fast:  # a throw() is passing through a generator that has finished
             return None
@@ -91,7 +76,7 @@ def link_frames(tstate: ThreadState, frame: Frame, anchor: int, is_own: bool = F
     """
     waiting: list[HostFrame] = []
     while frame is not NO_FRAME and frame.link is None:
-        if frame.at or (frame.generator is not None and frame_object(frame) is not None):
+        if frame.at or (frame.generator is not None and _PyFrame_GetFrameObject(frame) is not None):
             waiting.append(frame)
             if not is_own and frame.at not in GENERATORS and frame.generator is not None:
                 remember_generator(frame, frame.generator)

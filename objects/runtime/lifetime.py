@@ -1,13 +1,7 @@
 """What a deallocator needs."""
 
-from collections.abc import Callable
-from typing import Any
-
-from internal.host.lifetime import clear_weakrefs, resurrects
-
-# Any: each function takes the objects of its own type.
-FINALIZERS: dict[type, Callable[[Any], None]] = {}
-"""Each of the mirror's types, and its `tp_finalize`."""
+from internal.host.lifetime import REFCOUNT, clear_weakrefs
+from objects.runtime.abstract import OWN_SLOTS
 
 
 def PyObject_ClearWeakRefs(o: object) -> None:
@@ -23,4 +17,6 @@ def PyObject_CallFinalizerFromDealloc(o: object) -> bool:
 
     Only a type's `tp_dealloc` calls this, so a port that never calls that can do without it.
     """
-    return resurrects(FINALIZERS[type(o)], o)
+    before = REFCOUNT[o]
+    OWN_SLOTS[type(o)]["tp_finalize"](o)
+    return REFCOUNT[o] > before

@@ -14,6 +14,7 @@ from internal.host.hiding import hide, steal
 from internal.host.memory import uninterrupted
 from internal.host.stack import calling_function
 from internal.host.thread import LIMIT, HostThread, handle_pending, unobserved
+from tests.support.commands import python
 
 
 def test_a_hidden_function_is_in_no_stack_or_traceback():
@@ -27,6 +28,20 @@ def test_a_hidden_function_is_in_no_stack_or_traceback():
     with pytest.raises(ZeroDivisionError) as caught:
         hidden(lambda: 1 / 0)
     assert [entry.name for entry in traceback.extract_tb(caught.tb)[1:]] == ["<lambda>"]
+
+
+@pytest.mark.parametrize("entry", ["vm", "internal.runner.launcher", "internal.recorder.session"])
+def test_whatever_runs_inside_the_guest_is_hidden_once_it_is_loaded(entry):
+    program = f"""if True:
+        import sys, {entry}
+        from internal.host.hiding import is_hidden
+        inside = "objects.", "vm.", "internal.host.", "internal.runner.", "internal.recorder."
+        for name, module in sys.modules.items():
+            for f in vars(module).values() if name.startswith(inside) else ():
+                if getattr(f, "__globals__", None) is vars(module) and not is_hidden(f.__code__):
+                    print(name, f.__name__)
+    """
+    assert python("-c", program) == (0, "", "")
 
 
 def test_a_hidden_function_keeps_its_builtins(monkeypatch):

@@ -12,7 +12,7 @@ import pytest
 import vm
 from internal.host import natives
 from internal.host.disguise import awaitable_as_itself, native_type, pass_for
-from internal.host.lifetime import LAST_REFERENCE, REFCOUNT, clear_weakrefs, resurrects
+from internal.host.lifetime import LAST_REFERENCE, REFCOUNT, clear_weakrefs
 from internal.host.reporting import write_unraisable
 from internal.host.support import UnsupportedHostError
 from internal.host.typeslots import bind, lookup, type_name
@@ -92,12 +92,13 @@ def test_the_hosts_own_coroutines_are_recognized():
         await pause()
 
     coroutine = waits()
-    assert natives.start_awaiting(coroutine) is coroutine
-    coroutine.send(None)
+    awaiting = vm.RunSource("async def awaiting(it): await it")["awaiting"]
+    (first := awaiting(coroutine)).send(None)
     with pytest.raises(RuntimeError, match="being awaited already"):
-        natives.start_awaiting(coroutine)
+        awaiting(coroutine).send(None)
     assert natives.is_awaitable(coroutine) and natives.is_awaitable(coroutine.cr_await)
     assert not natives.is_awaitable(n for n in "")
+    first.close()
 
 
 def test_weak_references_go_before_the_finalizer():
@@ -108,8 +109,7 @@ def test_weak_references_go_before_the_finalizer():
     assert reference() is None
 
 
-def test_a_finalizer_knows_whether_it_resurrected_and_who_called_it():
-    assert resurrects([].append, object()) and not resurrects(id, object())
+def test_a_finalizer_knows_who_called_it():
     is_last = []
 
     class Dying:

@@ -1,4 +1,4 @@
-"""The call of a routed function, from where the host has bound its arguments."""
+"""Connects the host to the VM: above all a routed function's call, once its arguments are bound."""
 
 from collections.abc import Callable
 from types import CodeType
@@ -12,13 +12,15 @@ from internal.host.patches import patch_frames
 from internal.host.rebuilding import patch_code_type
 from internal.host.stack import calling_function
 from internal.host.thread import LIMIT, REMAINING, ROOM
+from objects import vm_hooks
 from objects.binding import IterableCoroutine, frame_objects
 from objects.binding.collector import patch_collector
 from objects.frame import FRAME_OWNED_BY_THREAD, Frame
 from objects.macros import CO_GENERATOR, CO_ITERABLE_COROUTINE
-from objects.runtime import NO_FRAME, NULL
+from objects.runtime import NO_FRAME, NULL, Error
 from objects.runtime.thread import _PyThreadState_GET
 from vm.bytecodes import INTERPRETER_EXIT, RETURN_GENERATOR
+from vm.eval_gen import GenClose
 from vm.interpreter.program import program_of
 from vm.interpreter.showing import Loop
 
@@ -72,6 +74,17 @@ def start(variables: list[Any], namespace: routing.Namespace | None) -> object:
             tstate.leave(entered)
 
 
+def _close_delegate(yf: object) -> Error:
+    """The mirror marks a generator as running while it closes the delegate, and expects no raise.
+
+    So if memory runs out in the mirror's own code, the error must come back as a value.
+    """
+    try:
+        return GenClose(yf)
+    except BaseException as err:
+        return err
+
+
 def _prepare_host() -> None:
     patch_frames(frame_objects.generator_of, frame_objects.clear)
     monitoring.prepare()
@@ -81,3 +94,4 @@ def _prepare_host() -> None:
 
 
 routing.hook.start, routing.hook.prepare = start, _prepare_host
+vm_hooks.GenClose = _close_delegate

@@ -38,9 +38,8 @@ from internal.host.natives import is_native
 from internal.host.thread import REMAINING, TRACING
 from internal.host.typeslots import is_instance, lookup
 from objects.frame import Frame, ThreadState
-from objects.runtime import NULL
+from objects.runtime import NULL, _PyFrame_GetFrameObject
 from objects.runtime.abstract import iternext
-from objects.runtime.frames import frame_object
 from objects.runtime.thread import _PyThreadState_GET, call_out
 from objects.structs import Coroutine, Generator
 from vm.interpreter.opcodes.variables import append_text
@@ -179,7 +178,7 @@ def fire_exception(frame: Frame, index: int, event: int, err: BaseException) -> 
         return err
     if frame.link is None:  # it is being thrown into
         try:
-            frame_object(frame)
+            _PyFrame_GetFrameObject(frame)
         except BaseException as interruption:
             return interruption
         POSITIONS[frame.at] = frame.program.instructions[frame.instr_ptr].position

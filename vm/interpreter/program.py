@@ -69,9 +69,6 @@ class Program:
     # Any: `events.Watch`, which imports this module.
     watch: Any = field(default=None)
 
-    def code_unit(self, index: int) -> tuple[str, int]:
-        return self.instructions[index].opname, self.instructions[index].oparg
-
 
 # By address, because equal code objects can differ in their file name.
 _programs: dict[int, tuple[Program, ref[CodeType]]] = {}
