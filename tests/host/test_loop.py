@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
-from types import FunctionType
+from types import FunctionType, MethodType
 
 import pytest
 
@@ -12,6 +12,7 @@ from objects.binding import frame_objects
 from objects.runtime import frames
 from tests.support.commands import genmirror_run, python
 from vm import Mirror, RunSource
+from vm.interpreter.fused import Run
 
 PROGRAMS = {
     "an attribute's class can gain a hook that looks at the stack": """
@@ -282,8 +283,12 @@ def test_every_function_that_a_step_holds_is_hidden():
         held = waiting.pop()
         if isinstance(held, list | tuple):
             waiting += held
+        elif type(held) is MethodType:
+            waiting += held.__func__, held.__self__
+        elif type(held) is Run:
+            waiting += held.functions, held.slower
         elif type(held) is FunctionType and held not in seen:
             seen.add(held)
             waiting += [cell.cell_contents for cell in held.__closure__ or ()]
-    assert len(seen) > 30
+    assert len(seen) > 20
     assert [function for function in seen if not is_hidden(function.__code__)] == []

@@ -1,7 +1,7 @@
 """The eval loop, and every opcode that is not the mirror's. A port has its own.
 
 Read `loop.py` first. `program.py` decodes a code object, `opcodes/` defines what each instruction
-does, `steps.py` binds handlers to instructions, and `events.py` tells debuggers and profilers.
+does, `steps.py` chooses how each is run, and `events.py` tells debuggers and profilers.
 """
 
 from vm.interpreter import events as events

@@ -48,6 +48,8 @@ class Instruction:
     """For the addition in `text += more`, the slot of the variable."""
     entered_at: list[int] = field(factory=list)
     """Where its step is in `Program.steps`: at its own units, and at idle ones that lead to it."""
+    slow: int = 0
+    """Where its general step is."""
 
 
 @define(eq=False, repr=False)

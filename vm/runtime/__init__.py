@@ -48,8 +48,9 @@ def _PyFrame_StackPush(frame: Frame, value: Stolen[object]) -> None:
 def _PyFrame_StackPop(frame: Frame) -> New[object]:
     """Take the value on top of a frame's stack."""
     # Not `pop()`: the host looks for signals, and switches threads, after a call to C.
-    value = frame.stack[-1]
-    del frame.stack[-1]
+    stack = frame.stack
+    value = stack[-1]
+    del stack[-1]
     return value
 
 
@@ -90,8 +91,8 @@ def do_monitor_exc(
 
 def _Py_EnterRecursivePy(tstate: ThreadState) -> Error:
     """Count one more frame, and give a RecursionError if that is too many. It counts even then."""
-    tstate.depth += 1
-    if tstate.depth > tstate.counts[LIMIT]:
+    tstate.depth = depth = tstate.depth + 1
+    if depth > tstate.counts[LIMIT]:
         return PyErr_SetString(RecursionError, "maximum recursion depth exceeded")
     return None
 

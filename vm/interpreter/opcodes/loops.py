@@ -1,5 +1,7 @@
 """`for` loops, and when FOR_ITER and SEND turn into their forms for generators (PEP 659)."""
 
+from collections.abc import Callable
+
 from attrs import define
 
 from internal.host.borrowed import next_item
@@ -27,8 +29,12 @@ class Site:
     """One FOR_ITER or SEND, with what it has learned about its operand."""
 
     oparg: int
+    operand: int
+    """Where its operand is on the stack."""
+    switch: Callable[[ThreadState, Frame, int], Exit]
+    """Its form for generators."""
     generators: tuple[type, ...]
-    """The types that its form for generators accepts."""
+    """The types that this form accepts."""
     others: tuple[type, ...] = ()
     """The types that CPython has some other form for."""
     kind: type | None = None
@@ -60,11 +66,11 @@ class Site:
 
 def for_iter_site(oparg: int) -> Site:
     generators = (Generator, IterableCoroutine) if oparg <= _LONGEST_LOOP else ()
-    return Site(oparg, generators, _SEQUENCE_ITERATORS)
+    return Site(oparg, -1, bytecodes.FOR_ITER_GEN, generators, _SEQUENCE_ITERATORS)
 
 
 def send_site(oparg: int) -> Site:
-    return Site(oparg, (Generator, IterableCoroutine, Coroutine))
+    return Site(oparg, -2, bytecodes.SEND_GEN, (Generator, IterableCoroutine, Coroutine))
 
 
 def SEND(tstate: ThreadState, frame: Frame, site: Site) -> Exit:
