@@ -18,7 +18,7 @@ from internal.recorder.text import (
     runs,
     task_label,
 )
-from internal.trace.machinery import statements_at
+from internal.trace.listings import statements_at
 from internal.trace.replay import Operation, Replay
 
 type Words = tuple[str, str]

@@ -1,145 +1,114 @@
 """Builds the page that steps through a trace. `static/types.d.ts` describes the data in it."""
 
-import json
 import signal
-from collections.abc import Hashable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from attrs import asdict
 
 from internal.cpython.ctext import HOW_TO_GET, CText
 from internal.cpython.index import GENOBJECT
-from internal.mirror import MirrorFunction
-from internal.pages import highlight_lines, render_page
-from internal.recorder.events import Event, Level, Snapshot
+from internal.pages import render_page
+from internal.recorder.events import Event, Level, Row
 from internal.recorder.text import limit_notice
 from internal.trace.capture import Capture
-from internal.trace.machinery import (
-    Statement,
-    function_texts,
-    statement_lines,
-    statements_at,
-)
-from internal.trace.narration import narrate
-from internal.trace.replay import Entry, Life, Replay
+from internal.trace.listings import Machinery, bytecode_listing, program_listing, statements_at
+from internal.trace.narration import EXECUTING, narrate
+from internal.trace.replay import Life, Replay
 
 LEVELS = {"opcode": Level.opcodes, "c_line": Level.lines}
 # These are how an iteration or a close normally ends, so the timeline does not mark them.
 ORDINARY_ENDINGS = ("StopIteration", "StopAsyncIteration", "GeneratorExit")
-
-type Calls = tuple[tuple[int, ...], bool]
-"""The innermost mirrored functions in progress, and whether there are more around them."""
-
-
-class Table[T: Hashable]:
-    """Numbers each distinct item, so that a step can be a short row of numbers."""
-
-    def __init__(self) -> None:
-        self.items: dict[T, int] = {}
-
-    def __call__(self, item: T) -> int:
-        return self.items.setdefault(item, len(self.items))
+MOST_CALLS = 60
+CALLS_LEFT_OUT: Row = ("gap", "Calls before these are not shown.", None, None, None)
 
 
-class PageData:
-    def __init__(self, capture: Capture, c_text: CText) -> None:
-        self.capture, self.c_text = capture, c_text
-        self.replay = Replay(capture.events)
-        self.texts, self.files, self.frames = Table[str](), Table[str](), Table[str]()
-        self.sites, self.calls = Table[Statement](), Table[Calls]()
-        self.functions, self.stack = Table[MirrorFunction](), Table[Entry]()
-        if capture.main_file is not None:
-            self.files(capture.main_file)  # File 0 is shown first.
-        self.steps = [self._step(index, event) for index, event in enumerate(capture.events)]
-
-    def _step(self, index: int, event: Event) -> list[int | None]:
-        """In the order that `stepAt` in trace.js reads."""
-        headline, note = narrate(self.replay, index)
-        name = event["event"]
-        if name == "limit":  # The program is still where the last recorded step left it.
-            index, event = index - 1, self.capture.events[index - 1]
-        sites = tuple(map(self.sites, statements_at(event)))
-        return [
-            LEVELS.get(name, Level.events),
-            self.texts(name),
-            self.texts(headline),
-            self.texts(note),
-            event["object"],
-            self._file_number(event["file"]),
-            event["line"],
-            self.calls((sites, bool(event.get("view", {}).get("outer_calls")))),
-            self._stack_number(self.replay.stacks[index]),
-            event.get("thread", 0),
-        ]
-
-    def _file_number(self, name: str | None) -> int | None:
-        return None if name is None else self.files(name)
-
-    def _stack_number(self, top: Entry | None) -> int | None:
-        entry = top
-        while entry is not None and entry not in self.stack.items:
-            self.stack(entry)
-            entry = entry.below
-        return None if top is None else self.stack(top)
-
-    def as_json(self) -> dict[str, object]:
-        events = self.capture.events
-        # These add to the tables of files, frames and functions, so they come first.
-        objects = {life.number: self._object(life) for life in self.replay.lives.values()}
-        stack = [self._entry(entry) for entry in self.stack.items]
-        sites = [
-            {"function": self.functions(function), **statement_lines(function, anchor)}
-            for function, anchor in self.sites.items
-        ]
-        return {
-            "level": Level[events[0]["level"]],
-            "steps": self.steps,
-            "texts": list(self.texts.items),
-            "objects": objects,
-            "frames": [json.loads(frame) for frame in self.frames.items],
-            "programs": [e["view"]["code"] for e in events if "code" in e.get("view", {})],
-            "files": [self._file(name) for name in self.files.items],
-            "output": [
-                (step, event["stream"], event["text"])
-                for step, event in enumerate(events)
-                if event["event"] == "output"
-            ],
-            "marks": [(step, kind) for step, e in enumerate(events) if (kind := mark_kind(e))],
+def page_data(capture: Capture, replay: Replay, c_text: CText) -> dict[str, object]:
+    events, lives, machinery = capture.events, replay.lives.values(), Machinery(c_text)
+    steps: list[dict[str, object]] = []
+    for index, (event, stack) in enumerate(zip(events, call_stacks(events), strict=True)):
+        headline, note = narrate(replay, index)
+        step: dict[str, object] = {
+            "level": LEVELS.get(event["event"], Level.events),
+            "event": event["event"],
+            "headline": headline,
+            "note": note,
+        }
+        if event["event"] == "limit":  # The program is still where the last step left it.
+            steps.append(steps[-1] | step)
+            continue
+        step |= {
+            "number": event["object"],
+            "file": event["file"],
+            "line": event["line"],
+            "calls": list(map(machinery.at, statements_at(event))),
+            "hasOuterCalls": bool(event.get("view", {}).get("outer_calls")),
             "stack": stack,
-            "calls": list(self.calls.items),
-            "sites": sites,
-            "functions": [
-                function_texts(function, self.c_text) for function in self.functions.items
-            ],
+            "thread": event.get("thread", 0),
         }
+        steps.append(step)
+    views = [event["view"] for event in events if "view" in event]
+    files = dict.fromkeys(
+        [
+            capture.main_file,
+            *(event["file"] for event in events),
+            *(life.source for life in lives),
+            *(file for view in views for _, _, file, _, _ in view["rows"]),
+        ]
+    )
+    return {
+        "level": Level[events[0]["level"]],
+        "steps": steps,
+        "objects": {str(life.number): asdict(life, recurse=False) for life in lives},
+        "programs": [bytecode_listing(view["code"]) for view in views if "code" in view],
+        "files": [(name, program_listing(capture.source(name))) for name in files if name],
+        "output": [(n, e["stream"], e["text"]) for n, e in enumerate(events) if "stream" in e],
+        "marks": [(n, kind) for n, event in enumerate(events) if (kind := mark_kind(event))],
+    }
 
-    def _object(self, life: Life) -> dict[str, object]:
-        return {
-            "number": life.number,
-            "label": life.label,
-            "kind": life.kind,
-            "program": life.program,
-            "file": self.files(life.source),
-            "states": life.states,
-            "frames": [(step, self._frame_number(frame)) for step, frame in life.frames],
-            "runningIn": life.running_in,
-            "freed": life.freed,
-        }
 
-    def _frame_number(self, frame: Snapshot | None) -> int:
-        return self.frames(json.dumps(frame))
+def call_stacks(events: Iterable[Event]) -> Iterator[Sequence[Row]]:
+    """The innermost rows of the call stack at each event, which says only what has changed."""
+    stacks: defaultdict[int, list[Row]] = defaultdict(list)
+    for event in events:
+        stack, view = stacks[event.get("thread", 0)], event.get("view")
+        if view:
+            stack[view["rows_kept"] :] = view["rows"]
+        yield [CALLS_LEFT_OUT] * (len(stack) > MOST_CALLS) + stack[-MOST_CALLS:] if view else []
 
-    def _file(self, name: str) -> dict[str, object]:
-        source = self.capture.source(name)
-        return {"name": name, "lines": source and highlight_lines(source, "python")}
 
-    def _entry(self, entry: Entry) -> dict[str, object]:
-        kind, text, file, line, number = entry.row
-        return {
-            "below": None if entry.below is None else self.stack(entry.below),
-            "kind": kind,
-            "text": text,
-            "file": self._file_number(file),
-            "line": line,
-            "object": number,
-        }
+def packed(data: object) -> list[object]:
+    """Data as a list of its distinct values, since the steps share nearly all of theirs.
+
+    A dict or a list comes after what it holds, and is written as positions in the list: that of its
+    keys (or of None), and then that of each item. `unpack` in trace.js reads it.
+    """
+    positions: dict[tuple[type, object], int] = {}
+    seen: dict[int, tuple[object, int]] = {}  # It holds each value, so that no id is used again.
+
+    def pack(value: object) -> int:
+        if id(value) not in seen:
+            flat = value
+            if isinstance(value, dict):
+                flat = (pack(list(value)), *map(pack, value.values()))
+            elif isinstance(value, list | tuple):
+                flat = (pack(None), *map(pack, value))
+            seen[id(value)] = value, positions.setdefault((type(flat), flat), len(positions))
+        return seen[id(value)][1]
+
+    pack(data)
+    return [flat for _, flat in positions]
+
+
+def lane(life: Life, steps: int) -> list[tuple[str, str]]:
+    """For the timeline: each state of an object, with an SVG path over the steps that it lasts."""
+    end = steps if life.freed is None else life.freed + 1
+    paths: defaultdict[str, str] = defaultdict(str)
+    for (start, state), (stop, _) in pairwise([*life.states, (end, "")]):
+        paths[state] += f"M{start} 0H{stop}V1H{start}z"
+    # The time spent executing may be narrower than a pixel, so it is drawn last, on top.
+    return sorted(paths.items(), key=lambda path: path[0] == EXECUTING)
 
 
 def mark_kind(event: Event) -> str | None:
@@ -164,13 +133,24 @@ def failure(capture: Capture) -> str:
 
 
 def render_viewer(capture: Capture, c_text: CText) -> str:
+    replay, events = Replay(capture.events), capture.events
+    marks = defaultdict(list)
+    for step, event in enumerate(events):
+        if kind := mark_kind(event):
+            marks[event["object"]].append((step, kind, narrate(replay, step)[0]))
     return render_page(
         "internal.trace",
         "viewer.html",
         title=capture.title,
-        limits=[limit_notice(e["limit"]) for e in capture.events if e["event"] == "limit"],
+        limits=[limit_notice(e["limit"]) for e in events if e["event"] == "limit"],
         failure=failure(capture) if capture.returncode else None,
         traceback=capture.traceback,
         how_to_get_c=None if GENOBJECT in c_text else HOW_TO_GET,
-        data=PageData(capture, c_text).as_json(),
+        level=Level[events[0]["level"]],
+        steps=len(events),
+        lanes=[
+            (life, lane(life, len(events)), marks[life.number]) for life in replay.lives.values()
+        ],
+        mark_kinds=set(map(mark_kind, events)) - {None},
+        data=packed(page_data(capture, replay, c_text)),
     )

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from operator import itemgetter
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
-from internal.recorder.events import BEGINS_AN_OPERATION, LEAVES_THE_FRAME, Event, Row, Snapshot
+from internal.recorder.events import BEGINS_AN_OPERATION, LEAVES_THE_FRAME, Event, Snapshot
 from internal.recorder.text import label
 
 type History[T] = list[tuple[int, T]]
@@ -71,17 +71,8 @@ class Operation:
         return self.start["event"]
 
 
-@frozen(eq=False)
-class Entry:
-    """A row of the call stack, and through `below`, all the rows under it."""
-
-    below: Entry | None
-    row: Row
-
-
 @define
 class Thread:
-    stack: list[Entry] = Factory(list)
     operations: list[Operation] = Factory(list)
     finalization: Operation | None = None
     """A finalization that began at the last event, and may go on to close its object."""
@@ -93,15 +84,11 @@ class Replay:
         self.lives: dict[int | None, Life] = {}
         self.operations: list[Operation | None] = []
         """For each step, the innermost operation, if the step is about its object."""
-        self.stacks: list[Entry | None] = []
-        """For each step, the top of its thread's call stack."""
-        self._entries: dict[tuple[Entry | None, Row], Entry] = {}
         threads: defaultdict[int, Thread] = defaultdict(Thread)
         for step, event in enumerate(events):
             thread = threads[event.get("thread", 0)]
             self._follow_objects(step, event)
             self.operations.append(self._follow_operations(step, event, thread))
-            self.stacks.append(self._follow_stack(event, thread))
 
     def _follow_objects(self, step: int, event: Event) -> None:
         name, number, view = event["event"], event["object"], event.get("view", {})
@@ -170,14 +157,3 @@ class Replay:
         if operation.resume is None and event["before"] == "FRAME_EXECUTING":
             operation.marks = [operation.last_change or event, event]
         operation.last_change = event
-
-    def _follow_stack(self, event: Event, thread: Thread) -> Entry | None:
-        if "view" not in event:
-            return None
-        stack = thread.stack
-        del stack[event["view"]["rows_kept"] :]
-        for kind, text, file, line, number in event["view"]["rows"]:
-            # Equal stacks are one object, so that the page stores each once.
-            key = stack[-1] if stack else None, (kind, text, file, line, number)
-            stack.append(self._entries.setdefault(key, Entry(*key)))
-        return stack[-1] if stack else None

@@ -2,9 +2,8 @@
 "use strict";
 
 const CARDS_SHOWN = 60;
-const CALLS_SHOWN = 60;
 
-const hasThreads = trace.steps.some((row) => row.at(-1));
+const hasThreads = trace.steps.some((step) => step.thread);
 
 /** @param {string[]} texts */
 function valueChips(texts) {
@@ -13,14 +12,14 @@ function valueChips(texts) {
 
 /**
  * A button that shows a line of the program, and with an object, its instruction too.
- * @param {number} file
+ * @param {string} file
  * @param {number} line
  * @param {Life} [object]
  */
 function placeButton(file, line, object) {
-  const button = element("button", "place", `${baseName(trace.files[file].name)}:${line}`);
+  const button = element("button", "place", `${file.split("/").at(-1)}:${line}`);
   Object.assign(button.dataset, { file, line }, object && { object: object.number });
-  return Object.assign(button, { type: "button", title: `Show ${trace.files[file].name}:${line}` });
+  return Object.assign(button, { type: "button", title: `Show ${file}:${line}` });
 }
 
 /**
@@ -54,7 +53,7 @@ function frameFields(object, step) {
   if (!frame) return fields;
   if (frame.line !== null) {
     const verb = threadRunning(object, step) === null ? "waits at" : "at";
-    add(verb, "where", [placeButton(object.file, frame.line, object)]);
+    add(verb, "where", [placeButton(object.source, frame.line, object)]);
   }
   const locals = Object.entries(frame.locals).map((pair) => pair.join(" = "));
   add("locals", "locals", valueChips(locals), "none");
@@ -75,7 +74,7 @@ function card(object, step) {
     "",
     element("b", "", object.label),
     element("span", "kind", object.kind.replace("_", " ")),
-    element("span", `badge ${TONES[state]}`, state.replace("FRAME_", "")),
+    element("span", `badge ${state}`, state.replace("FRAME_", "")),
   );
   const node = element("article", "card", header, frameFields(object, step));
   if (remark) header.after(element("p", "remark", remark));
@@ -98,13 +97,11 @@ function fillPane(id, nodes, whenEmpty) {
 
 /** @param {Step} step */
 function showStack(step) {
-  const hidden = Math.max(0, step.stack.length - CALLS_SHOWN);
-  const nodes = step.stack.slice(hidden).map(({ kind, text, file, line, object }) => {
+  const nodes = step.stack.map(([kind, text, file, line, object]) => {
     if (object !== null) return card(trace.objects[object], step);
     const place = file === null || line === null ? [] : [placeButton(file, line)];
     return element("div", `call ${kind}`, element("span", "", text), ...place);
   });
-  if (hidden) nodes.unshift(element("div", "call gap", "Calls before these are not shown."));
   const scope = hasThreads ? ` in ${threadName(step.thread)}` : "";
   byId("stack-thread").textContent = `innermost last${scope && `,${scope}`}`;
   const pane = fillPane("stack", nodes, `None of the program's code is running${scope}.`);

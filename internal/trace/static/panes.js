@@ -3,145 +3,72 @@
 
 // Lines of output. The pane holds the page that is being printed, and the one before.
 const OUTPUT_PAGE = 250;
-const TAB_WIDTH = 4;
-const NOT_IN_THE_MIRROR = "Outside the mirror";
 
-/** @typedef {[number: number, row: HTMLElement][]} Rows */
-
-/**
- * A pane that shows one of many numbered listings. Each is built when it is first needed.
- * @template {object} Subject
- */
-class Listing {
-  /** @type {Subject | undefined} */
-  subject;
-  /** @type {Map<number, HTMLElement>} */
-  rows = new Map();
-  /** @type {Map<Subject | undefined, Map<number, HTMLElement>>} */
-  #built = new Map();
-
-  /**
-   * @param {string} id
-   * @param {(subject: Subject) => Rows} build
-   */
-  constructor(id, build) {
-    this.pane = byId(id);
-    this.build = build;
-  }
-
-  /** @param {Subject | undefined} subject */
-  show(subject) {
-    if (subject === this.subject) return;
-    this.subject = subject;
-    this.rows = this.#built.get(subject) ?? new Map(subject ? this.build(subject) : []);
-    this.#built.set(subject, this.rows);
-    const content = document.createDocumentFragment();
-    for (const row of this.rows.values()) content.append(row);
-    this.pane.replaceChildren(content);
-  }
-
-  /** @param {(number | null | undefined)[]} numbers */
-  light(numbers, className = "lit") {
-    const rows = numbers.flatMap((number) => this.rows.get(number ?? -1) ?? []);
-    mark(this.pane, className, rows);
-    scrollPane(this.pane, rows[0]);
-  }
-}
+/** @type {Map<string, string>} The HTML that each pane holds. */
+const listings = new Map();
 
 /**
- * @param {Node | string} number
- * @param {HTMLElement} text
+ * Like replaceChildren, but a child that is already right stays, and is not laid out again.
+ * @param {Element} parent
+ * @param {Element[]} nodes
  */
-function listingRow(number, text) {
-  return element("div", "row", element("span", "number", number), text);
-}
-
-/**
- * @param {Excerpt["rows"]} lines HTML that was escaped and highlighted when the page was written.
- * @param {(line: number) => Node | string} numbering
- * @returns {Rows}
- */
-function sourceRows(lines, numbering = String) {
-  return lines.map(([line, html]) => {
-    const text = Object.assign(element("span", "text"), { innerHTML: html });
-    const indent = text.textContent.replaceAll("\t", " ".repeat(TAB_WIDTH)).search(/\S/);
-    if (indent > 0) text.style.setProperty("--indent", String(indent));
-    return [line, listingRow(numbering(line), text)];
+function update(parent, nodes) {
+  const old = [...parent.children];
+  nodes.forEach((node, index) => {
+    if (index >= old.length) parent.append(node);
+    else if (!node.isEqualNode(old[index])) old[index].replaceWith(node);
   });
+  for (const node of old.slice(nodes.length)) node.remove();
 }
 
 /**
- * @param {SourceFile} file
- * @returns {Rows}
+ * Set an element's text. The whole of it is also its tooltip, since it may be cut to fit.
+ * @param {string} id
+ * @param {string} text
  */
-function programRows({ lines }) {
-  if (lines) return sourceRows(lines.map((html, index) => [index + 1, html]));
-  return [[0, element("p", "empty", "This source is not available.")]];
+function setText(id, text) {
+  Object.assign(byId(id), { textContent: text, title: text });
 }
 
 /**
- * @param {Instruction[]} instructions
- * @returns {Rows}
+ * @param {string} id
+ * @param {string} html It was escaped and highlighted when the page was written.
  */
-function bytecodeRows(instructions) {
-  return instructions.map(([offset, opname, argument]) => {
-    const text = element("span", "text", `${opname} `, element("span", "muted", argument));
-    return [offset, listingRow(String(offset), text)];
-  });
+function showListing(id, html = "") {
+  if (listings.get(id) !== html) byId(id).innerHTML = html;
+  listings.set(id, html);
 }
 
 /**
- * @param {Mirrored} mirrored
- * @returns {Rows}
+ * @param {string} id
+ * @param {(number | null | undefined)[]} numbers
  */
-function cRows({ c, cUrl, outline }) {
-  /** @param {number} line */
-  const permalink = (line, text = String(line)) =>
-    Object.assign(element("a", "", text), {
-      href: `${cUrl}#L${line}`,
-      target: "_blank",
-      rel: "noreferrer",
-      tabIndex: -1,
-    });
-  if (c.rows.length) return sourceRows(c.rows, permalink);
-  return outline.map((line) => {
-    return [line, element("div", "row outline", permalink(line, `${baseName(c.path)}:${line}`))];
-  });
+function light(id, numbers, className = "lit") {
+  const rows = numbers.flatMap((number) => findAll(`#${id} [data-number="${number}"]`));
+  mark(byId(id), className, rows);
+  scrollPane(byId(id), rows[0]);
 }
-
-/** @param {Excerpt} excerpt */
-function excerptRows({ rows }) {
-  return sourceRows(rows);
-}
-
-/** @param {string} path */
-function baseName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
-const sourcePane = new Listing("source", programRows);
-const bytecodePane = new Listing("bytecode", bytecodeRows);
-const cPane = new Listing("c", cRows);
-const mirrorPane = new Listing("mirror", excerptRows);
-const goPane = new Listing("go", excerptRows);
 
 /**
  * @param {Step} step
- * @param {SourceFile | undefined} file
+ * @param {string} file
  * @param {Life[]} waiting The objects whose frames are off the stack. Their lines get a tag.
  */
 function showSource(step, file, waiting) {
-  sourcePane.show(file);
-  setText("program-name", file?.name ?? "");
-  byId("no-line").hidden = step.file !== undefined;
-  for (const tag of findAll(".waiter", sourcePane.pane)) tag.remove();
-  const here = waiting.filter((object) => trace.files[object.file] === file);
+  showListing("source", trace.files.find(([name]) => name === file)?.[1]);
+  setText("program-name", file);
+  byId("no-line").hidden = step.file !== null;
+  for (const tag of findAll("#source .waiter")) tag.remove();
+  const here = waiting.filter((object) => object.source === file);
   for (const [line, objects] of Map.groupBy(here, (object) => frameAt(object, step)?.line)) {
-    const text = objects.length > 1 ? `${objects.length} wait` : `${objects[0].label} waits`;
-    sourcePane.rows.get(line ?? -1)?.lastElementChild?.append(nameTag(text, "waiter"));
+    const title = objects.length > 1 ? `${objects.length} wait` : `${objects[0].label} waits`;
+    const tag = Object.assign(element("span", "keep-end waiter", element("bdi", "", title)), {
+      title,
+    });
+    document.querySelector(`#source [data-number="${line}"] .text`)?.append(tag);
   }
-  sourcePane.light([], "sought");
-  sourcePane.light(file === step.file ? [step.line] : []);
+  light("source", [], "sought");
+  light("source", file === step.file ? [step.line] : []);
 }
 
 /**
@@ -149,49 +76,35 @@ function showSource(step, file, waiting) {
  * @param {Life | undefined} object
  */
 function showBytecode(step, object) {
-  const program = object && trace.programs[object.program];
-  bytecodePane.show(program);
+  showListing("bytecode", object && trace.programs[object.program]);
   setText("bytecode-name", object?.label ?? "");
-  if (!object || !program) return;
+  if (!object) return;
   // Until RETURN_GENERATOR has made the object, the frame is the call's own.
   const isBeingMade = step.index < object.states[0][0];
   const isRunning = isBeingMade || threadRunning(object, step) !== null;
-  const offset = isBeingMade
-    ? program.find(([, opname]) => opname === "RETURN_GENERATOR")?.[0]
-    : frameAt(object, step)?.offset;
-  bytecodePane.light(isRunning ? [offset] : []);
-  bytecodePane.light(isRunning ? [] : [offset], "waiting");
+  const first = findAll("#bytecode .row").find((row) =>
+    row.textContent.includes("RETURN_GENERATOR"),
+  );
+  const offset = isBeingMade ? Number(first?.dataset.number) : frameAt(object, step)?.offset;
+  light("bytecode", isRunning ? [offset] : []);
+  light("bytecode", isRunning ? [] : [offset], "waiting");
 }
 
 /** @param {Step} step */
 function showMachinery(step) {
-  const site = step.calls.at(-1);
-  const mirrored = site && trace.functions[site.function];
-  const names = step.calls.map((call) => trace.functions[call.function].c.name);
+  const call = step.calls.at(-1);
+  for (const [id, excerpt] of Object.entries({ c: call?.c, mirror: call?.mirror, go: call?.go })) {
+    setText(`${id}-name`, excerpt?.name ?? "");
+    if (id !== "c") setText(`${id}-path`, excerpt ? `${excerpt.path}:${excerpt.lines[0]}` : "");
+    showListing(id, excerpt?.html);
+    light(id, excerpt?.lines ?? []);
+  }
+  const names = step.calls.map(({ c }) => c.name);
   if (step.hasOuterCalls) names.unshift("…");
-  setText("c-calls", names.join(" › ") || NOT_IN_THE_MIRROR);
-  setText("c-name", mirrored?.c.name ?? "");
-  const link = findOne("#c-name", HTMLAnchorElement);
-  link.hidden = !mirrored; // An empty link would still be a tab stop.
-  if (mirrored) link.href = `${mirrored.cUrl}#L${site.cLines[0]}`;
-  cPane.show(mirrored);
-  cPane.light(site?.cLines ?? []);
-  showExcerpt("mirror", mirrorPane, mirrored?.mirror, site?.mirrorLines ?? []);
-  showExcerpt("go", goPane, mirrored?.go, site?.goLines ?? []);
-  setText("gopy-name", mirrored?.gopy ? `gopy: ${mirrored.gopy}` : "");
-}
-
-/**
- * @param {string} id
- * @param {Listing<Excerpt>} pane
- * @param {Excerpt | undefined} excerpt
- * @param {number[]} lines
- */
-function showExcerpt(id, pane, excerpt, lines) {
-  setText(`${id}-name`, excerpt?.name ?? "");
-  setText(`${id}-path`, excerpt ? `${excerpt.path}:${lines[0]}` : "");
-  pane.show(excerpt);
-  pane.light(lines);
+  setText("c-calls", names.join(" › ") || "Outside the mirror");
+  setText("gopy-name", call?.gopy ? `gopy: ${call.gopy}` : "");
+  // An empty link would still be a tab stop.
+  Object.assign(byId("c-name"), { hidden: !call, href: call?.permalink ?? "" });
 }
 
 /** @param {Step} step */

@@ -1,45 +1,32 @@
 // The trace, and how everything stands at a step.
 "use strict";
 
-/** @type {Trace} */
-const trace = JSON.parse(byId("data").textContent);
-const everyObject = Object.values(trace.objects);
-
 /**
- * The class that gives a frame state its colour.
- * @type {Record<string, string>}
+ * Reads what `packed` in page.py wrote.
+ * @param {unknown[]} table
+ * @returns {Trace}
  */
-const TONES = {
-  FRAME_CREATED: "created",
-  FRAME_SUSPENDED: "suspended",
-  FRAME_SUSPENDED_YIELD_FROM: "delegating",
-  FRAME_EXECUTING: "executing",
-  FRAME_COMPLETED: "finished",
-  FRAME_CLEARED: "finished",
-};
+function unpack(table) {
+  /** @type {any[]} */
+  const values = [];
+  for (const flat of table) {
+    const [keys, ...items] = Array.isArray(flat) ? flat.map((position) => values[position]) : [];
+    const entries = keys && items.map((item, n) => [keys[n], item]);
+    values.push(entries ? Object.fromEntries(entries) : Array.isArray(flat) ? items : flat);
+  }
+  return values.at(-1);
+}
+
+const trace = unpack(JSON.parse(byId("data").textContent));
+const everyObject = Object.values(trace.objects);
 
 /**
  * @param {number} index
  * @returns {Step}
  */
 function stepAt(index) {
-  const [, event, headline, note, object, file, line, calls, top, thread] = trace.steps[index];
-  const [sites, hasOuterCalls] = trace.calls[calls];
-  const stack = [];
-  for (let at = top; at !== null; at = trace.stack[at].below) stack.push(trace.stack[at]);
-  return {
-    index,
-    event: trace.texts[event],
-    headline: trace.texts[headline],
-    note: trace.texts[note],
-    object: object === null ? undefined : trace.objects[object],
-    file: file === null ? undefined : trace.files[file],
-    line,
-    calls: sites.map((site) => trace.sites[site]),
-    hasOuterCalls,
-    stack: stack.reverse(),
-    thread,
-  };
+  const step = trace.steps[index];
+  return { ...step, index, object: trace.objects[String(step.number)] };
 }
 
 /**
@@ -74,8 +61,7 @@ function valueAt(changes, step) {
  * @param {Step} step
  */
 function frameAt(object, step) {
-  const number = valueAt(object.frames, step.index);
-  return number === undefined ? null : trace.frames[number];
+  return valueAt(object.frames, step.index);
 }
 
 /**
@@ -84,7 +70,7 @@ function frameAt(object, step) {
  * @param {Step} step
  */
 function threadRunning(object, step) {
-  return valueAt(object.runningIn, step.index) ?? null;
+  return valueAt(object.running_in, step.index) ?? null;
 }
 
 /**

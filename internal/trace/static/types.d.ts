@@ -1,4 +1,4 @@
-// What page.py puts in the page. A number that names another item is its index in that table.
+// What page.py puts in the page.
 
 /** Each step at which something changed, with its new value. */
 type Changes<T> = [step: number, value: T][];
@@ -6,47 +6,33 @@ type Changes<T> = [step: number, value: T][];
 interface Trace {
   /** The finest step that was recorded: 0 for events, 1 for opcodes, 2 for C lines. */
   level: number;
-  steps: StepRow[];
-  texts: string[];
-  objects: Record<number, Life>;
-  frames: (Frame | null)[];
-  programs: Instruction[][];
-  files: SourceFile[];
+  steps: Omit<Step, "index" | "object">[];
+  objects: Record<string, Life>;
+  /** The bytecode of each code object, as the HTML of a listing. */
+  programs: string[];
+  /** The main file comes first. */
+  files: [name: string, html: string][];
   output: [step: number, stream: string, text: string][];
-  stack: StackEntry[];
   marks: [step: number, kind: string][];
-  calls: [sites: number[], isCut: boolean][];
-  sites: Site[];
-  functions: Mirrored[];
 }
-
-type StepRow = [
-  level: number,
-  event: number,
-  headline: number,
-  note: number,
-  object: number | null,
-  file: number | null,
-  line: number | null,
-  calls: number,
-  stack: number | null,
-  thread: number,
-];
 
 interface Step {
   index: number;
+  level: number;
   event: string;
   headline: string;
   note: string;
+  /** That of its object. */
+  number: number | null;
   object: Life | undefined;
-  file: SourceFile | undefined;
+  file: string | null;
   line: number | null;
   /** The mirrored functions in progress, innermost last. */
-  calls: Site[];
+  calls: Call[];
   /** Whether more are in progress around those. */
   hasOuterCalls: boolean;
-  /** The call stack, outermost first. */
-  stack: StackEntry[];
+  /** The call stack, outermost first. `Row` in recorder/events.py describes it. */
+  stack: [kind: string, text: string, file: string | null, line: number | null, number | null][];
   thread: number;
 }
 
@@ -56,11 +42,12 @@ interface Life {
   label: string;
   kind: string;
   program: number;
-  file: number;
+  /** The file that its code is in. */
+  source: string;
   states: Changes<string>;
-  frames: Changes<number>;
+  frames: Changes<Frame | null>;
   /** The thread that has its frame on the call stack. */
-  runningIn: Changes<number | null>;
+  running_in: Changes<number | null>;
   freed: number | null;
 }
 
@@ -81,45 +68,20 @@ interface Chain {
   end: string | null;
 }
 
-type Instruction = [offset: number, opname: string, argument: string];
-
-interface SourceFile {
-  name: string;
-  /** Highlighted HTML, as is all source text here. */
-  lines: string[] | null;
-}
-
-interface StackEntry {
-  below: number | null;
-  kind: "ordinary" | "operation" | "frame" | "gap";
-  text: string;
-  file: number | null;
-  line: number | null;
-  object: number | null;
-}
-
-/** A statement of the mirror, with its lines in each language. */
-interface Site {
-  function: number;
-  cLines: number[];
-  mirrorLines: number[];
-  goLines: number[];
-}
-
-/** A function in one language. */
-interface Excerpt {
-  name: string;
-  path: string;
-  rows: [line: number, html: string][];
-}
-
-interface Mirrored {
+/** A mirrored function, and the statement that it has reached. */
+interface Call {
   c: Excerpt;
   mirror: Excerpt;
   go: Excerpt;
-  cUrl: string;
-  /** Shown when the C is not at hand: each of its lines that is mirrored. */
-  outline: number[];
+  permalink: string;
   /** What gopy's code calls it. */
   gopy: string | null;
+}
+
+/** A function in one language, with the lines of that statement. */
+interface Excerpt {
+  name: string;
+  path: string;
+  html: string;
+  lines: number[];
 }

@@ -7,7 +7,7 @@ const ADDRESS_INTERVAL = 100;
 
 // For each step size, the steps that it stops at. A finer one stops at the coarser ones' too.
 const stops = UNITS.map((_, size) =>
-  [...trace.steps.keys()].filter((index) => trace.steps[index][0] <= size),
+  [...trace.steps.keys()].filter((index) => trace.steps[index].level <= size),
 );
 const slider = findOne("#slider", HTMLInputElement);
 let current = 0;
@@ -22,7 +22,7 @@ function show() {
   setText("headline", step.headline);
   setText("note", step.note);
   showControls();
-  showSource(step, step.file ?? trace.files[step.object?.file ?? 0], parked);
+  showSource(step, step.file ?? step.object?.source ?? trace.files[0]?.[0] ?? "", parked);
   showBytecode(step, step.object);
   showMachinery(step);
   showOutput(step);
@@ -37,12 +37,12 @@ function show() {
  * Show the line that a card or a call names, and stay at this step.
  * @param {DOMStringMap} place
  */
-function showPlace({ file, line, object }) {
+function showPlace({ file = "", line, object }) {
   const step = stepAt(current);
   if (hiddenPanes.has("program")) togglePane("program");
-  showSource(step, trace.files[Number(file)], offTheStack(step, chainsAt(step)));
-  sourcePane.light([Number(line)], "sought");
-  if (object) showBytecode(step, trace.objects[Number(object)]);
+  showSource(step, file, offTheStack(step, chainsAt(step)));
+  light("source", [Number(line)], "sought");
+  if (object) showBytecode(step, trace.objects[object]);
 }
 
 function showControls() {
@@ -161,10 +161,13 @@ for (const button of findAll("[data-shows]")) {
     show(); // Rows wrap anew, so each pane must find its lit line again.
   });
 }
+byId("lanes").addEventListener("click", (click) => {
+  const step = stepUnder(click);
+  if (step !== null) goToStop(stopAt(step));
+});
 byId("frames").addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.matches(".place")) showPlace(target.dataset);
 });
 
 showPanes();
-buildTimeline((step) => goToStop(stopAt(step)));
 readAddress();

@@ -1,6 +1,7 @@
 """The page that `genmirror trace --format html` writes."""
 
 import linecache
+import os
 import re
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from playwright.sync_api import expect
 from genmirror.main import main
 from internal.cpython.index import GENOBJECT, load_index, permalink
 from internal.mirror import load_mirror
-from internal.trace.machinery import function_texts, locate, statement_lines
+from internal.trace.listings import Machinery, locate
 from tests.slow.browser.checks import PHONE, check_legible, expect_fragment, fits_the_window
 from tests.tools.trace.support import ROOT, save
 from tests.tools.xref import placeholder
@@ -23,7 +24,7 @@ pytestmark = pytest.mark.browser
 HOSTILE = "</script><img src=x onerror=alert(1)><!--&lt;"
 # As pressing Forward until the headline matches, without drawing each step on the way.
 FORWARD_TO = """wanted => {
-    const matches = at => trace.texts[trace.steps[at][2]].includes(wanted);
+    const matches = at => trace.steps[at].headline.includes(wanted);
     goTo([current, ...stops[unit].filter(at => at > current)].find(matches) ?? current);
     return byId("headline").textContent;
 }"""
@@ -64,7 +65,11 @@ def write_page(directory, source, *options, name="program.py"):
     """The program has a process of its own. The page is written in this one, without the C."""
     program = save(directory, source, name)
     linecache.clearcache()  # It holds the last test's program, under the same name.
-    with chdir(directory), patch("internal.cpython.ctext.find_c_text", return_value={}):
+    with (
+        chdir(directory),
+        patch("internal.recorder.places.HOME", os.path.join(directory, "")),
+        patch("internal.cpython.ctext.find_c_text", return_value={}),
+    ):
         main(["trace", "--format", "html", "-o", "a päge.html", *options, program])
     return directory / "a päge.html"
 
@@ -335,9 +340,9 @@ def test_a_syntax_error_is_shown_whole(tmp_path, open_page):
 
 def test_tasks_have_a_lane_each_and_a_click_goes_there(tasks, open_page):
     page = open_page(tasks)
-    assert texts(page, ".lane") == ["main#1", "worker#2", "worker#3", "worker#4", "failing#5"]
+    assert texts(page, ".lane bdi") == ["main#1", "worker#2", "worker#3", "worker#4", "failing#5"]
     track = page.locator(".lane svg").last
-    box = track.locator(".created").bounding_box()
+    box = track.locator(".FRAME_CREATED").bounding_box()
     page.mouse.click(box["x"] + box["width"] * 0.9, box["y"] + 2)
     assert ("failing#5", "CREATED") in cards(page, "#parked")
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
@@ -397,7 +402,7 @@ def test_only_draws_one_object_of_a_chain(tmp_path, open_page):
     forward_to(page, "outer#1.close() is called")
     assert text(page, "#chains") == "outer#1 → <generator inner#2>"
     forward_to(page, "is freed")
-    assert texts(page, ".lane") == ["outer#1"]
+    assert texts(page, ".lane bdi") == ["outer#1"]
 
 
 def test_a_long_trace_draws_only_what_is_near_the_step(tmp_path, open_page):
@@ -549,13 +554,13 @@ def test_the_go_is_beside_the_mirror(delegation, open_page):
 
 def test_every_statement_is_in_view_in_each_language():
     c_text = {name: ["c();"] * file.line_count for name, file in load_index().files.items()}
+    machinery = Machinery(c_text)
     for function in load_mirror().functions:
-        texts = function_texts(function, c_text)
         for anchor in locate(function.path, function.line)[1], *function.anchors:
             for language in "c", "mirror", "go":
-                lines = statement_lines(function, anchor)[f"{language}Lines"]
-                shown = dict(texts[language]["rows"])
-                assert lines and set(lines) <= shown.keys(), (language, function.name, anchor.line)
+                pane = machinery.at((function, anchor))[language]
+                shown = [f'data-number="{line}"' in pane["html"] for line in pane["lines"]]
+                assert shown and all(shown), (language, function.name, anchor.line)
 
 
 SHARING = """

@@ -5,7 +5,9 @@ shares nothing with the replay from which the sentences are made.
 """
 
 import re
-from functools import cached_property
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from functools import cache, cached_property
 
 from internal.cpython.index import GENOBJECT
 from internal.recorder.events import BEGINS_AN_OPERATION, LEAVES_THE_FRAME
@@ -14,29 +16,62 @@ from internal.recorder.text import label
 FINISHED = "FRAME_COMPLETED", "FRAME_CLEARED"
 
 
-class Step:
-    """One event of a trace that has C lines, and has not been cut short."""
+class Trace:
+    """Events that have C lines, and have not been cut short.
 
-    def __init__(self, events, index):
-        self.events, self.index, self.event = events, index, events[index]
-        self.who = label(self.event)
+    They are indexed, because a scenario that recurses to the limit has over 100,000.
+    """
+
+    def __init__(self, events):
+        self.events, self.index_by = events, cache(self._index_by)
+        self.names = tuple({event["event"] for event in events} - {"c_line", "opcode"})
+
+    def _index_by(self, names, keys):
+        found = defaultdict(list)
+        for index, event in enumerate(self.events):
+            if event["event"] in names:
+                found[tuple(map(event.get, keys))].append(index)
+        return found
+
+    def indices(self, names, fields):
+        """Of the events that have one of these names, and all these fields."""
+        return self.index_by(names, tuple(fields))[tuple(fields.values())]
+
+    @cached_property
+    def directly_inside(self):
+        """For each event, those after it that are one deeper, until one is no deeper than it."""
+        found, around = defaultdict(list), []
+        for index, event in enumerate(self.events):
+            while around and self.events[around[-1]]["depth"] >= event["depth"]:
+                around.pop()
+            if around and self.events[around[-1]]["depth"] + 1 == event["depth"]:
+                found[around[-1]].append(index)
+            around.append(index)
+        return found
+
+
+class Step:
+    """One event of a trace."""
+
+    def __init__(self, trace, index):
+        self.trace, self.index, self.event = trace, index, trace.events[index]
 
     def __getitem__(self, field):
         return self.event.get(field)
 
+    @property
+    def who(self):
+        return label(self.event)
+
     def earlier(self, *names, **fields):
-        return self._first(range(self.index - 1, 0, -1), names, fields)
+        indices = self.trace.indices(names, fields)
+        count = bisect_left(indices, self.index)
+        return Step(self.trace, indices[count - 1]) if count else None
 
     def later(self, *names, **fields):
-        return self._first(range(self.index + 1, len(self.events)), names, fields)
-
-    def _first(self, indices, names, fields):
-        for index in indices:
-            if (
-                self.events[index]["event"] in names
-                and fields.items() <= self.events[index].items()
-            ):
-                return Step(self.events, index)
+        indices = self.trace.indices(names, fields)
+        count = bisect_right(indices, self.index)
+        return Step(self.trace, indices[count]) if count < len(indices) else None
 
     @cached_property
     def operation(self):
@@ -53,13 +88,7 @@ class Step:
     @cached_property
     def inside(self):
         """The steps that lie directly inside the operation."""
-        found, depth = [], self.operation["depth"]
-        for index in range(self.operation.index + 1, len(self.events)):
-            if self.events[index]["depth"] <= depth:
-                break
-            if self.events[index]["depth"] == depth + 1:
-                found.append(Step(self.events, index))
-        return found
+        return [Step(self.trace, n) for n in self.trace.directly_inside[self.operation.index]]
 
     def has(self, *names):
         return next((step for step in self.inside if step["event"] in names), None)
@@ -82,8 +111,7 @@ class Step:
     @property
     def next(self):
         """What the trace shows next, apart from instructions and C lines."""
-        names = {event["event"] for event in self.events} - {"c_line", "opcode"}
-        return self.later(*names)
+        return self.later(*self.trace.names)
 
     def delegates_to(self, text, delegator=None):
         delegation = self.earlier("delegate", object=delegator or self["object"])

@@ -8,7 +8,7 @@ import pytest
 from internal.scenarios.catalog import all_scenarios
 from internal.trace.narration import narrate
 from internal.trace.replay import Replay
-from tests.tools.trace.claims import Step, verify
+from tests.tools.trace.claims import Step, Trace, verify
 from tests.tools.trace.support import ROOT, record_in_isolation
 
 SENTENCE_END = re.compile(r"(?<=\.) (?=The |It |This |Its |Now )")
@@ -42,10 +42,10 @@ def story(source, level="events", **options):
 
 def claims_made(program):
     events = record_in_isolation(program, "lines", views=True)
-    replay = Replay(events)
+    replay, trace = Replay(events), Trace(events)
     for index, event in enumerate(events):
         if event["event"] not in ("opcode", "c_line"):
-            step, (headline, note) = Step(events, index), narrate(replay, index)
+            step, (headline, note) = Step(trace, index), narrate(replay, index)
             yield verify(step, "headline", headline)
             yield from [verify(step, "note", text) for text in SENTENCE_END.split(note) if text]
 
@@ -78,7 +78,7 @@ def test_every_sentence_is_true_in_a_sample_of_the_scenarios():
     ],
 )
 def test_a_wrong_or_unknown_sentence_is_caught(note):
-    finalize = Step(record_in_isolation(UNSTARTED, "lines"), 0).later("finalize")
+    finalize = Step(Trace(record_in_isolation(UNSTARTED, "lines")), 0).later("finalize")
     with pytest.raises(AssertionError):
         verify(finalize, "note", note)
 
