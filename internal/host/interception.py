@@ -9,10 +9,9 @@ import __future__
 import gc
 import types
 from collections.abc import Callable
-from functools import partial, reduce, update_wrapper
+from functools import partial, update_wrapper
 from inspect import CO_NESTED
 from opcode import opmap
-from operator import or_
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -23,11 +22,8 @@ from internal.host.routing import route
 from internal.host.thread import unobserved
 from internal.host.typeslots import is_instance, lookup
 
-_FUTURE_FLAGS = (
-    reduce(or_, [getattr(__future__, name).compiler_flag for name in __future__.all_feature_names])
-    & ~CO_NESTED
-)
-
+_FEATURES = [getattr(__future__, name) for name in __future__.all_feature_names]
+_FUTURE_FLAGS = sum([feature.compiler_flag for feature in _FEATURES]) & ~CO_NESTED
 _PARAMETERS = {
     "eval": {"source", "globals", "locals"},
     "exec": {"source", "globals", "locals", "closure"},

@@ -5,9 +5,7 @@
 
 import sys
 from opcode import opmap
-from operator import index
 from types import FrameType
-from typing import Any
 
 from internal.host.disguise import native_type
 from internal.host.exceptions import add_traceback, get_traceback
@@ -18,15 +16,10 @@ _default_hook, _modules = sys.__unraisablehook__, sys.modules
 _audit, _getframe, _is_finalizing = sys.audit, sys._getframe, sys.is_finalizing
 
 
-def visible_frame(depth: Any = 0, /) -> FrameType:  # Any: passed on from a guest
-    """`sys._getframe` for hidden code. The host counts the frame that calls it, hidden or not."""
-    return _getframe(max(index(depth), 0) + 1)
-
-
-def current_frame() -> FrameType | None:
-    """The innermost frame that a guest can see."""
+def current_frame(depth: int = 0) -> FrameType | None:
+    """The innermost frame that a guest can see, or one further out."""
     try:
-        return _getframe(1)
+        return _getframe(depth + 1)  # The host counts the calling frame, although it is hidden.
     except ValueError:
         return None
 

@@ -5,7 +5,7 @@ import sys
 from types import CodeType
 
 from internal.host import routing
-from internal.host.reporting import visible_frame
+from internal.host.reporting import current_frame
 from internal.runner.scope import Scope
 from internal.wording import count
 from objects.macros import CO_ASYNC_GENERATOR, CO_COROUTINE
@@ -34,7 +34,7 @@ class Stats:
 
     def _started(self, code: CodeType, offset: int) -> object:
         is_native = routing.can_suspend(code) and not routing.is_routed(code)
-        if is_native and self._scope.covers(visible_frame().f_globals):
+        if is_native and (frame := current_frame()) and self._scope.covers(frame.f_globals):
             self._escaped[f"{code.co_qualname} ({code.co_filename}:{code.co_firstlineno})"] = None
         return sys.monitoring.DISABLE
 

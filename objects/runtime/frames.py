@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from internal.host import frames
 from internal.host.frames import HostFrame
 from internal.host.memory import Subscript, uninterrupted
-from internal.host.reporting import visible_frame
+from internal.host.reporting import current_frame
 from internal.host.routing import slot_count
 from internal.host.stack import link, unlink
 from objects.runtime.values import NO_FRAME, NULL, Borrowed, New, PyCodeObject, struct
@@ -128,8 +128,6 @@ def get_frame_info(depth: int) -> New[object]:
     At depth 0 is the caller of the function whose coroutine is being made. This is called only
     while coroutines' origins are being tracked.
     """
-    try:
-        frame = visible_frame(depth + 1)
-    except ValueError:
+    if (frame := current_frame(depth + 1)) is None:
         return NULL
     return frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name

@@ -1,6 +1,7 @@
 """A code object as the VM runs it. Each is decoded once."""
 
 from functools import partial
+from itertools import pairwise
 from opcode import hasconst, hasjump, hasname, opmap
 from types import CodeType
 from typing import Any
@@ -126,17 +127,12 @@ def decode(code: CodeType) -> Program:
             )
         ]
     instructions.append(instructions[-1])  # `next_instr` can point just past the end
-    for index, opname, oparg in units:
-        if opname == "BINARY_OP" and oparg in _ADDITIONS:
-            instructions[index].appends_to = _stored_slot(instructions[instructions[index].next])
+    for addition, store in pairwise(instructions):
+        if addition.opname == "BINARY_OP" and addition.oparg in _ADDITIONS:
+            if store.opname in ("STORE_FAST", "STORE_FAST_LOAD_FAST"):
+                addition.appends_to = store.arg if store.opname == "STORE_FAST" else store.arg[0]
     steps = make_steps(instructions)
     return Program(instructions, steps, names, start, layout, monitoring.local_data(code))
-
-
-def _stored_slot(instruction: Instruction) -> int | None:
-    if instruction.opname == "STORE_FAST_LOAD_FAST":
-        return instruction.oparg >> 4
-    return instruction.oparg if instruction.opname == "STORE_FAST" else None
 
 
 def _argval(code: CodeType, opname: str, oparg: int, next: int) -> object:
