@@ -42,15 +42,15 @@ func (gen *GenObject) AsObject() Object {
 // GenCast casts a generator, a coroutine or an async generator. It returns nil
 // for any other object.
 func GenCast(o Object) *GenObject {
-	// These tests are quicker than a type switch.
-	if gen, ok := o.(*Generator); ok {
-		return gen
+	// Go makes shorter code of these tests than of a type switch.
+	if _, ok := o.(*Generator); ok {
+		return o.(*Generator)
 	}
-	if coro, ok := o.(*Coroutine); ok {
-		return coro.Gen()
+	if _, ok := o.(*Coroutine); ok {
+		return o.(*Coroutine).Gen()
 	}
-	if agen, ok := o.(*AsyncGenerator); ok {
-		return agen.Gen()
+	if _, ok := o.(*AsyncGenerator); ok {
+		return o.(*AsyncGenerator).Gen()
 	}
 	return nil
 }
@@ -83,10 +83,14 @@ def type_test(program: Program, function: Symbol) -> Iterator[Line]:
     assert isinstance(function.node.returns, ast.Subscript)
     name, cls = program.go_name(function), program.symbols[ast.unparse(function.node.returns.slice)]
     yield line(f"// {name} reports whether o is {with_article(cls.name)}.")
+    body: tuple[str, ...]
     if program.base(cls) is cls:
         body = f"_, ok := o.(*{cls.name})", "return ok"
     else:
-        body = "gen := GenCast(o)", f"return gen != nil && gen.Kind == Kind{cls.name}"
+        # A GenObject has the type Generator whatever its kind, so that type does not settle it.
+        body = "gen, ok := o.(*GenObject)", f"return ok && gen.Kind == Kind{cls.name}"
+        if program.needs_cast(cls):
+            body = f"if _, ok := o.(*{cls.name}); ok {{", "\treturn true", "}", *body
     yield from block(f"func {name}(o Object) bool {{", map(line, body))
 
 

@@ -31,13 +31,16 @@ type ObjectHead struct {
 func (h *ObjectHead) Head() *ObjectHead { return h }
 
 // None returns Python's None.
-func None() Object { return Constant("None") }
+func None() Object { return NoneObject }
 
 // True returns Python's True.
-func True() Object { return Constant("True") }
+func True() Object { return TrueObject }
 
 // False returns Python's False.
-func False() Object { return Constant("False") }
+func False() Object { return FalseObject }
+
+// These are what None, True and False return.
+var NoneObject, TrueObject, FalseObject Object = Constant("None"), Constant("True"), Constant("False")
 
 // Constant stands in for a built-in object, by its name.
 type Constant string"""
@@ -66,15 +69,23 @@ type ThreadBase struct {
 
 QUICK_PATHS = {
     "FrameStackPush": (
-        "objects.UsesSlots",
+        "objects.Inline || objects.UsesSlots",
         "frame.Slots[frame.Top] = value",
         "frame.Top++",
         "return",
     ),
-    "FrameStackPop": ("objects.UsesSlots", "frame.Top--", "return frame.Slots[frame.Top]"),
-    "FrameStackPeek": ("UsesSlots", "return frame.Slots[frame.Top-1]"),
+    "FrameStackPop": (
+        "objects.Inline || objects.UsesSlots",
+        "frame.Top--",
+        "return frame.Slots[frame.Top]",
+    ),
+    "FrameStackPeek": ("Inline || UsesSlots", "return frame.Slots[frame.Top-1]"),
     "EnterRecursivePy": ("tstate.Depth < tstate.Limit", "tstate.Depth++", "return nil"),
-    "LeaveRecursiveCallPy": ("tstate.Depth < tstate.Limit", "tstate.Depth--", "return"),
+    "LeaveRecursiveCallPy": (
+        "objects.Inline || tstate.Depth < tstate.Limit",
+        "tstate.Depth--",
+        "return",
+    ),
 }
 """A condition, and what is then done in place of calling Host. Go only just inlines these."""
 

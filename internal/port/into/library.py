@@ -9,7 +9,7 @@ from internal.gogen.translation import Translation, load_translation
 from internal.mirror import PACKAGES
 from internal.port.into import editing
 from internal.port.into.choices import KIT, Choices
-from internal.port.into.skeleton import REST_OF_REFERENCES, skeleton_files
+from internal.port.into.skeleton import halves_of_references, skeleton_files
 from internal.port.into.tree import Tree
 from internal.port.module import HAND_WRITTEN, hand_written
 
@@ -34,8 +34,7 @@ def layer_files(translation: Translation, choices: Choices) -> dict[str, str]:
     left_out = () if choices.has_opcodes else ONLY_WITH_OPCODES
     translated = [translation.file(path) for path in translation.sources if path not in left_out]
     files = {file.path: file.text for file in (*translated, translation.kinds())}
-    rest = hand_written("objects/references.go").partition(REST_OF_REFERENCES)[2]
-    files["objects/references.go"] = ABOUT_REFERENCES + rest
+    files["objects/references.go"] = ABOUT_REFERENCES + halves_of_references()[1]
     for pattern in ("objects/invariants*.go", "vm/invariants.go", f"{KIT}/*.go"):
         for path in sorted(HAND_WRITTEN.glob(pattern)):
             name = path.relative_to(HAND_WRITTEN).as_posix()

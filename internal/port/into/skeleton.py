@@ -59,9 +59,16 @@ def generated(translation: Translation, package: str) -> Iterator[tuple[str, str
             yield name, "\n".join(render([*prose.paragraphs(prose.doc(symbol)), *lines])) + "\n"
 
 
+def halves_of_references() -> tuple[str, str]:
+    """What a port that counts references writes for itself, and what is written in terms of it."""
+    files = (hand_written(f"objects/{name}.go") for name in ("counting", "references"))
+    firsts, rests = zip(*(text.split(REST_OF_REFERENCES) for text in files), strict=True)
+    return firsts[0] + firsts[1].partition("package objects\n")[2], "".join(reversed(rests))
+
+
 def memory_functions(own_frames: bool) -> Mapping[str, str]:
-    """The first part of `references.go`, as it is when nothing is counted."""
-    text = COUNTED.sub("", hand_written("objects/references.go").partition(REST_OF_REFERENCES)[0])
+    """Those first functions, as they are when nothing is counted."""
+    text = COUNTED.sub("", halves_of_references()[0])
     return declarations(text.replace("*Frame", "FrameRef") if own_frames else text)
 
 

@@ -29,7 +29,7 @@ func getMethod(o Object, n *name) (attribute Object, isMethod bool, err error) {
 			return newRef(own), false, nil
 		}
 	default:
-		if method, ok := found.(*Builtin); ok && method.owner == generatorTypeOf(o) {
+		if method, ok := found.(*Builtin); ok && method.owner != nil && method.owner.dealloc != nil && method.owner == typeOf(o) {
 			n.method = method
 		}
 	}
@@ -74,8 +74,8 @@ func bind(found, o Object) (Object, error) {
 
 func bindToClass(found Object, t *Type) Object {
 	switch found := found.(type) {
-	case lacking:
-		refuse("%s", found)
+	case *lacking:
+		refuse("%s", found.what)
 	case *Record:
 		if found.typ == staticmethodType {
 			return newRef(found.fields[0])
@@ -137,8 +137,8 @@ func noAttribute(o Object, n *name) error {
 func setAttr(o Object, n *name, value Object) error {
 	t := typeOf(o)
 	switch found := t.lookup(n).(type) {
-	case lacking:
-		refuse("assignment to %s", found)
+	case *lacking:
+		refuse("assignment to %s", found.what)
 	case *Getset:
 		if found.set == nil {
 			return raise(attributeError, "attribute '%s' of '%s' objects is not writable", n.text, t.name)

@@ -5,19 +5,21 @@ package main
 import (
 	"slices"
 	"strings"
+
+	"genmirror/objects"
 )
 
 // builtins starts out lacking every name that it has in CPython.
 var builtins = func() map[string]Object {
 	names := map[string]Object{}
 	for _, name := range strings.Fields(cpythonAttributes["builtins"]) {
-		names[name] = lacking(name)
+		names[name] = lacks(name)
 	}
 	return names
 }()
 
 func newBuiltin(name string, least, most int, body builtinBody, keywords ...string) *Builtin {
-	return &Builtin{name, least, most, body, keywords, nil, nil}
+	return &Builtin{static, name, least, most, body, keywords, nil, nil}
 }
 
 func init() {
@@ -52,11 +54,12 @@ func init() {
 	} {
 		builtins[b.name] = b
 	}
-	builtins["next"].(*Builtin).withOne = func(self, it Object) (item Object, isDone bool, err error) {
-		if self == nil {
-			item, err = orStop(callSlot(it, slotNext))
+	builtins["next"].(*Builtin).withOne = func(_, it Object) (item Object, isDone bool, err error) {
+		if gen, ok := it.(*objects.Generator); ok {
+			item, err = orStop(objects.GenType.Iternext(gen))
+			return item, true, err
 		}
-		return item, self == nil, err
+		return nil, false, nil
 	}
 }
 

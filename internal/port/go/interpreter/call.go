@@ -22,6 +22,15 @@ func call(callable Object, args ...Object) (Object, error) {
 
 // callWithSelf puts self before the other arguments, unless it is nil.
 func callWithSelf(callable, self Object, args []Object, keywords *Dict) (Object, error) {
+	if fn, ok := callable.(*Function); ok && self != nil && keywords == nil && fn.code.exactArgs == 1+len(args) {
+		fn.Refcnt++
+		f := newFrame(fn)
+		f.Slots[0] = newRef(self)
+		for i, arg := range args {
+			f.Slots[1+i] = newRef(arg)
+		}
+		return evalFrame(f, nil)
+	}
 	base := len(argumentStack)
 	if self != nil {
 		argumentStack = append(argumentStack, self)
@@ -94,8 +103,8 @@ func runBody(body *Function, locals *Dict) (Object, error) {
 // enter makes the frame for a call. It steals the function and the positional
 // arguments, so that the frame can be what keeps them alive.
 func (fn *Function) enter(args []Object, keywords *Dict) (*frame, error) {
-	f, c := newFrame(fn), fn.code
-	if len(args) == c.argCount && keywords == nil && c.keywordOnly == 0 && c.flags&(coVarargs|coVarkeywords) == 0 {
+	f := newFrame(fn)
+	if len(args) == fn.code.exactArgs && keywords == nil {
 		for i, arg := range args {
 			f.Slots[i] = arg
 		}

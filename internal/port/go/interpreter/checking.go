@@ -9,12 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"genmirror/objects"
 )
-
-// checking is set by the tests, and by the build tag pydebug.
-var checking = objects.ChecksInvariants
 
 // A place is a point in the program and in the Go. It is only spelled out when
 // something is wrong.
@@ -70,7 +65,7 @@ func goLines(callers []uintptr) (lines []string) {
 	for _, pc := range callers {
 		frame, _ := runtime.CallersFrames([]uintptr{pc}).Next()
 		folder, file := path.Split(frame.File)
-		if pc != 0 && !slices.Contains([]string{"refcount.go", "checking.go", "references.go", "runtime.go"}, file) {
+		if pc != 0 && !slices.Contains([]string{"refcount.go", "counting.go", "checking.go", "references.go", "runtime.go"}, file) {
 			lines = append(lines, fmt.Sprintf("%s/%s:%d", path.Base(folder), file, frame.Line))
 		}
 	}

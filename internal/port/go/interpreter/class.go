@@ -13,8 +13,9 @@ import (
 // Instance is an object of a class, or a module. Functions and exceptions embed one.
 type Instance struct {
 	objects.ObjectHead
-	typ  *Type
-	dict *Dict // nil until it has an attribute
+	typ *Type
+	// dict is part of the instance, and no object of its own.
+	dict Dict
 }
 
 var freeInstances freeList[Instance]
@@ -38,29 +39,28 @@ var specialNames = strings.Fields(`__init__ __del__ __repr__ __str__ __bool__ __
 
 func newInstance(t *Type) *Instance {
 	o := freeInstances.get()
-	*o = Instance{typ: t}
-	t.Refcnt++
+	o.reset(t)
 	track(o, &o.ObjectHead)
 	return o
+}
+
+// reset empties an instance from a free list, but keeps its room for attributes.
+func (o *Instance) reset(t *Type) {
+	t.Refcnt++
+	o.typ, o.Finalized = t, false
+	o.dict.entries, o.dict.length, o.dict.index = o.dict.entries[:0], 0, nil
 }
 
 func (o *Instance) class() *Type        { return o.typ }
 func (o *Instance) instance() *Instance { return o }
 
 func (o *Instance) traverse(visit func(Object)) {
-	if o.dict != nil {
-		visit(o.dict)
-	}
+	o.dict.traverse(visit)
 	visit(o.typ)
 }
 
 // attribute returns a borrowed reference, or nil.
-func (o *Instance) attribute(n *name) Object {
-	if o.dict == nil {
-		return nil
-	}
-	return o.dict.getString(n.text)
-}
+func (o *Instance) attribute(n *name) Object { return o.dict.valueAt(o.dict.findStr(n.Str)) }
 
 // setAttribute deletes the attribute if the value is nil, and reports whether it could.
 func (o *Instance) setAttribute(n *name, value Object) bool {
@@ -68,9 +68,6 @@ func (o *Instance) setAttribute(n *name, value Object) bool {
 		refuse("attributes on a plain object()")
 	} else if o.typ == moduleType {
 		checkReplaceable(n)
-	}
-	if o.dict == nil {
-		o.dict = newDict()
 	}
 	if value == nil {
 		return o.dict.remove(n.Str)
@@ -125,7 +122,7 @@ func buildClass(a arguments) (Object, error) {
 	t := alloc(&Type{
 		name:              argument[*Str](a, 1).text,
 		base:              newRef(base).(*Type),
-		attributes:        map[string]Object{"__doc__": None, "__dict__": lacking("__dict__"), "__weakref__": lacking("__weakref__")},
+		attributes:        map[string]Object{"__doc__": None, "__dict__": lacks("__dict__"), "__weakref__": lacks("__weakref__")},
 		isClass:           true,
 		isWeaklyReferable: true,
 		construct:         base.construct,
@@ -139,7 +136,7 @@ func buildClass(a arguments) (Object, error) {
 		case "__classcell__":
 			setRef(&cast[*Cell](a, value).contents, newRef(t))
 		case "__classdictcell__":
-			setRef(&cast[*Cell](a, value).contents, lacking("annotations"))
+			setRef(&cast[*Cell](a, value).contents, lacks("annotations"))
 		default:
 			t.setAttribute(&name{Str: key}, value)
 		}
@@ -150,7 +147,7 @@ func buildClass(a arguments) (Object, error) {
 // callMetaclass runs a class statement whose metaclass is a plain function.
 func callMetaclass(a arguments) (Object, error) {
 	metaclass, ok := a.keywords.getString("metaclass").(*Function)
-	if !ok || metaclass.dict != nil || a.keywords.length > 1 {
+	if !ok || metaclass.dict.length > 0 || a.keywords.length > 1 {
 		refuse("keywords in a class statement, other than a function as the metaclass")
 	}
 	args := newTuple(newRef(a.list[1]), packTuple(a.list[2:]...), newDict())
@@ -213,7 +210,7 @@ func init() {
 
 	for _, t := range []*Type{propertyType, staticmethodType, classmethodType} {
 		t.constructor(1, 1, func(a arguments) (Object, error) { return newRecord(t, newRef(a.list[0])), nil })
-		t.attributes["__getattr__"] = lacking("the attributes of a " + t.name)
+		t.attributes["__getattr__"] = lacks("the attributes of a " + t.name)
 	}
 
 	superType.constructor(0, 2, newSuper)

@@ -15,17 +15,20 @@ type Code struct {
 	stackSize, flags, firstLine           int
 	filename, name, qualname              *Str
 	consts, nameStrings, variables        *Tuple
-	variableKinds, lineTable              byteString
+	variableKinds, lineTable              string
 
 	// instructions has an entry for each code unit, so that positions are CPython's.
 	instructions []instruction
-	// starts has, for each place, the first instruction from there that does anything.
-	starts   []*instruction
-	handlers []handler
-	names    []name
+	// quickened has, for each place, the first instruction from there that does anything.
+	quickened []instruction
+	handlers  []handler
+	names     []name
 	// firstResume is where the body starts, after the setting up of cells and generators.
 	firstResume int
-	freeFrames  freeList[frame]
+	// exactArgs is argCount if the parameters are all plain positional ones, and else -1.
+	exactArgs     int
+	variableCount int
+	freeFrames    freeList[frame]
 }
 
 // An opcode is CPython's number for it. cpython.go has the constants.
@@ -39,12 +42,14 @@ type instruction struct {
 	at, after int
 	// next and target are where it goes on and where it branches, past any plain jumps.
 	next, target *instruction
+	// plain is what to run if the quick way fails.
+	plain *instruction
 
 	// These are its argument, looked up in advance.
 	constant Object
-	head     *objects.ObjectHead
 	name     *name
 	formula  *formula
+	site     *callSite
 }
 
 // A handler is a row of the exception table.
@@ -80,7 +85,7 @@ func init() {
 	intGetter(codeType, "co_flags", func(c *Code) int { return c.flags })
 }
 
-func (c *Code) decode(bytecode, exceptionTable byteString) {
+func (c *Code) decode(bytecode, exceptionTable string) {
 	c.instructions = make([]instruction, len(bytecode)/2)
 	for at, extension := 0, 0; at < len(c.instructions); at = c.instructions[at].after {
 		op, arg := opcode(bytecode[2*at]), extension<<8|int(bytecode[2*at+1])
@@ -89,6 +94,10 @@ func (c *Code) decode(bytecode, exceptionTable byteString) {
 			extension = arg
 		}
 	}
+	if c.exactArgs = c.argCount; c.keywordOnly > 0 || c.flags&(coVarargs|coVarkeywords) != 0 {
+		c.exactArgs = -1
+	}
+	c.variableCount = len(c.variables.items)
 	c.firstResume = slices.IndexFunc(c.instructions, func(in instruction) bool { return in.op == opResume })
 	for _, text := range c.nameStrings.items {
 		c.names = append(c.names, name{Str: text.(*Str)})
@@ -135,7 +144,7 @@ func (c *Code) line(unit int) int {
 }
 
 // signedVarint has six bits to a byte, the lowest first, and the sign in bit 0.
-func signedVarint(data byteString) int {
+func signedVarint(data string) int {
 	n := 0
 	for i := 0; i == 0 || data[i-1]&64 != 0; i++ {
 		n |= int(data[i]&63) << (6 * i)

@@ -24,6 +24,7 @@ func resetHeap() {
 	clear(weakrefs)
 	clear(histories)
 	argumentStack, nesting = nil, 0
+	entries, loops = nil, 0
 	postponed, deallocating = nil, 0
 	classesVersion++
 	globalsVersion++
@@ -31,7 +32,7 @@ func resetHeap() {
 
 func untrack(head *objects.ObjectHead) {
 	if head.GCIndex >= 0 {
-		tracked[head.GCIndex], head.GCIndex = nil, -1
+		tracked[head.GCIndex], head.GCIndex = nil, untracked
 	}
 }
 

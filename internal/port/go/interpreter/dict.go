@@ -26,21 +26,12 @@ type entry struct{ key, value Object }
 
 const smallDict = 8
 
-var (
-	dictType = newType("dict", objectType)
-
-	freeDicts freeList[Dict]
-)
+var dictType = newType("dict", objectType)
 
 // globalsVersion changes whenever a global variable is added or removed.
 var globalsVersion = 1
 
-func newDict() *Dict {
-	d := freeDicts.get()
-	*d = Dict{entries: d.entries[:0]}
-	track(d, &d.ObjectHead)
-	return d
-}
+func newDict() *Dict { return alloc(&Dict{}) }
 
 func (*Dict) class() *Type { return dictType }
 
@@ -72,13 +63,13 @@ func identity(key Object) any {
 	switch key := key.(type) {
 	case *Str:
 		return key.text
-	case float64:
-		if math.IsNaN(key) {
+	case *Float:
+		if x := key.x; math.IsNaN(x) {
 			refuse("the identity of a NaN")
-		} else if key == math.Trunc(key) && math.MinInt <= key && key < math.MaxInt {
-			return int(key)
+		} else if x == math.Trunc(x) && math.MinInt <= x && x < math.MaxInt {
+			return int(x)
 		}
-		return key
+		return key.x
 	case *Tuple:
 		defer nest()()
 		var chain [2]any
@@ -98,13 +89,26 @@ func identity(key Object) any {
 // find returns the place of a key's entry, or -1.
 func (d *Dict) find(key Object) int {
 	if s, ok := key.(*Str); ok {
-		return d.findString(s.text)
+		return d.findStr(s)
 	}
 	id := identity(key)
 	if d.index == nil {
 		return slices.IndexFunc(d.entries, func(e entry) bool { return e.key != nil && identity(e.key) == id })
 	}
 	return d.index[id] - 1
+}
+
+// findStr first looks for the very same string, since the compiler shares its names.
+func (d *Dict) findStr(s *Str) int {
+	if len(d.entries) == 0 {
+		return -1
+	}
+	for i := 0; d.index == nil && i < len(d.entries); i++ {
+		if d.entries[i].key == s {
+			return i
+		}
+	}
+	return d.findString(s.text)
 }
 
 func (d *Dict) findString(text string) int {

@@ -105,6 +105,9 @@ func raiseStatement(o, cause Object) error {
 
 // catches is the test of an `except` clause.
 func catches(clause Object, e *Exception) (bool, error) {
+	if clause == e.typ {
+		return true, nil
+	}
 	classes, err := classesOf(clause)
 	return e.isOneOf(classes), err
 }
@@ -170,7 +173,7 @@ func reportUncaught(e *Exception) int {
 		}
 		return statusUncaught
 	}
-	if args := e.args.items; len(args) == 0 || len(args) == 1 && args[0] == None {
+	if args := e.args; len(args) == 0 || len(args) == 1 && args[0] == None {
 		return 0
 	} else if status, ok := asInt(args[0]); ok && len(args) == 1 {
 		return status

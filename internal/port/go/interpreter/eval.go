@@ -6,46 +6,53 @@
 package main
 
 import (
-	"slices"
-
 	"genmirror/objects"
 	"genmirror/vm"
 )
 
-// entryCode is the code of a frame that stands for the Go code that started a loop.
-// Wherever a yield or a return lands in it, the instruction is INTERPRETER_EXIT.
-var entryCode = &Code{
-	ObjectHead: static,
-	variables:  &Tuple{},
-	stackSize:  1,
-	starts:     slices.Repeat([]*instruction{{quick: opInterpreterExit}}, vm.InstructionSize+1),
-}
+// entries are the frames that stand for the Go code that started each running loop. The
+// first loops of them are in use.
+var (
+	entries []*frame
+	loops   int
+)
+
+var entryCode = &Code{ObjectHead: static, stackSize: 1}
 
 // evalFrame runs a frame until it yields, returns or fails. With an error, which it
 // steals, the frame begins by raising that.
 func evalFrame(f *frame, thrown error) (Object, error) {
-	entry := entryCode.emptyFrame()
+	if loops == len(entries) {
+		entries = append(entries, entryCode.emptyFrame())
+	}
+	entry := entries[loops]
+	loops++
 	// Like the translated opcodes, this returns the frame to carry on in.
 	next, err := vm.EvalFrameDefault(thread, &entry.Frame, &f.Frame, thrown)
 carryOn:
-	for err != nil {
-		if next == &entry.Frame {
-			entryCode.freeFrames.put(entry)
+	if next == &entry.Frame {
+		if loops--; err != nil {
 			return nil, err
 		}
+		return vm.InterpreterExit(thread, next), nil
+	} else if err != nil {
 		next, err = vm.Error(thread, next, err)
+		goto carryOn
 	}
 	f = frameOf(next)
-	for in := f.code.starts[f.NextInstr]; ; {
+	for in := &f.code.quickened[f.NextInstr]; ; {
+		if in.quick == opStoreFast {
+			f.InstrPtr = in.at
+			setRef(&f.Slots[in.arg], f.pop())
+			in = in.next
+		}
+		if in.quick == opLoadFast {
+			f.push(newRef(f.Slots[in.arg]))
+			in = in.next
+		}
 		f.InstrPtr, f.NextInstr = in.at, in.after
-		op := in.quick
-	dispatch:
-		switch op {
+		switch in.quick {
 		// The translated opcodes.
-		case opInterpreterExit:
-			result := vm.InterpreterExit(thread, &f.Frame)
-			entryCode.freeFrames.put(f)
-			return result, nil
 		case opResume:
 			next, err = vm.Resume(thread, &f.Frame, in.arg)
 		case opReturnGenerator:
@@ -80,7 +87,12 @@ carryOn:
 			next, err = vm.EndFor(thread, &f.Frame, in.arg)
 		case quickForIter:
 			if it, ok := f.peek(1).(*RangeIterator); ok && it.left > 0 {
-				in = f.pushInt(it.advance(), in.next)
+				if n := it.advance(); f.reuseInt(n, in.next) {
+					in = in.next
+				} else {
+					f.push(newInt(n))
+				}
+				in = in.next
 				continue
 			}
 			if next, err = vm.ForIterGen(thread, &f.Frame, in.arg); next != nil {
@@ -92,19 +104,17 @@ carryOn:
 			next, err = &f.Frame, f.forIter(in.arg)
 
 		// The other opcodes that may change the frame.
-		case quickCall:
-			if b, ok := f.peek(3).(*Builtin); ok && b.withOne != nil {
-				if result, isDone, failure := b.withOne(f.peek(2), f.peek(1)); isDone {
-					decref(f.pop())
-					decref(f.pop())
-					f.Top--
-					next, err = &f.Frame, f.pushResult(result, failure)
-					break
-				}
-			}
-			fallthrough
 		case opCall:
-			next, err = f.call(f.popMany(in.arg+2), nil)
+			if fn, ok := f.peek(in.arg + 2).(*Function); ok && in.arg == fn.code.exactArgs && f.peek(in.arg+1) == nil {
+				callee := newFrame(fn)
+				for i := in.arg - 1; i >= 0; i-- {
+					callee.Slots[i] = f.pop()
+				}
+				f.Top -= 2
+				next, err = f.switchTo(callee)
+			} else {
+				next, err = f.call(f.popMany(in.arg+2), nil)
+			}
 		case opCallKw:
 			next, err = f.callWithKeywords(in.arg)
 		case opCallFunctionEx:
@@ -119,19 +129,12 @@ carryOn:
 			next, err = f.raise(in.arg)
 
 		// The commonest opcodes, which cannot fail, and so go straight on to the next instruction.
-		case opLoadConst, opLoadSmallInt, opPushNull:
-			in.head.Refcnt++
-			f.push(in.constant)
+		case opLoadConst, opPushNull:
+			f.push(newRef(in.constant))
 			in = in.next
 			continue
-		case opLoadFast, opLoadFastBorrow:
-			o := f.Slots[in.arg]
-			f.push(o)
-			if i, ok := o.(*Int); ok {
-				i.Refcnt++
-			} else {
-				incref(o)
-			}
+		case opLoadFast:
+			f.push(newRef(f.Slots[in.arg]))
 			in = in.next
 			continue
 		case opLoadFastLoadFast, opLoadFastBorrowLoadFastBorrow:
@@ -140,13 +143,7 @@ carryOn:
 			in = in.next
 			continue
 		case opStoreFast:
-			old := f.Slots[in.arg]
-			f.Slots[in.arg] = f.pop()
-			if i, ok := old.(*Int); ok && !checking {
-				i.release()
-			} else if old != nil {
-				decref(old)
-			}
+			setRef(&f.Slots[in.arg], f.pop())
 			in = in.next
 			continue
 		case opStoreFastStoreFast:
@@ -155,13 +152,11 @@ carryOn:
 			in = in.next
 			continue
 		case opPopTop, opPopIter:
+			decref(f.pop())
 			in = in.next
-			if o := f.pop(); !isConstant(o) {
-				decref(o)
-			}
 			continue
 		case opPopJumpIfTrue, opPopJumpIfFalse:
-			in = in.branch(f.pop().(objects.Constant) == True)
+			in = in.branch(f.pop() == True)
 			continue
 
 		// Each of these falls back on the opcode that it stands for. See quicken.go.
@@ -170,26 +165,23 @@ carryOn:
 				in = in.next
 				continue
 			}
-			op = in.op
-			goto dispatch
+			in = in.plain
+			continue
+		case quickFirstRun:
+			in.choose(f.Top)
+			continue
 		case quickFormula:
-			n, ok := in.formula.value(f)
-			if !ok {
-				op = in.op
-				goto dispatch
-			}
-			for range in.formula.taken {
-				decref(f.pop())
-			}
-			if last := in.formula.last; last.op == opBinaryOp {
-				in = f.pushInt(n, last.next)
-			} else if last.next.target != nil {
-				in = last.next.branch(n != 0)
+			if after := in.formula.run(f); after != nil {
+				in = after
 			} else {
-				f.push(newBool(n != 0))
-				in = last.next
+				in = in.plain
 			}
 			continue
+		case quickCall:
+			if next, err = in.site.run(f); next == nil {
+				in = in.plain
+				continue
+			}
 		case quickGlobal:
 			if in.name.globalVersion == globalsVersion {
 				if f.push(newRef(*in.name.global)); in.arg&1 != 0 {
@@ -198,23 +190,17 @@ carryOn:
 				in = in.next
 				continue
 			}
-			op = in.op
-			goto dispatch
-		case quickMethod:
-			if method, self := in.name.method, f.peek(1); method != nil && method.owner == generatorTypeOf(self) {
-				f.Slots[f.Top-1] = method
-				f.push(self)
-				in = in.next
-				continue
-			}
-			fallthrough
+			in = in.plain
+			continue
 
+		case opCheckExcMatch:
+			next, err = &f.Frame, f.checkExcMatch()
 		case opLoadAttr:
 			next, err = &f.Frame, f.loadAttr(in.name, in.arg&1 != 0)
 		case opStoreAttr:
 			next, err = &f.Frame, f.storeAttr(in.name)
 		default:
-			next, err = &f.Frame, f.step(op, in.arg)
+			next, err = &f.Frame, f.step(in.op, in.arg)
 		}
 		goto carryOn
 	}
@@ -267,6 +253,13 @@ func (f *frame) loadAttr(n *name, isForCall bool) error {
 	return err
 }
 
+func (f *frame) checkExcMatch() error {
+	clause := f.pop()
+	found, err := catches(clause, f.peek(1).(*Exception))
+	decref(clause)
+	return f.pushResult(newBool(found), err)
+}
+
 func (f *frame) storeAttr(n *name) error {
 	owner, value := f.pop(), f.pop()
 	err := setAttr(owner, n, value)
@@ -310,6 +303,10 @@ func (f *frame) call(operands []Object, keywords *Dict) (*objects.Frame, error) 
 	if keywords.drop(); err != nil {
 		return &f.Frame, err
 	}
+	return f.switchTo(callee)
+}
+
+func (f *frame) switchTo(callee *frame) (*objects.Frame, error) {
 	f.ReturnOffset = f.NextInstr - f.InstrPtr
 	callee.Previous, thread.CurrentFrame = &f.Frame, &callee.Frame
 	return vm.StartFrame(thread, &callee.Frame)

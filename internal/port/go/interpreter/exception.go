@@ -3,13 +3,15 @@
 package main
 
 import (
+	"slices"
+
 	"genmirror/objects"
 )
 
 // Exception is an exception, and also the error that raises it.
 type Exception struct {
 	Instance
-	args *Tuple
+	args []Object
 	// Each of these may be nil.
 	traceback, context, cause Object
 	// value is a StopIteration's value, a group's members, or what an AttributeError is about.
@@ -72,8 +74,12 @@ func newExceptionType(name string, base *Type) *Type {
 // newException steals the arguments.
 func newException(t *Type, args ...Object) *Exception {
 	e := freeExceptions.get()
-	*e = Exception{Instance: Instance{typ: t}, args: newTuple(args...)}
-	t.Refcnt++
+	e.reset(t)
+	e.args = e.args[:0]
+	for _, arg := range args { // This is quicker than one append, for so few.
+		e.args = append(e.args, arg)
+	}
+	e.traceback, e.context, e.cause, e.value, e.suppressContext = nil, nil, nil, nil, false
 	track(e, &e.ObjectHead)
 	if t == stopIteration && len(args) > 0 {
 		e.value = newRef(args[0])
@@ -86,7 +92,7 @@ func (e *Exception) Error() string { return e.typ.name }
 func (e *Exception) traverse(visit func(Object)) {
 	visit(e.value)
 	e.Instance.traverse(visit)
-	visit(e.args)
+	visitAll(e.args, visit)
 	visit(e.traceback)
 	visit(e.cause)
 	visit(e.context)
@@ -107,27 +113,29 @@ func exceptionInit(a arguments) (Object, error) {
 		refuse("OSError with an error number")
 	}
 	old := e.args
-	e.args = packTuple(a.list...)
-	decref(old)
+	e.args = slices.Clone(a.list)
+	increfAll(e.args)
+	decrefAll(old)
 	return None, nil
 }
 
 func exceptionRepr(a arguments) (Object, error) {
 	e := a.self.(*Exception)
-	args, err := joinTexts(e.args.items, repr, ", ")
+	args, err := joinTexts(e.args, repr, ", ")
 	return newText(e.typ.name+"("+args+")", err)
 }
 
 func exceptionStr(a arguments) (Object, error) {
 	switch e := a.self.(*Exception); {
-	case len(e.args.items) == 0:
+	case len(e.args) == 0:
 		return newStr(""), nil
-	case len(e.args.items) > 1:
-		return newText(repr(e.args))
+	case len(e.args) > 1:
+		args, err := joinTexts(e.args, repr, ", ")
+		return newText("("+args+")", err)
 	case a.builtin.owner == keyError:
-		return newText(repr(e.args.items[0]))
+		return newText(repr(e.args[0]))
 	default:
-		return newText(str(e.args.items[0]))
+		return newText(str(e.args[0]))
 	}
 }
 
@@ -161,7 +169,7 @@ func init() {
 	baseException.method("with_traceback", 1, 1, func(a arguments) (Object, error) {
 		return unlessError(newRef(a.self), setAttr(a.self, newName("__traceback__"), a.list[0]))
 	})
-	getter(baseException, "args", func(e *Exception) Object { return e.args })
+	computed(baseException, "args", func(e *Exception) Object { return packTuple(e.args...) })
 	getter(baseException, "__cause__", func(e *Exception) Object { return e.cause })
 	getter(baseException, "__suppress_context__", func(e *Exception) Object { return newBool(e.suppressContext) })
 	field(baseException, "__context__", func(e *Exception) *Object { return &e.context }, isExceptionOrNone)

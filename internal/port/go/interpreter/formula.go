@@ -3,50 +3,51 @@
 
 package main
 
-// A formula is a run of instructions such as `(total*31 + value) % 1000`, in which
-// each operation is applied to the result so far.
+import "slices"
+
+// A formula is a run of instructions such as `(total*31 + value) % 1000`, which starts
+// with a variable or a value on the stack, and applies each operation to the result so far.
 type formula struct {
+	first int // a slot
 	terms []term
-	// taken is how many of the operands are on the stack.
-	taken int
+	// top is the top of the stack, once the operands that are there have been taken.
+	top int
 	// last is the last operation, which alone may be a comparison.
 	last *instruction
 }
 
 type term struct {
 	op operator
-	// The operand is the constant, or else a slot. Slot -1 is the top of the stack.
-	constant *Int
-	slot     int
+	// The operand is in a slot, or if that is negative, is the constant.
+	slot     int32
+	constant int
 }
 
-// These are the operators of the first term, and of one that is compared.
-const (
-	starting = inplace + iota
-	comparing
-)
+// comparing is the operator of a term that is compared.
+const comparing = inplace
 
 const longestFormula = 8
 
-// findFormula returns the longest formula that starts at an instruction, or nil.
-func findFormula(in *instruction) (found *formula) {
+// findFormula returns the longest formula that starts at an instruction, or nil. The
+// stack has the same top whenever that instruction runs.
+func findFormula(in *instruction, top int) (found *formula) {
 	var terms []term
-	for used, taken := 1, 0; in != nil && len(terms) <= used+1 && used < longestFormula; in = in.next {
+	for used := 1; len(terms) <= used+1 && used < longestFormula; in = in.next {
 		switch in.op {
 		case opLoadFast, opLoadFastBorrow:
-			terms = append(terms, term{slot: in.arg})
+			terms = append(terms, term{slot: int32(in.arg)})
 		case opLoadFastLoadFast, opLoadFastBorrowLoadFastBorrow:
-			terms = append(terms, term{slot: in.arg >> 4}, term{slot: in.arg & 15})
+			terms = append(terms, term{slot: int32(in.arg >> 4)}, term{slot: int32(in.arg & 15)})
 		case opBinaryOp, opCompareOp:
 			for found == nil && len(terms) < 2 {
-				taken++
-				terms = append([]term{{slot: -taken}}, terms...)
+				top--
+				terms = slices.Insert(terms, 0, term{slot: int32(top)})
 			}
-			if len(terms) != used+1 || in.op == opBinaryOp && operator(in.arg) == subscripting {
+			if len(terms) != used+1 || terms[0].slot < 0 || in.op == opBinaryOp && operator(in.arg) == subscripting {
 				return found
 			}
-			found = &formula{terms, taken, in}
-			if terms[0].op = starting; in.op == opCompareOp {
+			found = &formula{int(terms[0].slot), terms[1:], top, in}
+			if in.op == opCompareOp {
 				terms[used].op = comparing
 				return found
 			}
@@ -57,44 +58,62 @@ func findFormula(in *instruction) (found *formula) {
 			if !ok {
 				return found
 			}
-			terms = append(terms, term{constant: constant})
+			terms = append(terms, term{slot: -1, constant: constant.n})
 		}
 	}
 	return found
 }
 
-// value returns the result, which is 1 or 0 for a comparison. It gives up unless every
+// run returns the instruction to go on with. It does nothing and returns nil unless every
 // operand and every result is an int.
-func (formula *formula) value(f *frame) (a int, ok bool) {
-	terms := formula.terms
-	for i := range terms {
-		t := &terms[i]
-		operand := t.constant
-		if operand == nil {
-			slot := t.slot
-			if slot < 0 {
-				slot += f.Top
+func (formula *formula) run(f *frame) *instruction {
+	first, ok := f.Slots[formula.first].(*Int)
+	if !ok {
+		return nil
+	}
+	a := first.n
+	for _, t := range formula.terms {
+		b := t.constant
+		if t.slot >= 0 {
+			operand, ok := f.Slots[t.slot].(*Int)
+			if !ok {
+				return nil
 			}
-			if operand, ok = f.Slots[slot].(*Int); !ok {
-				return 0, false
-			}
+			b = operand.n
 		}
-		switch b := operand.n; {
-		case t.op == starting:
-			a = b
-		case t.op == add && (a+b > a) == (b > 0):
+		switch {
+		case t.op == add && ((a+b)^a)&((a+b)^b) >= 0:
 			a += b
+		case t.op == comparing:
+			a = compareInts(formula.last.arg, a, b)
+		case t.op == multiply && a == int(int32(a)) && b == int(int32(b)):
+			a *= b
 		case t.op == remainder && a >= 0 && b > 0:
 			a %= b
-		case t.op == comparing:
-			return compareInts(formula.last.arg, a, b), true
+		case t.op == subtract && (a^b)&((a-b)^a) >= 0:
+			a -= b
+		case t.op == floorDivide && a >= 0 && b > 0:
+			a /= b
 		default:
-			if a, ok = intOperation(t.op, a, b); !ok {
-				return 0, false
-			}
+			return nil
 		}
 	}
-	return a, true
+	for f.Top > formula.top {
+		f.pop().(*Int).drop()
+	}
+
+	next := formula.last.next
+	if formula.last.op == opCompareOp {
+		if next.target != nil {
+			return next.branch(a != 0)
+		}
+		f.push(newBool(a != 0))
+	} else if f.reuseInt(a, next) {
+		return next.next
+	} else {
+		f.push(newInt(a))
+	}
+	return next
 }
 
 // compareInts reads COMPARE_OP's argument, whose bits 1, 2 and 3 are the result for
@@ -108,14 +127,14 @@ func compareInts(arg, a, b int) int {
 	return arg >> 3 & 1
 }
 
-// pushInt pushes an int for an instruction, and returns where to go on. If that only
-// stores it, the variable's old int may be used again.
-func (f *frame) pushInt(n int, next *instruction) *instruction {
-	if next.op == opStoreFast {
-		if old, ok := f.Slots[next.arg].(*Int); ok && old.reuse(n) {
-			return next.next
+// reuseInt reports whether it has done the work of an instruction that would store n. It
+// can if nothing else holds the variable's old int.
+func (f *frame) reuseInt(n int, store *instruction) bool {
+	if store.op == opStoreFast {
+		if old, ok := f.Slots[store.arg].(*Int); ok && old.Refcnt == 1 && !isSmall(n) {
+			old.n = n
+			return true
 		}
 	}
-	f.push(newInt(n))
-	return next
+	return false
 }

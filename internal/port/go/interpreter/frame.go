@@ -18,14 +18,11 @@ type frame struct {
 	locals *Dict
 }
 
-func frameOf(f *objects.Frame) *frame { return f.Data.(*frame) }
-
 // newFrame steals the function.
 func newFrame(fn *Function) *frame {
-	c := fn.code
-	f := c.emptyFrame()
-	c.Refcnt++
-	f.Executable, f.Funcobj, f.Owner = c, fn, objects.FrameOwnedByThread
+	f := fn.code.emptyFrame()
+	fn.code.Refcnt++
+	f.Executable, f.Funcobj, f.Owner = fn.code, fn, objects.FrameOwnedByThread
 	f.InstrPtr, f.ReturnOffset = 0, 0
 	return f
 }
@@ -34,7 +31,7 @@ func newFrame(fn *Function) *frame {
 // its variables cleared already.
 func (c *Code) emptyFrame() *frame {
 	f := c.freeFrames.get()
-	if f.Top = len(c.variables.items); f.code == nil {
+	if f.Top = c.variableCount; f.code == nil {
 		f.Data, f.code, f.Slots = f, c, make([]Object, f.Top+c.stackSize)
 	}
 	return f
@@ -49,8 +46,8 @@ func (f *frame) recycle() {
 
 // push steals a reference.
 func (f *frame) push(o Object) {
-	f.Slots[f.Top] = o
-	f.Top++
+	top := f.Top
+	f.Slots[top], f.Top = o, top+1
 }
 
 func (f *frame) pop() Object {
@@ -145,7 +142,7 @@ func (f *frame) cellAt(index int) *Cell {
 
 // variable borrows a variable's value, or returns nil if it has none.
 func (f *frame) variable(index int) Object {
-	if index < 0 || index >= min(f.Top, len(f.code.variables.items)) {
+	if index < 0 || index >= min(f.Top, f.code.variableCount) {
 		return nil
 	} else if cell := f.cellAt(index); cell != nil {
 		return cell.contents

@@ -23,12 +23,16 @@ type FrameObject struct {
 var (
 	frameType       = newType("frame", objectType)
 	frameLocalsType = newType("FrameLocalsProxy", objectType)
+
+	freeFrameObjects freeList[FrameObject]
 )
 
 // object borrows the frame's object, which it makes if need be.
 func (f *frame) object() *FrameObject {
 	if f.FrameObj == nil {
-		f.FrameObj = alloc(&FrameObject{frame: f, generator: f.Generator})
+		o := freeFrameObjects.getEmpty()
+		o.frame, o.generator, f.FrameObj = f, f.Generator, o
+		track(o, &o.ObjectHead)
 	}
 	return f.FrameObj.(*FrameObject)
 }
@@ -90,7 +94,7 @@ func newLocals(o *FrameObject) Object {
 
 // namespace returns the variables of a module or a class body.
 func (f *frame) namespace() Object {
-	if f.locals == nil || f.locals == interp.globals || len(f.code.variables.items) > 0 {
+	if f.locals == nil || f.locals == interp.globals || f.code.variableCount > 0 {
 		refuse("the variables of a module or a class body as a dictionary")
 	}
 	return newRef(f.locals)

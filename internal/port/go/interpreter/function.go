@@ -33,6 +33,7 @@ type Cell struct {
 // Builtin is a function or method that is written in Go. A call with arguments that
 // it does not know is refused.
 type Builtin struct {
+	objects.ObjectHead
 	name        string
 	least, most int
 	body        builtinBody
@@ -44,6 +45,8 @@ type Builtin struct {
 }
 
 type builtinBody func(arguments) (Object, error)
+
+func (*Builtin) class() *Type { return builtinType }
 
 const (
 	unlimited  = 1 << 30

@@ -19,27 +19,6 @@ var (
 	freeWrapped    freeList[objects.AsyncGenWrappedValue]
 )
 
-// generatorTypeOf returns nil if o is not one of the translated code's objects.
-func generatorTypeOf(o Object) *Type {
-	switch o.(type) {
-	case *objects.Generator:
-		return generatorType
-	case *objects.Coroutine:
-		return coroutineType
-	case *objects.AsyncGenerator:
-		return asyncGeneratorType
-	case *objects.CoroWrapper:
-		return wrapperType
-	case *objects.AsyncGenASend:
-		return asendType
-	case *objects.AsyncGenAThrow:
-		return athrowType
-	case *objects.AsyncGenWrappedValue:
-		return wrappedType
-	}
-	return nil
-}
-
 // adopt makes a type of a table.
 func adopt[T Object](table *objects.TypeObject[T]) *Type {
 	t := newType(table.Name, objectType)
@@ -79,15 +58,16 @@ func adopt[T Object](table *objects.TypeObject[T]) *Type {
 		}
 	}
 	for _, def := range table.Getset {
-		getset := &Getset{get: func(o Object) (Object, error) { return def.Get(o.(T)) }}
+		getset := &Getset{ObjectHead: static, get: func(o Object) (Object, error) { return def.Get(o.(T)) }}
 		if t.attributes[def.Name] = getset; def.Set != nil {
 			getset.set = func(o, value Object) error { return def.Set(o.(T), value) }
 		}
 	}
 	for _, def := range table.Members {
 		t.attributes[def.Name] = &Getset{
-			get: func(o Object) (Object, error) { return def.Get(o.(T)), nil },
-			set: func(Object, Object) error { return raise(attributeError, "readonly attribute") },
+			ObjectHead: static,
+			get:        func(o Object) (Object, error) { return def.Get(o.(T)), nil },
+			set:        func(Object, Object) error { return raise(attributeError, "readonly attribute") },
 		}
 	}
 	return t
@@ -109,8 +89,8 @@ func adoptMethod[T Object](def *objects.MethodDef[T]) builtinBody {
 	}
 }
 
-// newGeneratorObject returns an empty object of the same type as like.
-func newGeneratorObject(like Object) Object {
+// New returns an empty object of the same type as like.
+func (*memory) New(like Object) Object {
 	var o Object
 	switch like.(type) {
 	case *objects.Generator:
@@ -130,6 +110,20 @@ func newGeneratorObject(like Object) Object {
 	}
 	track(o, headOf(o))
 	return o
+}
+
+// Free keeps the commonest objects for reuse, and a generator's frame too.
+func (*memory) Free(o Object) {
+	if !free(o, headOf(o)) {
+		return
+	} else if gen := objects.GenCast(o); gen != nil {
+		frameOf(gen.Iframe).recycle()
+		freeGenerators.put(gen)
+	} else if asend, ok := o.(*objects.AsyncGenASend); ok {
+		freeAsends.put(asend)
+	} else if wrapped, ok := o.(*objects.AsyncGenWrappedValue); ok {
+		freeWrapped.put(wrapped)
+	}
 }
 
 func emptyGenerator() *objects.GenObject {
@@ -165,7 +159,7 @@ func init() {
 		}
 		return newRecord(aliasType, newRef(a.list[0]), packTuple(a.list[1])), nil
 	})
-	aliasType.attributes["__getattr__"] = lacking("the attributes that an alias passes on")
+	aliasType.attributes["__getattr__"] = lacks("the attributes that an alias passes on")
 	getter(aliasType, "__origin__", func(alias *Record) Object { return alias.fields[0] })
 	getter(aliasType, "__args__", func(alias *Record) Object { return alias.fields[1] })
 }

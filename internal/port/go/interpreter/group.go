@@ -49,7 +49,7 @@ func subgroup(e *Exception, matches func(*Exception) bool, wanted bool) Object {
 	if parts == nil {
 		return None
 	}
-	group := newGroup(e.args.items[0], newList(parts...))
+	group := newGroup(e.args[0], newList(parts...))
 	group.traceback, group.context, group.cause = newRef(e.traceback), newRef(e.context), newRef(e.cause)
 	group.suppressContext = true // CPython sets this with the cause, even if there is none.
 	return group
@@ -134,17 +134,17 @@ func init() {
 		}
 		return newGroup(argument[*Str](a, 0), newRef(a.list[1])), nil
 	})
-	getter(groupType, "message", func(e *Exception) Object { return e.args.items[0] })
+	getter(groupType, "message", func(e *Exception) Object { return e.args[0] })
 	getter(groupType, "exceptions", func(e *Exception) Object { return e.value })
 	groupType.method("__str__", 0, 0, func(a arguments) (Object, error) {
 		e := a.self.(*Exception)
-		return newStr(e.args.items[0].(*Str).text + " (" + plural(len(e.members()), "sub-exception") + ")"), nil
+		return newStr(e.args[0].(*Str).text + " (" + plural(len(e.members()), "sub-exception") + ")"), nil
 	})
 	groupType.method("__repr__", 0, 0, func(a arguments) (Object, error) {
 		e := a.self.(*Exception)
 		increfAll(e.members())
-		members := newSequence(typeOf(e.args.items[1]), slices.Clone(e.members()))
+		members := newSequence(typeOf(e.args[1]), slices.Clone(e.members()))
 		defer decref(members)
-		return newText(fillIn("ExceptionGroup(%R, %R)", e.args.items[0], members))
+		return newText(fillIn("ExceptionGroup(%R, %R)", e.args[0], members))
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"encoding/binary"
 	"math"
 	"unicode/utf8"
+
+	"genmirror/objects"
 )
 
 const (
@@ -16,8 +18,11 @@ const (
 	flagRef = 0x80
 )
 
-// A byteString is a bytes object. Only the loader has any use for one.
-type byteString string
+// Bytes is a bytes object. Only the loader has any use for one.
+type Bytes struct {
+	objects.ObjectHead
+	data string
+}
 
 type reader struct {
 	data []byte
@@ -77,9 +82,9 @@ func (r *reader) objectOfKind(kind int) Object {
 	case 'l':
 		return r.long()
 	case 'g':
-		return math.Float64frombits(binary.LittleEndian.Uint64(r.take(8)))
+		return newFloat(math.Float64frombits(binary.LittleEndian.Uint64(r.take(8))))
 	case 's':
-		return byteString(r.take(r.int32()))
+		return &Bytes{static, string(r.take(r.int32()))}
 	case 'z', 'Z':
 		return r.str(r.byte())
 	case 'a', 'A', 't', 'u':
@@ -100,10 +105,10 @@ func (r *reader) objectOfKind(kind int) Object {
 		return newRecord(frozensetType, r.tuple(r.int32()))
 	case 'y':
 		r.take(16)
-		return lacking("complex numbers")
+		return lacks("complex numbers")
 	}
 	r.expect(kind == '.')
-	return lacking("Ellipsis")
+	return lacks("Ellipsis")
 }
 
 // long reads an int that is stored as digits of 15 bits, the lowest first.
@@ -112,7 +117,7 @@ func (r *reader) long() Object {
 	digits, n := r.take(2*max(count, -count)), 0
 	for i := len(digits) - 2; i >= 0; i -= 2 {
 		if n > math.MaxInt>>15 {
-			return lacking(bigIntegers)
+			return lacks(bigIntegers)
 		}
 		n = n<<15 | int(binary.LittleEndian.Uint16(digits[i:]))
 	}
@@ -125,7 +130,7 @@ func (r *reader) long() Object {
 func (r *reader) str(size int) Object {
 	text := r.take(size)
 	if !utf8.Valid(text) {
-		return lacking("strings with surrogates")
+		return lacks("strings with surrogates")
 	}
 	return newStr(string(text))
 }
@@ -142,12 +147,12 @@ func (r *reader) code() *Code {
 	c := alloc(&Code{})
 	c.argCount, c.positionalOnly, c.keywordOnly = r.int32(), r.int32(), r.int32()
 	c.stackSize, c.flags = r.int32(), r.int32()
-	bytecode := read[byteString](r)
+	bytecode := read[*Bytes](r).data
 	c.consts, c.nameStrings, c.variables = read[*Tuple](r), read[*Tuple](r), read[*Tuple](r)
-	c.variableKinds = read[byteString](r)
+	c.variableKinds = read[*Bytes](r).data
 	c.filename, c.name, c.qualname = read[*Str](r), read[*Str](r), read[*Str](r)
 	c.firstLine = r.int32()
-	c.lineTable = read[byteString](r)
-	c.decode(bytecode, read[byteString](r))
+	c.lineTable = read[*Bytes](r).data
+	c.decode(bytecode, read[*Bytes](r).data)
 	return c
 }

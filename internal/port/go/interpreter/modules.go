@@ -14,12 +14,12 @@ func newModules(argv []string) map[string]*Instance {
 	modules := map[string]*Instance{}
 	define := func(name string, functions ...*Builtin) *Dict {
 		module := newInstance(moduleType)
-		module.dict, modules[name] = newDict(), module
+		modules[name] = module
 		module.dict.setNew("__name__", newStr(name))
 		for _, function := range functions {
 			module.dict.setNew(function.name, function)
 		}
-		return module.dict
+		return &module.dict
 	}
 	define("sys",
 		newBuiltin("_getframe", 0, 1, sysGetframe),
@@ -42,7 +42,7 @@ func newModules(argv []string) map[string]*Instance {
 	define("gc",
 		newBuiltin("collect", 0, 0, func(arguments) (Object, error) {
 			collect()
-			return lacking("the number that gc.collect() returns"), nil
+			return lacks("the number that gc.collect() returns"), nil
 		}),
 		newBuiltin("disable", 0, 0, gcSwitch),
 		newBuiltin("enable", 0, 0, gcSwitch),
@@ -53,7 +53,7 @@ func newModules(argv []string) map[string]*Instance {
 		typeTest("isasyncgen", asyncGeneratorType),
 		newBuiltin("isawaitable", 1, 1, inspectIsawaitable),
 	)
-	define("time", newBuiltin("process_time", 0, 0, func(arguments) (Object, error) { return processTime(), nil }))
+	define("time", newBuiltin("process_time", 0, 0, func(arguments) (Object, error) { return newFloat(processTime()), nil }))
 	define("weakref").setNew("ref", newRef(weakrefType))
 	types := define("types", newBuiltin("coroutine", 1, 1, typesCoroutine))
 	types.setNew("GeneratorType", newRef(generatorType))

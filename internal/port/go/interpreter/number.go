@@ -11,12 +11,30 @@ import (
 	"genmirror/objects"
 )
 
-// These are what objects.None and its like return.
-const (
-	None  = objects.Constant("None")
-	True  = objects.Constant("True")
-	False = objects.Constant("False")
+// A Constant is None, True or False.
+type Constant struct {
+	objects.ObjectHead
+	name string
+	typ  *Type
+}
+
+var (
+	None  = &Constant{static, "None", noneType}
+	True  = &Constant{static, "True", boolType}
+	False = &Constant{static, "False", boolType}
 )
+
+func (c *Constant) class() *Type { return c.typ }
+
+// Float is a float. It holds nothing and is never reused, so Go's collector frees it.
+type Float struct {
+	objects.ObjectHead
+	x float64
+}
+
+func newFloat(x float64) *Float { return &Float{static, x} }
+
+func (*Float) class() *Type { return floatType }
 
 const bigIntegers = "integers beyond 64 bits"
 
@@ -44,24 +62,26 @@ var smallInts = func() (ints [262]Int) {
 }()
 
 func newInt(n int) *Int {
-	if uint(n+5) < uint(len(smallInts)) {
+	if isSmall(n) {
 		smallInts[n+5].Refcnt++
 		return &smallInts[n+5]
 	}
 	o := freeInts.get()
-	if o.Refcnt, o.GCIndex, o.n = 1, -1, n; checking {
+	if o.Refcnt, o.GCIndex, o.n = 1, untracked, n; checking {
 		alloc(o)
 	}
 	return o
 }
 
-// reuse makes i another int, if nothing else holds it.
-func (i *Int) reuse(n int) bool {
-	if i.Refcnt == 1 && uint(n+5) >= uint(len(smallInts)) {
-		i.n = n
-		return true
+func isSmall(n int) bool { return uint(n+5) < uint(len(smallInts)) }
+
+// drop is decref, but quicker.
+func (i *Int) drop() {
+	if checking {
+		decref(i)
+	} else if i.Refcnt--; i.Refcnt == 0 {
+		freeInts.put(i)
 	}
-	return false
 }
 
 func (*Int) class() *Type          { return intType }
@@ -104,8 +124,16 @@ func asFloat(o Object) (float64, bool) {
 		}
 		return float64(n), true
 	}
-	x, ok := o.(float64)
-	return x, ok
+	if f, ok := o.(*Float); ok {
+		return f.x, true
+	}
+	return 0, false
+}
+
+func isZero(o Object) bool {
+	f, isFloat := o.(*Float)
+	n, isInt := asInt(o)
+	return isInt && n == 0 || isFloat && f.x == 0
 }
 
 func isNumber(o Object) bool { return typeOf(o) == floatType || isInstance(o, intType) }
@@ -145,7 +173,7 @@ func intOperation(op operator, a, b int) (int, bool) {
 func numberOperation(op operator, left, right Object) (Object, error) {
 	a, leftIsInt := asInt(left)
 	b, rightIsInt := asInt(right)
-	if (op == trueDivide || op == floorDivide || op == remainder) && (rightIsInt && b == 0 || right == 0.0) {
+	if (op == trueDivide || op == floorDivide || op == remainder) && isZero(right) {
 		return nil, raise(zeroDivisionError, "division by zero")
 	}
 	if leftIsInt && rightIsInt && op != trueDivide {
@@ -155,13 +183,13 @@ func numberOperation(op operator, left, right Object) (Object, error) {
 	y, _ := asFloat(right)
 	switch op {
 	case add:
-		return x + y, nil
+		return newFloat(x + y), nil
 	case subtract:
-		return x - y, nil
+		return newFloat(x - y), nil
 	case multiply:
-		return x * y, nil
+		return newFloat(x * y), nil
 	case trueDivide:
-		return x / y, nil
+		return newFloat(x / y), nil
 	}
 	refuse("`%s` of floats", operators[op].symbol)
 	return nil, nil
@@ -210,8 +238,8 @@ func constructInt(a arguments) (Object, error) {
 	if n, ok := asInt(a.list[0]); ok {
 		return newInt(n), nil
 	}
-	if x, ok := a.list[0].(float64); ok && math.Abs(x) < math.MaxInt {
-		return newInt(int(x)), nil
+	if f, ok := a.list[0].(*Float); ok && math.Abs(f.x) < math.MaxInt {
+		return newInt(int(f.x)), nil
 	}
 	text := argument[*Str](a, 0).text
 	n, err := strconv.Atoi(strings.TrimSpace(text))
@@ -228,8 +256,8 @@ func init() {
 		n, _ := asInt(o)
 		return strconv.Itoa(n)
 	})
-	reprs(floatType, formatFloat)
-	reprs(boolType, func(b objects.Constant) string { return string(b) })
+	reprs(floatType, func(f *Float) string { return formatFloat(f.x) })
+	reprs(boolType, func(b *Constant) string { return b.name })
 	intType.constructor(1, 1, constructInt)
 	boolType.constructor(1, 1, func(a arguments) (Object, error) {
 		truth, err := isTrue(a.list[0])
@@ -240,6 +268,6 @@ func init() {
 		if !ok {
 			a.refuse(a.list[0])
 		}
-		return x, nil
+		return newFloat(x), nil
 	})
 }

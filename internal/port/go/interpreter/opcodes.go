@@ -155,9 +155,6 @@ func (f *frame) evaluate(op opcode, arg int, x []Object) (Object, error) {
 			return nil, raise(typeError, "bad operand type for unary -: '%s'", typeOf(x[0]).name)
 		}
 		return numberOperation(multiply, &smallInts[-1+5], x[0])
-	case opCheckExcMatch:
-		found, err := catches(x[0], f.peek(1).(*Exception))
-		return unlessError(newBool(found), err)
 	case opGetIter:
 		return getIter(x[0])
 
@@ -240,7 +237,7 @@ func (f *frame) stepVariable(op opcode, arg int) error {
 	case opCopyFreeVars:
 		cells := f.Funcobj.(*Function).closure.(*Tuple).items
 		increfAll(cells)
-		copy(f.Slots[len(f.code.variables.items)-arg:], cells)
+		copy(f.Slots[f.code.variableCount-arg:], cells)
 	case opLoadFastAndClear:
 		f.push(f.Slots[arg])
 		f.Slots[arg] = nil
@@ -314,8 +311,8 @@ func loadGlobal(n *name) (Object, error) {
 		} else {
 			return nil, undefined(n)
 		}
-		if what, ok := (*n.global).(lacking); ok {
-			refuse("%s", what)
+		if lacked, ok := (*n.global).(*lacking); ok {
+			refuse("%s", lacked.what)
 		}
 		n.globalVersion = globalsVersion
 	}

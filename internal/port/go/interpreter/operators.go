@@ -176,12 +176,12 @@ func isPlain(o Object) bool { return isNumber(o) || isStr(o) || sequenceItems(o)
 
 // identical is `a is b`. Asking for the type refuses a constant that is lacking.
 func identical(a, b Object) bool {
-	x, ok := a.(float64)
-	if y, bothAreFloats := b.(float64); ok && bothAreFloats {
-		if math.IsNaN(x) && math.IsNaN(y) {
+	f, ok := a.(*Float)
+	if g, bothAreFloats := b.(*Float); ok && bothAreFloats {
+		if math.IsNaN(f.x) && math.IsNaN(g.x) {
 			refuse("the identity of a NaN")
 		}
-		return math.Float64bits(x) == math.Float64bits(y)
+		return math.Float64bits(f.x) == math.Float64bits(g.x)
 	}
 	return a == b && typeOf(a) != nil
 }
@@ -211,8 +211,7 @@ func isTrue(o Object) (bool, error) {
 	case t == boolType || t == noneType:
 		return o == True, nil
 	case t == intType || t == floatType:
-		n, isInt := asInt(o)
-		return isInt && n != 0 || !isInt && o != 0.0, nil
+		return !isZero(o), nil
 	case t.lookup(nameBool) != nil && t != rangeType:
 		result, err := callSpecial(t.lookup(nameBool), o)
 		if err == nil && typeOf(result) != boolType {

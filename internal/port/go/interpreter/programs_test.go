@@ -37,7 +37,7 @@ func (p program) check() (status int, problem string) {
 			problem = fmt.Sprintf("panic: %v\n%s", reason, debug.Stack())
 		}
 	}()
-	checking = true
+	setChecking(true)
 	var stdout, stderr strings.Builder
 	if status = run(p.Pyc, []string{p.Name}, &stdout, &stderr); status != 0 {
 		return status, stderr.String()

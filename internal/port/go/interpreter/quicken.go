@@ -6,66 +6,64 @@ import "genmirror/objects"
 
 // These opcodes are the interpreter's own. Each tries a quick way first.
 const (
+	// quickFirstRun looks for a formula or a call that starts here.
+	quickFirstRun opcode = opResume + 1 + iota
+	quickFormula
+	quickCall
 	// As in CPython, a SEND or a FOR_ITER that has run once tries SEND_GEN or FOR_ITER_GEN.
-	quickSendGen opcode = opResume + 1 + iota
+	quickSendGen
 	quickForIter
 	// quickUnlessDue does nothing, unless it is time to collect garbage.
 	quickUnlessDue
 	quickGlobal
-	// quickMethod loads the method that its name last led to.
-	quickMethod
-	// quickCall is a call with one argument.
-	quickCall
-	quickFormula
 )
-
-// uncounted takes the counts of constants that have no head.
-var uncounted objects.ObjectHead
 
 // quicken links the instructions, and looks up their arguments.
 func (c *Code) quicken() {
-	c.starts = make([]*instruction, len(c.instructions)+1)
-	for at := range c.instructions {
-		c.starts[at] = c.skipJumps(at)
-	}
+	c.quickened = make([]instruction, len(c.instructions)+1)
 	for at := range c.instructions {
 		in := &c.instructions[at]
-		in.next = c.starts[in.after]
+		in.next = &c.quickened[in.after]
 		switch in.op {
 		case opJumpBackward:
-			in.quick, in.next = quickUnlessDue, c.starts[in.after-in.arg]
-		case opResume:
-			in.quick = quickUnlessDue
+			in.next = &c.quickened[in.after-in.arg]
 		case opPopJumpIfTrue:
-			in.target = c.starts[in.after+in.arg]
+			in.target = &c.quickened[in.after+in.arg]
 		case opPopJumpIfFalse:
-			in.target, in.next = in.next, c.starts[in.after+in.arg]
-		case opLoadGlobal:
-			in.quick, in.name = quickGlobal, &c.names[in.arg>>1]
-		case opLoadAttr:
-			if in.name = &c.names[in.arg>>1]; in.arg&1 != 0 {
-				in.quick = quickMethod
-			}
-		case opCall:
-			if in.arg == 1 {
-				in.quick = quickCall
-			}
+			in.target, in.next = in.next, &c.quickened[in.after+in.arg]
+		case opLoadGlobal, opLoadAttr:
+			in.name = &c.names[in.arg>>1]
 		case opStoreAttr:
 			in.name = &c.names[in.arg]
+		case opLoadFastBorrow:
+			in.quick = opLoadFast
 		case opLoadConst:
 			in.constant = c.consts.items[in.arg]
 		case opLoadSmallInt:
-			in.constant = &smallInts[in.arg+5]
-		}
-		if in.head = headOf(in.constant); in.head == nil {
-			in.head = &uncounted
+			in.quick, in.constant = opLoadConst, &smallInts[in.arg+5]
 		}
 	}
 	for at := range c.instructions {
-		in := &c.instructions[at]
-		if in.formula = findFormula(in); in.formula != nil {
-			in.quick = quickFormula
+		if plain := c.skipJumps(at); plain != nil {
+			in := &c.quickened[at]
+			*in = *plain
+			in.quick, in.plain = quickFirstRun, plain
 		}
+	}
+}
+
+// choose decides how an instruction is to run, given the top of the stack before it.
+func (in *instruction) choose(top int) {
+	if in.formula = findFormula(in, top); in.formula != nil {
+		in.quick = quickFormula
+	} else if in.site = findCall(in, top); in.site != nil {
+		in.quick = quickCall
+	} else if in.op == opLoadGlobal {
+		in.quick = quickGlobal
+	} else if in.op == opResume || in.op == opJumpBackward {
+		in.quick = quickUnlessDue
+	} else {
+		in.quick = in.plain.quick
 	}
 }
 
@@ -78,8 +76,8 @@ func (c *Code) skipJumps(at int) *instruction {
 		case in.op == opJumpBackwardNoInterrupt:
 			at = in.after - in.arg
 		case in.op == opNop, in.op == opNotTaken, in.op == opExtendedArg,
-			// vm.Resume does nothing after a delegate's yield.
-			in.op == opResume && in.arg&objects.ResumeOpargLocationMask >= objects.ResumeAfterYieldFrom:
+			// All that can be pending is a collection, which can wait for a loop or a call.
+			in.op == opResume && in.arg&objects.ResumeOpargLocationMask != objects.ResumeAtFuncStart:
 			at = in.after
 		default:
 			return in

@@ -4,16 +4,15 @@ package main
 
 import "genmirror/objects"
 
-// Object is any Python object. None, bools and floats are plain Go values,
-// which are not counted, and so are the interpreter's own functions.
+// Object is any Python object. Each is a pointer to a struct that starts with its head.
 type Object = objects.Object
 
-// counted is an object that has a count: one of ours, or of the translated code's.
+// counted is an object of ours, or of the translated code's.
 type counted interface {
 	Head() *objects.ObjectHead
 }
 
-// value is a counted object that this package defines.
+// value is an object that this package defines, and that can be freed.
 type value interface {
 	counted
 	class() *Type
@@ -27,110 +26,28 @@ const (
 	immortal = 1 << 30
 	// freed is the count of a freed object, which a stray incref cannot bring back.
 	freed = -1 << 30
+
+	// These stand for a GCIndex in objects that the collector is not shown.
+	untracked, neverFreed = -1, -2
 )
 
-// static is the head of an object that outlasts every program.
-var static = objects.ObjectHead{Refcnt: immortal, GCIndex: -1}
+// static is the head of an object that is never freed, such as None or a built-in type.
+var static = objects.ObjectHead{Refcnt: immortal, GCIndex: neverFreed}
 
-// headOf returns nil for an object that is not counted, and for nil.
-func headOf(o Object) *objects.ObjectHead {
-	// Naming every type is much quicker than asking for the method.
-	switch o := o.(type) {
-	case *objects.Generator:
-		return &o.ObjectHead
-	case *objects.Coroutine:
-		return &o.ObjectHead
-	case *objects.AsyncGenerator:
-		return &o.ObjectHead
-	case *objects.AsyncGenASend:
-		return &o.ObjectHead
-	case *objects.AsyncGenWrappedValue:
-		return &o.ObjectHead
-	case *Int:
-		return &o.ObjectHead
-	case *Str:
-		return &o.ObjectHead
-	case *Tuple:
-		return &o.ObjectHead
-	case *Dict:
-		return &o.ObjectHead
-	case *Code:
-		return &o.ObjectHead
-	case *Function:
-		return &o.ObjectHead
-	case *Type:
-		return &o.ObjectHead
-	case *Instance:
-		return &o.ObjectHead
-	case *Exception:
-		return &o.ObjectHead
-	case *objects.AsyncGenAThrow:
-		return &o.ObjectHead
-	case *objects.CoroWrapper:
-		return &o.ObjectHead
-	case *List:
-		return &o.ObjectHead
-	case *Range:
-		return &o.ObjectHead
-	case *RangeIterator:
-		return &o.ObjectHead
-	case *Iterator:
-		return &o.ObjectHead
-	case *Record:
-		return &o.ObjectHead
-	case *Method:
-		return &o.ObjectHead
-	case *Cell:
-		return &o.ObjectHead
-	case *Traceback:
-		return &o.ObjectHead
-	case *FrameObject:
-		return &o.ObjectHead
-	case *Weakref:
-		return &o.ObjectHead
-	}
-	return nil
-}
+func headOf(o Object) *objects.ObjectHead { return objects.HeadOf(o) }
 
+// incref and decref allow nil.
 func incref(o Object) {
 	if head := headOf(o); head != nil {
 		head.Refcnt++
 	}
 }
 
+func decref(o Object) { objects.Decref(o) }
+
 func newRef(o Object) Object {
 	incref(o)
 	return o
-}
-
-// decref drops a reference. Like incref, it allows nil.
-func decref(o Object) {
-	if o != nil {
-		heap.Decref(o)
-	}
-}
-
-// Decref has the body, so that the translated code reaches it in one call.
-func (*memory) Decref(o Object) {
-	if i, ok := o.(*Int); ok && !checking {
-		i.release()
-	} else if head := headOf(o); head != nil {
-		if head.Refcnt--; head.Refcnt <= 0 {
-			dealloc(o, head)
-		}
-	}
-}
-
-// release is decref for an int, unless the counts are being checked.
-func (i *Int) release() {
-	if i.Refcnt--; i.Refcnt == 0 {
-		freeInts.put(i)
-	}
-}
-
-func isConstant(o Object) bool {
-	_, ok := o.(objects.Constant)
-	return ok
 }
 
 func increfAll(items []Object) {
@@ -175,44 +92,89 @@ func alloc[T counted](o T) T {
 	return o
 }
 
-func dealloc(o Object, head *objects.ObjectHead) {
-	if head.Refcnt < 0 {
+// Decref frees an object when its last reference goes.
+func (*memory) Decref(o Object) {
+	head := headOf(o)
+	if head.Refcnt--; head.Refcnt > 0 {
+		return
+	} else if i, ok := o.(*Int); ok && !checking {
+		freeInts.put(i)
+		return
+	} else if head.GCIndex == neverFreed {
+		head.Refcnt = immortal // None is returned with no incref, so its count keeps falling.
+		return
+	} else if head.Refcnt < 0 {
 		failCount(o)
-	}
-	// Like CPython's trashcan, this leaves the rest of a very long chain until the stack has unwound.
-	if deallocating > 50_000 {
+	} else if deallocating > 50_000 {
+		// Like CPython's trashcan, this leaves the rest of a very long chain until the stack has unwound.
 		clearWeakrefs(o)
-		postponed = append(postponed, o)
+		postponed = append(postponed, newRef(o))
 		return
 	}
+
+	// The commonest types are named, so that Go inlines their methods and they can be reused.
 	deallocating++
-	if t := generatorTypeOf(o); t != nil {
-		t.dealloc(o)
-	} else {
-		deallocValue(o, head)
+	switch o := o.(type) {
+	case *objects.Generator:
+		objects.GenType.Dealloc(o)
+	case *objects.Coroutine:
+		objects.CoroType.Dealloc(o)
+	case *objects.AsyncGenASend:
+		objects.AsyncGenASendType.Dealloc(o)
+	case *objects.AsyncGenWrappedValue:
+		objects.AsyncGenWrappedValueType.Dealloc(o)
+	case *Instance:
+		if !isResurrected(o, o.typ) {
+			if o.traverse(decref); free(o, head) {
+				freeInstances.put(o)
+			}
+		}
+	case *Exception:
+		if !isResurrected(o, o.typ) {
+			if o.traverse(decref); free(o, head) {
+				freeExceptions.put(o)
+			}
+		}
+	case *Tuple:
+		if o.traverse(decref); free(o, head) {
+			freeTuples.put(o)
+		}
+	case *Traceback:
+		if o.traverse(decref); free(o, head) {
+			freeTracebacks.put(o)
+		}
+	case *FrameObject:
+		if o.traverse(decref); free(o, head) {
+			freeFrameObjects.put(o)
+		}
+	case value:
+		clearWeakrefs(o)
+		o.traverse(decref)
+		free(o, head)
+	default:
+		typeOf(o).dealloc(o)
 	}
-	for deallocating == 1 && len(postponed) > 0 {
+	for len(postponed) > 0 && deallocating == 1 {
 		o, postponed = postponed[0], postponed[1:]
-		dealloc(o, headOf(o))
+		decref(o)
 	}
 	deallocating--
 }
 
-// deallocating is how many calls of dealloc are running, and postponed wait for them.
+// deallocating is how many objects are being freed, and postponed wait for them.
 var (
 	deallocating int
 	postponed    []Object
 )
 
-func deallocValue(o Object, head *objects.ObjectHead) {
-	v := o.(value)
-	if v.class().isClass && finalizeFromDealloc(o, head) {
-		return
+// isResurrected runs the `__del__` of an object that has no references, and reports
+// whether that gave it one. If not, its weak references are cleared.
+func isResurrected(o Object, t *Type) bool {
+	if t.isClass && t.lookup(nameDel) != nil && finalizeFromDealloc(o, headOf(o)) {
+		return true
 	}
 	clearWeakrefs(o)
-	untrack(head)
-	v.traverse(decref)
-	free(o, head)
+	return false
 }
 
 // finalizeFromDealloc finalizes an object whose count is zero, and reports whether
@@ -229,58 +191,43 @@ func finalizeFromDealloc(o Object, head *objects.ObjectHead) bool {
 
 // finalize runs an object's finalizer, but only once in its life (PEP 442).
 func finalize(o Object, head *objects.ObjectHead) {
-	if finalizer := typeOf(o).finalize; finalizer != nil && !head.Finalized {
-		head.Finalized = true
+	if head.Finalized {
+		return
+	}
+	head.Finalized = true
+	if gen := objects.GenCast(o); gen != nil {
+		gen.Finalize() // The three types' tables all have this.
+	} else if finalizer := typeOf(o).finalize; finalizer != nil {
 		finalizer(o)
 	}
 }
 
-// free is the end of an object that holds nothing more.
-func free(o Object, head *objects.ObjectHead) {
+// free is the end of an object that holds nothing more. It reports whether the memory
+// may be used again, which a checking build never does, so that any later use is noticed.
+func free(o Object, head *objects.ObjectHead) bool {
 	if head.Refcnt > 0 {
-		return // It is garbage in a cycle, and the collector frees it when the rest has let go.
+		return false // It is garbage in a cycle, and the collector frees it when the rest has let go.
 	}
 	untrack(head)
-	head.Refcnt = freed
-	if checking {
+	if head.Refcnt = freed; checking {
 		noteFreed(o)
-		return // It is never reused, so that any later use is noticed.
 	}
-	switch o := o.(type) {
-	case *Tuple:
-		freeTuples.put(o)
-	case *Dict:
-		freeDicts.put(o)
-	case *Instance:
-		freeInstances.put(o)
-	case *Exception:
-		freeExceptions.put(o)
-	case *Traceback:
-		freeTracebacks.put(o)
-	case *objects.AsyncGenASend:
-		freeAsends.put(o)
-	case *objects.AsyncGenWrappedValue:
-		freeWrapped.put(o)
-	case *objects.Generator, *objects.Coroutine, *objects.AsyncGenerator:
-		gen := objects.GenCast(o)
-		frameOf(gen.Iframe).recycle()
-		freeGenerators.put(gen)
-	}
+	return !checking
 }
 
 // A freeList keeps freed objects for reuse, which is quicker than Go's allocator.
 type freeList[T any] struct {
-	count int
+	count uint
 	items [32]*T
 }
 
 // get returns an object that may still hold its old contents.
 func (l *freeList[T]) get() *T {
-	if l.count == 0 {
-		return new(T)
+	if n := l.count - 1; n < uint(len(l.items)) {
+		l.count = n
+		return l.items[n]
 	}
-	l.count--
-	return l.items[l.count]
+	return new(T)
 }
 
 func (l *freeList[T]) getEmpty() *T {
@@ -290,8 +237,7 @@ func (l *freeList[T]) getEmpty() *T {
 }
 
 func (l *freeList[T]) put(o *T) {
-	if uint(l.count) < uint(len(l.items)) {
-		l.items[l.count] = o
-		l.count++
+	if n := l.count; n < uint(len(l.items)) {
+		l.items[n], l.count = o, n+1
 	}
 }

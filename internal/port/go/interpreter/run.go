@@ -51,12 +51,17 @@ type stop struct {
 // refuse stops the program, and names what the interpreter lacks.
 func refuse(format string, args ...any) {
 	what := fmt.Sprintf(format, args...)
-	panic(stop{statusRefused, position() + ": the Go interpreter does not have " + what})
+	panic(stop{statusRefused, position() + ": unsupported: the Go interpreter does not have " + what})
 }
 
 // A lacking stands where CPython has an attribute or a constant that this
 // interpreter does not. It is the name to refuse.
-type lacking string
+type lacking struct {
+	objects.ObjectHead
+	what string
+}
+
+func lacks(what string) *lacking { return &lacking{static, what} }
 
 // run runs the contents of a .pyc file, and returns the exit status.
 func run(pyc []byte, argv []string, stdout, stderr io.Writer) (status int) {
@@ -97,7 +102,7 @@ func start(argv []string, stdout, stderr io.Writer) {
 	interp.globals.setNew("__name__", newStr("__main__"))
 	interp.globals.setNew("__doc__", None)
 	for _, name := range []string{"__file__", "__cached__", "__spec__", "__loader__", "__package__", "__builtins__"} {
-		interp.globals.setNew(name, lacking(name))
+		interp.globals.setNew(name, lacks(name))
 	}
 }
 

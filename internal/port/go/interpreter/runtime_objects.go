@@ -19,6 +19,7 @@ var heap = &memory{}
 
 func init() {
 	objects.Host, objects.Memory = &objectsRuntime{}, heap
+	objects.NoneObject, objects.TrueObject, objects.FalseObject = None, True, False
 
 	objects.ExcBaseException = baseException
 	objects.ExcDeprecationWarning = deprecationWarning
@@ -42,9 +43,7 @@ func (*memory) Incref(o Object) {
 	}
 }
 
-func (*memory) New(like Object) Object { return newGeneratorObject(like) }
-
-func (*memory) Free(o Object) { free(o, headOf(o)) }
+// Decref is in refcount.go, and New and Free are in generators.go.
 
 func (*memory) ClassOf(exc Object) Object { return typeOf(exc) }
 
@@ -231,7 +230,7 @@ func (*objectsRuntime) GetBaseCodeUnit(frame *objects.Frame) (string, int) {
 
 func (*objectsRuntime) FrameNumSlotsForCodeObject(code objects.CodeObject) int {
 	c := code.(*Code)
-	return len(c.variables.items) + c.stackSize
+	return c.variableCount + c.stackSize
 }
 
 func (*objectsRuntime) FrameGetFrameObject(frame *objects.Frame) Object {

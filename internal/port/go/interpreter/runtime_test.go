@@ -14,7 +14,7 @@ import (
 func TestRuntime(t *testing.T) { runtimetest.Check(t, newPort(t)) }
 
 func newPort(t testing.TB) runtimetest.Port {
-	checking = true
+	setChecking(true)
 	start(nil, io.Discard, os.Stderr)
 	return runtimetest.Port{
 		Load:     func(source string) map[string]Object { return load(t, source) },
@@ -65,7 +65,7 @@ func TestValueBesideAnErrorIsDropped(t *testing.T) {
 // sender returns a function that sends a new number to a generator.
 func sender(t testing.TB) func() {
 	echo := newPort(t).Load(runtimetest.Fixtures)["echoing"]
-	checking = false
+	setChecking(false)
 	gen, _ := call(echo)
 	callSlot(gen, slotNext)
 	return func() {

@@ -25,7 +25,7 @@ func (*vmRuntime) FrameStackPop(frame *objects.Frame) Object { return frameOf(fr
 
 func (*vmRuntime) StackLevel(frame *objects.Frame) int {
 	f := frameOf(frame)
-	return f.Top - len(f.code.variables.items)
+	return f.Top - f.code.variableCount
 }
 
 func (*vmRuntime) GetExceptionHandler(frame *objects.Frame, offset int) (bool, int, int, bool) {

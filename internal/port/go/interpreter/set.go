@@ -55,7 +55,7 @@ func init() {
 		return None, nil
 	})
 	for _, t := range []*Type{setType, frozensetType} {
-		t.attributes["__iter__"] = lacking("the order of a set's items")
+		t.attributes["__iter__"] = lacks("the order of a set's items")
 		t.attributes["__repr__"] = t.attributes["__iter__"]
 		t.method("__contains__", 1, 1, func(a arguments) (Object, error) {
 			identity(a.list[0]) // This refuses what has no hash.

@@ -40,7 +40,7 @@ func newType(name string, base *Type) *Type {
 	t := &Type{ObjectHead: static, name: name, base: base, attributes: map[string]Object{}}
 	t.qualname = name[strings.LastIndex(name, ".")+1:]
 	for _, attribute := range strings.Fields(cpythonAttributes[t.qualname]) {
-		t.attributes[attribute] = lacking(name + "." + attribute)
+		t.attributes[attribute] = lacks(name + "." + attribute)
 	}
 	return t
 }
@@ -62,33 +62,34 @@ func typeOf(o Object) *Type {
 	if checking {
 		checkAlive(o)
 	}
-	if t := generatorTypeOf(o); t != nil {
-		return t
-	}
 	switch o := o.(type) {
-	case *Instance: // It and the next are values too, but naming them is quicker.
+	case *objects.Generator:
+		return generatorType
+	case *objects.Coroutine:
+		return coroutineType
+	case *objects.AsyncGenerator:
+		return asyncGeneratorType
+	case *objects.CoroWrapper:
+		return wrapperType
+	case *objects.AsyncGenASend:
+		return asendType
+	case *objects.AsyncGenAThrow:
+		return athrowType
+	case *objects.AsyncGenWrappedValue:
+		return wrappedType
+	case *Instance: // It and the next have a class method, but naming them is quicker.
 		return o.typ
 	case *Exception:
 		return o.typ
-	case value:
-		return o.class()
-	case float64:
-		return floatType
-	case objects.Constant:
-		if o == None {
-			return noneType
-		}
-		return boolType
-	case *Builtin:
-		return builtinType
-	case lacking:
-		refuse("%s", o)
-	case byteString:
-		refuse("bytes")
 	}
-	refuse("descriptors as values")
-	return nil
+	return o.(interface{ class() *Type }).class()
 }
+
+// These stand for what the interpreter does not have, so they have no type to give.
+
+func (l *lacking) class() *Type { refuse("%s", l.what); return nil }
+func (*Bytes) class() *Type     { refuse("bytes"); return nil }
+func (*Getset) class() *Type    { refuse("descriptors as values"); return nil }
 
 func (t *Type) isSubtype(other *Type) bool {
 	for t != nil && t != other {
@@ -142,7 +143,7 @@ func (t *Type) lookupAfresh(n *name) {
 
 // method gives a built-in type a method that takes from least to most arguments.
 func (t *Type) method(name string, least, most int, body builtinBody, keywords ...string) {
-	t.attributes[name] = &Builtin{t.name + "." + name, least, most, body, keywords, t, nil}
+	t.attributes[name] = &Builtin{static, t.name + "." + name, least, most, body, keywords, t, nil}
 }
 
 // constructor says what calling a built-in type does. The class is `self`.
@@ -152,6 +153,7 @@ func (t *Type) constructor(least, most int, body builtinBody, keywords ...string
 
 // A Getset is an attribute that is computed. Deleting it calls set with nil.
 type Getset struct {
+	objects.ObjectHead
 	get func(Object) (Object, error)
 	set func(o, value Object) error
 }
@@ -159,7 +161,8 @@ type Getset struct {
 // computed gives a type a read-only attribute.
 func computed[T Object](t *Type, name string, get func(T) Object) *Getset {
 	getset := &Getset{
-		get: func(o Object) (Object, error) { return get(o.(T)), nil },
+		ObjectHead: static,
+		get:        func(o Object) (Object, error) { return get(o.(T)), nil },
 		set: func(Object, Object) error {
 			refuse("assignment to %s.%s", t.name, name)
 			return nil

@@ -1,6 +1,7 @@
-// This file has all that the translated code does to manage memory. As written,
-// nothing is counted, and Go's collector frees the objects. A port that counts
-// references either sets Memory, or puts its own bodies in the first part.
+// This file and counting.go have all that the translated code does to manage
+// memory. As written, nothing is counted, and Go's collector frees the objects. A
+// port that counts references either sets Memory, or puts its own bodies in
+// counting.go and in the first part of this file.
 //
 // None, True and False are immortal, as in CPython. They are returned and pushed
 // with no Incref, so Decref must never free them.
@@ -11,7 +12,7 @@ package objects
 type Visitor = func(Object)
 
 // A MemoryManager counts references. Each method is the body of the function
-// below that names it, and is never given nil. New is given a nil pointer of the
+// that names it, and is never given nil. New is given a nil pointer of the
 // type that is wanted.
 type MemoryManager interface {
 	Incref(o Object)
@@ -27,26 +28,18 @@ type MemoryManager interface {
 // Memory is nil in a port that counts nothing.
 var Memory MemoryManager
 
-// Incref takes a reference to o, unless o is nil.
-func Incref(o Object) {
-	if Memory != nil && o != nil {
-		Memory.Incref(o)
-	}
-}
-
-// Decref drops a reference to o, unless o is nil. Dropping the last one must
-// call the Dealloc of its type.
-func Decref(o Object) {
-	if Memory != nil && o != nil {
-		Memory.Decref(o)
-	}
-}
-
 // ErrClear drops an error, which is one reference to its exception, unless it
 // is nil.
 func ErrClear(err error) {
-	if Memory != nil && err != nil {
-		Memory.Decref(ErrGetRaisedException(err))
+	if err != nil {
+		dropError(err)
+	}
+}
+
+// dropError is apart from ErrClear so that Go inlines the test.
+func dropError(err error) {
+	if Memory != nil {
+		Decref(ErrGetRaisedException(err))
 	}
 }
 
@@ -123,22 +116,6 @@ func NewRefItems(items []Object) []Object {
 		Incref(item)
 	}
 	return items
-}
-
-// SetRef steals o, stores it, and only then drops what was there, since dropping
-// can run code that reads the place.
-func SetRef[T Object](place *T, o T) {
-	old := *place
-	*place = o
-	if !isNil(old) {
-		Decref(old)
-	}
-}
-
-// Clear sets a field to nil, and then drops what it held.
-func Clear[T Object](place *T) {
-	var null T
-	SetRef(place, null)
 }
 
 // ClearError is Clear for an error.

@@ -53,7 +53,8 @@ def test_without_go_it_says_how_to_get_it(run, tmp_path):
 def test_no_handler_can_catch_a_refusal(run):
     ran = run("print(1)\ntry:\n    import json\nexcept BaseException:\n    print(2)")
     assert (ran.status, ran.stdout) == (2, "1\n")
-    assert ran.stderr.endswith("program.py:3: the Go interpreter does not have the module json\n")
+    reason = "the Go interpreter does not have the module json"
+    assert ran.stderr.endswith(f"program.py:3: unsupported: {reason}\n")
 
 
 def test_an_uncaught_error_has_its_traceback(run):

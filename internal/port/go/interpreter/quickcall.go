@@ -1,0 +1,68 @@
+// Resuming a generator with little use of the stack, where the call is as plain as
+// `next(g)` or `g.send(n + 1)`. It is only for speed.
+
+package main
+
+import "genmirror/objects"
+
+// A callSite is a call of a global, or of a variable's method, with one simple argument.
+type callSite struct {
+	name *name
+	// self is the variable whose method it is, or -1.
+	self int
+	// The argument is a formula's result, or else what one instruction loads.
+	formula    *formula
+	load, call *instruction
+}
+
+// findCall returns the call that starts at an instruction, or nil.
+func findCall(in *instruction, top int) *callSite {
+	site := callSite{self: -1}
+	if in.plain.quick == opLoadFast && in.next.op == opLoadAttr && in.next.arg&1 != 0 {
+		site.self, in = in.arg, in.next
+	} else if in.op != opLoadGlobal || in.name.text != "next" || in.arg&1 == 0 {
+		return nil
+	}
+	site.name, site.load, site.call = in.name, in.next.plain, in.next.next
+	if site.formula = findFormula(in.next, top); site.formula != nil {
+		site.call = site.formula.last.next
+	} else if site.load.quick != opLoadFast && site.load.quick != opLoadConst {
+		return nil
+	}
+	if site.call.op != opCall || site.call.arg != 1 {
+		return nil
+	}
+	return &site
+}
+
+// run makes the call, and returns the frame to carry on in. If what is called has no quick
+// way, this does nothing and returns nil.
+func (site *callSite) run(f *frame) (*objects.Frame, error) {
+	var self Object
+	builtin := site.name.method
+	if site.self >= 0 {
+		self = f.Slots[site.self] // The variable keeps it alive, as it does for LOAD_FAST_BORROW.
+	} else if site.name.globalVersion == globalsVersion {
+		builtin, _ = (*site.name.global).(*Builtin)
+	}
+	if builtin == nil || builtin.withOne == nil {
+		return nil, nil
+	}
+	arg := site.load.constant
+	if site.formula != nil {
+		if site.formula.run(f) == nil {
+			return nil, nil
+		}
+		arg = f.pop()
+	} else if arg != nil {
+		incref(arg)
+	} else {
+		arg = newRef(f.Slots[site.load.arg])
+	}
+	f.InstrPtr, f.NextInstr = site.call.at, site.call.after
+	result, isDone, err := builtin.withOne(self, arg)
+	if decref(arg); !isDone {
+		return nil, nil
+	}
+	return &f.Frame, f.pushResult(result, err)
+}
