@@ -59,9 +59,9 @@ def scaling(repeat: int) -> Table:
 def against_goroutines(repeat: int) -> Table:
     """Go's own figure is of the clock, so this takes the CPU time of the whole benchmark."""
 
-    def send(package: str) -> tuple[float, str]:
+    def send(package: str, tags: str = "") -> tuple[float, str]:
         program, folder = Path(module, f"{package}.test"), Path(module, package)
-        subprocess.run(["go", "test", "-c", "-o", program], cwd=folder, check=True)
+        subprocess.run(["go", "test", "-c", f"-tags={tags}", "-o", program], cwd=folder, check=True)
         command = [str(program), "-test.run=^$", "-test.bench=Send", f"-test.benchtime={SENDS}x"]
         runs = [measure([*command, "-test.benchmem"], folder) for _ in range(repeat)]
         seconds = min(usage.ru_utime + usage.ru_stime for usage, _ in runs)
@@ -69,7 +69,7 @@ def against_goroutines(repeat: int) -> Table:
 
     with TemporaryDirectory() as module:
         subprocess.run([GENMIRROR, "port", "-o", module], check=True, stdout=subprocess.DEVNULL)
-        (plain, allocations), (goroutine, _) = send("interpreter"), send("example")
+        (plain, allocations), (goroutine, _) = send("interpreter", "inline"), send("example")
     table = new_table("Go", "On a goroutine")
     add(table, f"a send from Go, with {allocations} allocations, ns", plain, goroutine)
     return table

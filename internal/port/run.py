@@ -18,7 +18,7 @@ from internal.streams import complain
 ROOT = Path(__file__).parents[2]
 SOURCES = ("objects/*.py", "objects/runtime/*.py", "vm/*.py", "vm/runtime/*.py")
 TRANSLATOR = ("internal/gogen/*.py", "internal/port/*.py", "internal/port/go/*/*.go")
-CHECKING_TAG = "pydebug"
+CHECKING_TAG, QUICK_TAG = "pydebug", "inline"
 
 NO_GO = (
     "--go needs Go 1.26 or later, and there is no `go` on the PATH. "
@@ -68,7 +68,7 @@ def build(program: Path, checking: bool) -> None:
     program.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=program.parent) as folder:
         write_module(Path(folder), dict(source_files(load_translation())), force=True)
-        draft, tags = Path(folder, program.name), CHECKING_TAG if checking else ""
+        draft, tags = Path(folder, program.name), CHECKING_TAG if checking else QUICK_TAG
         options = ["-trimpath", "-buildvcs=false", f"-tags={tags}", "-o", str(draft)]
         built = subprocess.run(
             [go, "build", *options, "./interpreter"],

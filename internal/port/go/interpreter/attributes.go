@@ -189,8 +189,9 @@ func callSpecial(found, o Object, args ...Object) (Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer decref(method)
-	return call(method, args...)
+	result, err := call(method, args...)
+	decref(method)
+	return result, err
 }
 
 // requireSpecial calls a special method. If there is none, it raises a TypeError

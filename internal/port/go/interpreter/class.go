@@ -169,12 +169,12 @@ func callDel(o Object) {
 }
 
 // initialize calls `__init__` on a new object, which it steals and returns.
-func initialize(o Object, a arguments) (Object, error) {
+func initialize(o Object, args []Object, keywords *Dict) (Object, error) {
 	init := typeOf(o).lookup(nameInit)
 	if !isMethodDescriptor(init) {
 		refuse("an __init__ that is not a function")
 	}
-	result, err := callWithSelf(init, o, a.list, a.keywords)
+	result, err := callWithSelf(init, o, args, keywords)
 	if err == nil && result != None {
 		err = raise(typeError, "__init__() should return None, not '%s'", typeOf(result).name)
 		decref(result)
@@ -201,7 +201,7 @@ func newSuper(a arguments) (Object, error) {
 
 func init() {
 	objectType.constructor(0, unlimited, func(a arguments) (Object, error) {
-		return initialize(newInstance(a.self.(*Type)), a)
+		return initialize(newInstance(a.self.(*Type)), a.list, a.keywords)
 	}, anyKeyword)
 	objectType.method("__init__", 0, 0, func(arguments) (Object, error) { return None, nil })
 	objectType.method("__str__", 0, 0, func(a arguments) (Object, error) { return newText(repr(a.self)) })

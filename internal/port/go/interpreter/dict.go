@@ -134,9 +134,12 @@ func (d *Dict) valueAt(i int) Object {
 	return d.entries[i].value
 }
 
-func (d *Dict) set(key, value Object) {
-	if i := d.find(key); i >= 0 {
-		setRef(&d.entries[i].value, newRef(value))
+func (d *Dict) set(key, value Object) { d.setAt(d.find(key), key, newRef(value)) }
+
+// setAt is set, given what find has returned. It steals the value.
+func (d *Dict) setAt(i int, key, value Object) {
+	if i >= 0 {
+		setRef(&d.entries[i].value, value)
 		return
 	}
 	if len(d.entries) > 2*d.length+smallDict || d.index == nil && len(d.entries) >= smallDict {
@@ -146,7 +149,7 @@ func (d *Dict) set(key, value Object) {
 			d.index[identity(e.key)] = i + 1
 		}
 	}
-	d.entries = append(d.entries, entry{newRef(key), newRef(value)})
+	d.entries = append(d.entries, entry{newRef(key), value})
 	if d.index != nil {
 		d.index[identity(key)] = len(d.entries)
 	}

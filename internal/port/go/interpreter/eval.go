@@ -10,14 +10,13 @@ import (
 	"genmirror/vm"
 )
 
-// entries are the frames that stand for the Go code that started each running loop. The
-// first loops of them are in use.
+// Each loop has an entry frame, which stands for the Go code that started it. They are
+// kept for reuse, and loops says how many are in use.
 var (
-	entries []*frame
-	loops   int
+	entries   []*frame
+	loops     int
+	entryCode = &Code{ObjectHead: static, stackSize: 1, quickened: make([]instruction, vm.InstructionSize+1)}
 )
-
-var entryCode = &Code{ObjectHead: static, stackSize: 1}
 
 // evalFrame runs a frame until it yields, returns or fails. With an error, which it
 // steals, the frame begins by raising that.
@@ -25,66 +24,66 @@ func evalFrame(f *frame, thrown error) (Object, error) {
 	if loops == len(entries) {
 		entries = append(entries, entryCode.emptyFrame())
 	}
-	entry := entries[loops]
+	entry := &entries[loops].Frame
 	loops++
 	// Like the translated opcodes, this returns the frame to carry on in.
-	next, err := vm.EvalFrameDefault(thread, &entry.Frame, &f.Frame, thrown)
+	next, err := vm.EvalFrameDefault(thread, entry, &f.Frame, thrown)
 carryOn:
-	if next == &entry.Frame {
+	if next == entry {
 		if loops--; err != nil {
 			return nil, err
 		}
-		return vm.InterpreterExit(thread, next), nil
+		return vm.InterpreterExit(thread, entry), nil
 	} else if err != nil {
 		next, err = vm.Error(thread, next, err)
 		goto carryOn
 	}
 	f = frameOf(next)
 	for in := &f.code.quickened[f.NextInstr]; ; {
+		// The two commonest opcodes are tested for, which is quicker than the switch.
 		if in.quick == opStoreFast {
 			f.InstrPtr = in.at
-			setRef(&f.Slots[in.arg], f.pop())
-			in = in.next
+			old := f.Slots[in.arg]
+			f.Slots[in.arg] = f.pop()
+			if _, ok := old.(*Int); ok {
+				old.(*Int).drop()
+			} else {
+				decref(old)
+			}
+			in = in.next.unlessIdle()
 		}
 		if in.quick == opLoadFast {
 			f.push(newRef(f.Slots[in.arg]))
 			in = in.next
 		}
+
 		f.InstrPtr, f.NextInstr = in.at, in.after
 		switch in.quick {
-		// The translated opcodes.
-		case opResume:
-			next, err = vm.Resume(thread, &f.Frame, in.arg)
+		// The translated opcodes that may go to another frame or place.
 		case opReturnGenerator:
 			next, err = vm.ReturnGenerator(thread, &f.Frame, in.arg)
+			goto carryOn
 		case opYieldValue:
-			next, err = vm.YieldValue(thread, &f.Frame, in.arg)
+			next, err = f.yieldUp(in), nil
+			goto carryOn
 		case opReturnValue:
 			next, err = vm.ReturnValue(thread, &f.Frame, in.arg)
+			goto carryOn
 		case quickSendGen:
-			if next, err = vm.SendGen(thread, &f.Frame, in.arg); next != nil {
-				break
+			if next, err = f.sendDown(in), nil; next != nil {
+				goto carryOn
 			}
 			fallthrough
 		case opSend:
 			in.quick = quickSendGen
 			next, err = vm.Send(thread, &f.Frame, in.arg)
-		case opEndSend:
-			next, err = vm.EndSend(thread, &f.Frame, in.arg)
+			goto carryOn
 		case opCleanupThrow:
 			next, err = vm.CleanupThrow(thread, &f.Frame, in.arg)
-		case opGetYieldFromIter:
-			next, err = vm.GetYieldFromIter(thread, &f.Frame, in.arg)
-		case opGetAwaitable:
-			next, err = vm.GetAwaitable(thread, &f.Frame, in.arg)
-		case opGetAiter:
-			next, err = vm.GetAiter(thread, &f.Frame, in.arg)
-		case opGetAnext:
-			next, err = vm.GetAnext(thread, &f.Frame, in.arg)
+			goto carryOn
 		case opEndAsyncFor:
 			next, err = vm.EndAsyncFor(thread, &f.Frame, in.arg)
-		case opEndFor:
-			next, err = vm.EndFor(thread, &f.Frame, in.arg)
+			goto carryOn
 		case quickForIter:
 			if it, ok := f.peek(1).(*RangeIterator); ok && it.left > 0 {
 				if n := it.advance(); f.reuseInt(n, in.next) {
@@ -96,54 +95,65 @@ carryOn:
 				continue
 			}
 			if next, err = vm.ForIterGen(thread, &f.Frame, in.arg); next != nil {
-				break
+				goto carryOn
 			}
 			fallthrough
 		case opForIter:
 			in.quick = quickForIter
 			next, err = &f.Frame, f.forIter(in.arg)
+			goto carryOn
 
-		// The other opcodes that may change the frame.
+		// The translated opcodes that go on to the next instruction, unless they fail.
+		case opResume:
+			_, err = vm.Resume(thread, &f.Frame, in.arg)
+		case opEndSend:
+			_, err = vm.EndSend(thread, &f.Frame, in.arg)
+		case opEndFor:
+			_, err = vm.EndFor(thread, &f.Frame, in.arg)
+		case opGetYieldFromIter:
+			_, err = vm.GetYieldFromIter(thread, &f.Frame, in.arg)
+		case opGetAwaitable:
+			_, err = vm.GetAwaitable(thread, &f.Frame, in.arg)
+		case opGetAiter:
+			_, err = vm.GetAiter(thread, &f.Frame, in.arg)
+		case opGetAnext:
+			_, err = vm.GetAnext(thread, &f.Frame, in.arg)
+		case opCallIntrinsic1:
+			err = f.callIntrinsic(in.arg)
+
+		// The other opcodes that may go to another frame or place.
 		case opCall:
-			if fn, ok := f.peek(in.arg + 2).(*Function); ok && in.arg == fn.code.exactArgs && f.peek(in.arg+1) == nil {
-				callee := newFrame(fn)
-				for i := in.arg - 1; i >= 0; i-- {
-					callee.Slots[i] = f.pop()
-				}
-				f.Top -= 2
-				next, err = f.switchTo(callee)
-			} else {
-				next, err = f.call(f.popMany(in.arg+2), nil)
-			}
+			next, err = f.callPositional(in.arg)
+			goto carryOn
 		case opCallKw:
 			next, err = f.callWithKeywords(in.arg)
+			goto carryOn
 		case opCallFunctionEx:
 			next, err = f.callWithStars()
+			goto carryOn
 		case opReraise:
-			e := f.pop().(*Exception)
-			if in.arg > 0 {
-				f.InstrPtr = f.peek(in.arg).(*Int).n
-			}
-			next, err = vm.ExceptionUnwind(thread, &f.Frame, e)
+			next, err = f.reraise(in.arg)
+			goto carryOn
 		case opRaiseVarargs:
 			next, err = f.raise(in.arg)
+			goto carryOn
+		case opPopJumpIfTrue, opPopJumpIfFalse:
+			in = in.branch(f.pop() == True)
+			continue
+		case opPopJumpIfNone, opPopJumpIfNotNone:
+			o := f.pop()
+			decref(o)
+			in = in.branch(o == None)
+			continue
 
-		// The commonest opcodes, which cannot fail, and so go straight on to the next instruction.
+		// The commonest of the rest, which cannot fail.
 		case opLoadConst, opPushNull:
 			f.push(newRef(in.constant))
-			in = in.next
-			continue
-		case opLoadFast:
-			f.push(newRef(f.Slots[in.arg]))
 			in = in.next
 			continue
 		case opLoadFastLoadFast, opLoadFastBorrowLoadFastBorrow:
 			f.push(newRef(f.Slots[in.arg>>4]))
 			f.push(newRef(f.Slots[in.arg&15]))
-			in = in.next
-			continue
-		case opStoreFast:
-			setRef(&f.Slots[in.arg], f.pop())
 			in = in.next
 			continue
 		case opStoreFastStoreFast:
@@ -153,56 +163,86 @@ carryOn:
 			continue
 		case opPopTop, opPopIter:
 			decref(f.pop())
-			in = in.next
+			in = in.next.unlessIdle()
 			continue
-		case opPopJumpIfTrue, opPopJumpIfFalse:
-			in = in.branch(f.pop() == True)
+		case opLoadFast, opStoreFast:
 			continue
 
 		// Each of these falls back on the opcode that it stands for. See quicken.go.
-		case quickUnlessDue:
-			if len(tracked) < collectAt {
-				in = in.next
-				continue
-			}
-			in = in.plain
-			continue
 		case quickFirstRun:
 			in.choose(f.Top)
 			continue
+		case quickUnlessDue:
+			in = in.orPlain(len(tracked) < collectAt, in.next)
+			continue
 		case quickFormula:
-			if after := in.formula.run(f); after != nil {
-				in = after
-			} else {
+			after := in.formula.run(f)
+			in = in.orPlain(after != nil, after)
+			continue
+		case quickGlobal:
+			if in.name.globalVersion != globalsVersion {
 				in = in.plain
+				continue
 			}
+			if f.push(newRef(*in.name.global)); in.arg&1 != 0 {
+				f.push(nil)
+			}
+			in = in.next
 			continue
 		case quickCall:
-			if next, err = in.site.run(f); next == nil {
+			var isDone bool
+			if isDone, err = in.site.run(f); !isDone {
 				in = in.plain
 				continue
 			}
-		case quickGlobal:
-			if in.name.globalVersion == globalsVersion {
-				if f.push(newRef(*in.name.global)); in.arg&1 != 0 {
-					f.push(nil)
-				}
-				in = in.next
-				continue
-			}
-			in = in.plain
-			continue
+			in = in.site.call
 
+		case opJumpBackward:
+			collectIfDue()
+			in = in.next
+			continue
 		case opCheckExcMatch:
-			next, err = &f.Frame, f.checkExcMatch()
+			err = f.checkExcMatch()
 		case opLoadAttr:
-			next, err = &f.Frame, f.loadAttr(in.name, in.arg&1 != 0)
+			err = f.loadAttr(in.name, in.arg&1 != 0)
 		case opStoreAttr:
-			next, err = &f.Frame, f.storeAttr(in.name)
+			err = f.storeAttr(in.name)
 		default:
-			next, err = &f.Frame, f.step(in.op, in.arg)
+			err = f.step(in.op, in.arg)
 		}
-		goto carryOn
+		if err != nil {
+			next = &f.Frame
+			goto carryOn
+		}
+		in = in.next
+	}
+}
+
+// sendDown runs SEND_GEN, and goes on down a chain of delegates for as long as that is
+// what comes next. It returns nil if the first receiver does not suit.
+func (f *frame) sendDown(in *instruction) (reached *objects.Frame) {
+	for {
+		next, _ := vm.SendGen(thread, &f.Frame, in.arg)
+		if next == nil {
+			return reached
+		}
+		f = frameOf(next)
+		if reached, in = next, &f.code.quickened[f.NextInstr]; in.quick != quickSendGen {
+			return reached
+		}
+		f.InstrPtr = in.at
+	}
+}
+
+// yieldUp runs YIELD_VALUE, and goes on up a chain of delegates in the same way.
+func (f *frame) yieldUp(in *instruction) *objects.Frame {
+	for {
+		next, _ := vm.YieldValue(thread, &f.Frame, in.arg)
+		f = frameOf(next)
+		if in = &f.code.quickened[f.NextInstr]; in.quick != opYieldValue {
+			return next
+		}
+		f.InstrPtr = in.at
 	}
 }
 
@@ -253,6 +293,22 @@ func (f *frame) loadAttr(n *name, isForCall bool) error {
 	return err
 }
 
+func (f *frame) callIntrinsic(which int) error {
+	o := f.pop()
+	switch which {
+	case intrinsicStopiterationError:
+		f.push(vm.StopiterationError(thread, o))
+	case intrinsicAsyncGenWrap:
+		f.push(objects.AsyncGenValueWrapperNew(o))
+	case intrinsicListToTuple:
+		f.push(packTuple(o.(*List).items...))
+	default:
+		refuse("the opcode CALL_INTRINSIC_1 (with argument %d)", which)
+	}
+	decref(o)
+	return nil
+}
+
 func (f *frame) checkExcMatch() error {
 	clause := f.pop()
 	found, err := catches(clause, f.peek(1).(*Exception))
@@ -262,10 +318,23 @@ func (f *frame) checkExcMatch() error {
 
 func (f *frame) storeAttr(n *name) error {
 	owner, value := f.pop(), f.pop()
+	if o, ok := owner.(*Instance); ok && o.typ.isClass && o.typ.lookup(n) == nil {
+		o.dict.setAt(o.dict.findStr(n.Str), n.Str, value)
+		decref(o)
+		return nil
+	}
 	err := setAttr(owner, n, value)
 	decref(owner)
 	decref(value)
 	return err
+}
+
+func (f *frame) reraise(lastiDepth int) (*objects.Frame, error) {
+	e := f.pop().(*Exception)
+	if lastiDepth > 0 {
+		f.InstrPtr = f.peek(lastiDepth).(*Int).n
+	}
+	return vm.ExceptionUnwind(thread, &f.Frame, e)
 }
 
 func (f *frame) raise(count int) (*objects.Frame, error) {
@@ -279,64 +348,4 @@ func (f *frame) raise(count int) (*objects.Frame, error) {
 	args := arguments{list: f.popMany(count)}
 	defer decrefAll(args.list)
 	return &f.Frame, raiseStatement(args.list[0], args.optional(1))
-}
-
-// call steals its operands, which are the callable, self or nil, and the arguments.
-// A Python function's frame is run by the same loop.
-func (f *frame) call(operands []Object, keywords *Dict) (*objects.Frame, error) {
-	if method, ok := operands[0].(*Method); ok && operands[1] == nil {
-		operands[0], operands[1] = newRef(method.function), newRef(method.self)
-		decref(method)
-	}
-	args := operands[1:]
-	if args[0] == nil {
-		args = args[1:]
-	}
-	fn, ok := operands[0].(*Function)
-	if !ok {
-		result, err := callObject(operands[0], args, keywords)
-		keywords.drop()
-		decrefAll(operands)
-		return &f.Frame, f.pushResult(result, err)
-	}
-	callee, err := fn.enter(args, keywords)
-	if keywords.drop(); err != nil {
-		return &f.Frame, err
-	}
-	return f.switchTo(callee)
-}
-
-func (f *frame) switchTo(callee *frame) (*objects.Frame, error) {
-	f.ReturnOffset = f.NextInstr - f.InstrPtr
-	callee.Previous, thread.CurrentFrame = &f.Frame, &callee.Frame
-	return vm.StartFrame(thread, &callee.Frame)
-}
-
-func (f *frame) callWithKeywords(count int) (*objects.Frame, error) {
-	names, keywords := f.pop().(*Tuple), newDict()
-	values := f.popMany(len(names.items))
-	for i, value := range values {
-		keywords.set(names.items[i], value)
-	}
-	decrefAll(values)
-	decref(names)
-	return f.call(f.popMany(count-len(values)+2), keywords)
-}
-
-// callWithStars is CALL_FUNCTION_EX, which is `callable(*args, **keywords)`.
-func (f *frame) callWithStars() (*objects.Frame, error) {
-	if !isIterable(f.peek(2)) {
-		refuse("the error for `*` before a '%s'", typeOf(f.peek(2)).name)
-	}
-	args, err := itemsOf(f.peek(2))
-	if err != nil {
-		return &f.Frame, err
-	}
-	keywords, _ := f.pop().(*Dict)
-	if keywords != nil && keywords.length == 0 {
-		keywords.drop()
-		keywords = nil
-	}
-	decref(f.pop())
-	return f.call(append(append([]Object{}, f.popMany(2)...), args...), keywords)
 }

@@ -147,10 +147,10 @@ func init() {
 		if t, ok := builtin.(*Type); ok && t.isSubtype(baseException) {
 			t.constructor(0, unlimited, func(a arguments) (Object, error) {
 				if class := a.self.(*Type); class.isSubtype(osError) && class.isClass {
-					return initialize(newException(class), a) // Only `__init__` gives it arguments.
+					return initialize(newException(class), a.list, a.keywords) // Only `__init__` gives it arguments.
 				}
 				increfAll(a.list)
-				return initialize(newException(a.self.(*Type), a.list...), a)
+				return initialize(newException(a.self.(*Type), a.list...), a.list, a.keywords)
 			}, anyKeyword)
 			t.method("__init__", 0, unlimited, exceptionInit)
 			if t.attributes["__str__"] != nil {

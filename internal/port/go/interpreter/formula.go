@@ -104,12 +104,12 @@ func (formula *formula) run(f *frame) *instruction {
 
 	next := formula.last.next
 	if formula.last.op == opCompareOp {
-		if next.target != nil {
+		if next.op == opPopJumpIfTrue || next.op == opPopJumpIfFalse {
 			return next.branch(a != 0)
 		}
 		f.push(newBool(a != 0))
 	} else if f.reuseInt(a, next) {
-		return next.next
+		return next.next.unlessIdle()
 	} else {
 		f.push(newInt(a))
 	}

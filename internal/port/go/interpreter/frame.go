@@ -66,10 +66,10 @@ func (f *frame) peek(depth int) Object { return f.Slots[f.Top-depth] }
 
 // clearLocals drops the stack from the top, and then the variables from the last.
 func (f *frame) clearLocals() {
-	top := f.Top
+	slots := f.Slots[:f.Top]
 	f.Top = 0
-	for i := top - 1; i >= 0; i-- {
-		setRef(&f.Slots[i], nil)
+	for i := len(slots) - 1; i >= 0; i-- {
+		setRef(&slots[i], nil)
 	}
 	if locals := f.locals; locals != nil {
 		f.locals = nil

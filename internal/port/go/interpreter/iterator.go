@@ -62,6 +62,9 @@ func callSlot(o Object, s slot) (Object, error) {
 	if function := t.slots[s]; function != nil {
 		return function(o)
 	}
+	if fn, ok := t.lookup(slotNames[s]).(*Function); ok {
+		return callWithSelf(fn, o, nil, nil)
+	}
 	return requireSpecial(o, slotNames[s], "'%s' object is not an iterator")
 }
 

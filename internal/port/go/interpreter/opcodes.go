@@ -4,9 +4,6 @@ package main
 
 import (
 	"slices"
-
-	"genmirror/objects"
-	"genmirror/vm"
 )
 
 // The arguments of CALL_INTRINSIC_1.
@@ -39,15 +36,6 @@ func (f *frame) step(op opcode, arg int) error {
 		f.push(newRef(f.peek(arg)))
 	case opSwap:
 		f.Slots[f.Top-1], f.Slots[f.Top-arg] = f.peek(arg), f.peek(1)
-
-	case opJumpBackward:
-		collectIfDue()
-		f.NextInstr -= arg
-	case opPopJumpIfNone, opPopJumpIfNotNone:
-		o := f.pop()
-		if decref(o); o == None == (op == opPopJumpIfNone) {
-			f.NextInstr += arg
-		}
 
 	case opBuildTuple:
 		f.push(newTuple(f.popMany(arg)...))
@@ -92,8 +80,9 @@ func (f *frame) step(op opcode, arg int) error {
 	case opWithExceptStart:
 		e := f.peek(1).(*Exception)
 		traceback := newRefOrNone(e.traceback)
-		defer decref(traceback)
-		return f.pushResult(callWithSelf(f.peek(5), f.peek(4), []Object{e.typ, e, traceback}, nil))
+		result, err := callWithSelf(f.peek(5), f.peek(4), []Object{e.typ, e, traceback}, nil)
+		decref(traceback)
+		return f.pushResult(result, err)
 
 	default:
 		if rare := rareOpcodes[op]; rare != nil {
@@ -202,16 +191,6 @@ func (f *frame) evaluate(op opcode, arg int, x []Object) (Object, error) {
 		}
 	case opBuildString:
 		return newText(joinTexts(x, str, ""))
-
-	case opCallIntrinsic1:
-		switch arg {
-		case intrinsicStopiterationError:
-			return vm.StopiterationError(thread, x[0]), nil
-		case intrinsicAsyncGenWrap:
-			return objects.AsyncGenValueWrapperNew(x[0]), nil
-		case intrinsicListToTuple:
-			return packTuple(x[0].(*List).items...), nil
-		}
 	}
 	refuse("the opcode %s (with argument %d)", opcodes[op].name, arg)
 	return nil, nil

@@ -3,8 +3,6 @@
 
 package main
 
-import "genmirror/objects"
-
 // A callSite is a call of a global, or of a variable's method, with one simple argument.
 type callSite struct {
 	name *name
@@ -35,9 +33,8 @@ func findCall(in *instruction, top int) *callSite {
 	return &site
 }
 
-// run makes the call, and returns the frame to carry on in. If what is called has no quick
-// way, this does nothing and returns nil.
-func (site *callSite) run(f *frame) (*objects.Frame, error) {
+// run makes the call, unless what is called has no quick way.
+func (site *callSite) run(f *frame) (isDone bool, err error) {
 	var self Object
 	builtin := site.name.method
 	if site.self >= 0 {
@@ -46,12 +43,12 @@ func (site *callSite) run(f *frame) (*objects.Frame, error) {
 		builtin, _ = (*site.name.global).(*Builtin)
 	}
 	if builtin == nil || builtin.withOne == nil {
-		return nil, nil
+		return false, nil
 	}
 	arg := site.load.constant
 	if site.formula != nil {
 		if site.formula.run(f) == nil {
-			return nil, nil
+			return false, nil
 		}
 		arg = f.pop()
 	} else if arg != nil {
@@ -62,7 +59,7 @@ func (site *callSite) run(f *frame) (*objects.Frame, error) {
 	f.InstrPtr, f.NextInstr = site.call.at, site.call.after
 	result, isDone, err := builtin.withOne(self, arg)
 	if decref(arg); !isDone {
-		return nil, nil
+		return false, nil
 	}
-	return &f.Frame, f.pushResult(result, err)
+	return true, f.pushResult(result, err)
 }

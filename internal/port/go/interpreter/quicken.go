@@ -27,9 +27,9 @@ func (c *Code) quicken() {
 		switch in.op {
 		case opJumpBackward:
 			in.next = &c.quickened[in.after-in.arg]
-		case opPopJumpIfTrue:
+		case opPopJumpIfTrue, opPopJumpIfNone:
 			in.target = &c.quickened[in.after+in.arg]
-		case opPopJumpIfFalse:
+		case opPopJumpIfFalse, opPopJumpIfNotNone:
 			in.target, in.next = in.next, &c.quickened[in.after+in.arg]
 		case opLoadGlobal, opLoadAttr:
 			in.name = &c.names[in.arg>>1]
@@ -86,7 +86,23 @@ func (c *Code) skipJumps(at int) *instruction {
 	return nil
 }
 
-// branch returns where a conditional jump goes. Its target is the way for true.
+// orPlain returns where the quick way has led if it has worked, and else the plain instruction.
+func (in *instruction) orPlain(hasWorked bool, after *instruction) *instruction {
+	if hasWorked {
+		return after
+	}
+	return in.plain
+}
+
+// unlessIdle passes over a RESUME or a backward jump that has nothing to do.
+func (in *instruction) unlessIdle() *instruction {
+	if in.quick == quickUnlessDue && len(tracked) < collectAt {
+		return in.next
+	}
+	return in
+}
+
+// branch returns where a conditional jump goes. Its target is the way for true, or for None.
 func (in *instruction) branch(truth bool) *instruction {
 	if truth {
 		return in.target

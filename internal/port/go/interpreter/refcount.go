@@ -97,8 +97,8 @@ func (*memory) Decref(o Object) {
 	head := headOf(o)
 	if head.Refcnt--; head.Refcnt > 0 {
 		return
-	} else if i, ok := o.(*Int); ok && !checking {
-		freeInts.put(i)
+	} else if _, ok := o.(*Int); ok && !checking {
+		freeInts.put(o.(*Int))
 		return
 	} else if head.GCIndex == neverFreed {
 		head.Refcnt = immortal // None is returned with no incref, so its count keeps falling.
@@ -180,9 +180,6 @@ func isResurrected(o Object, t *Type) bool {
 // finalizeFromDealloc finalizes an object whose count is zero, and reports whether
 // that gave it a new reference.
 func finalizeFromDealloc(o Object, head *objects.ObjectHead) bool {
-	if head.Finalized {
-		return false
-	}
 	head.Refcnt++
 	finalize(o, head)
 	head.Refcnt--
