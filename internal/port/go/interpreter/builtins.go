@@ -205,7 +205,7 @@ func builtinSorted(a arguments) (Object, error) {
 	items, err := gather(unordered(a.list[0]), listType)
 	slices.SortStableFunc(items, func(x, y Object) int {
 		isLess, err := compare(less, x, y)
-		if err != nil || x != x {
+		if err != nil || isNaN(x) {
 			refuse("sorted() of items that have no order")
 		} else if isLess {
 			return -1

@@ -75,7 +75,7 @@ carryOn:
 			}
 			fallthrough
 		case opSend:
-			in.quick = quickSendGen
+			in.quick, in.plain.quick = quickSendGen, quickSendGen
 			next, err = vm.Send(thread, &f.Frame, in.arg)
 			goto carryOn
 		case opCleanupThrow:
@@ -99,7 +99,7 @@ carryOn:
 			}
 			fallthrough
 		case opForIter:
-			in.quick = quickForIter
+			in.quick, in.plain.quick = quickForIter, quickForIter
 			next, err = &f.Frame, f.forIter(in.arg)
 			goto carryOn
 

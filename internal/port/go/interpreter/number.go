@@ -130,6 +130,11 @@ func asFloat(o Object) (float64, bool) {
 	return 0, false
 }
 
+func isNaN(o Object) bool {
+	f, ok := o.(*Float)
+	return ok && math.IsNaN(f.x)
+}
+
 func isZero(o Object) bool {
 	f, isFloat := o.(*Float)
 	n, isInt := asInt(o)

@@ -178,7 +178,7 @@ func isPlain(o Object) bool { return isNumber(o) || isStr(o) || sequenceItems(o)
 func identical(a, b Object) bool {
 	f, ok := a.(*Float)
 	if g, bothAreFloats := b.(*Float); ok && bothAreFloats {
-		if math.IsNaN(f.x) && math.IsNaN(g.x) {
+		if isNaN(f) && isNaN(g) {
 			refuse("the identity of a NaN")
 		}
 		return math.Float64bits(f.x) == math.Float64bits(g.x)

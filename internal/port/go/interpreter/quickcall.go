@@ -36,9 +36,10 @@ func findCall(in *instruction, top int) *callSite {
 // run makes the call, unless what is called has no quick way.
 func (site *callSite) run(f *frame) (isDone bool, err error) {
 	var self Object
-	builtin := site.name.method
+	var builtin *Builtin
 	if site.self >= 0 {
-		self = f.Slots[site.self] // The variable keeps it alive, as it does for LOAD_FAST_BORROW.
+		// The variable keeps self alive, as it does for LOAD_FAST_BORROW.
+		builtin, self = site.name.method, f.Slots[site.self]
 	} else if site.name.globalVersion == globalsVersion {
 		builtin, _ = (*site.name.global).(*Builtin)
 	}

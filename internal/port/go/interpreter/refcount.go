@@ -180,6 +180,9 @@ func isResurrected(o Object, t *Type) bool {
 // finalizeFromDealloc finalizes an object whose count is zero, and reports whether
 // that gave it a new reference.
 func finalizeFromDealloc(o Object, head *objects.ObjectHead) bool {
+	if head.Finalized {
+		return false
+	}
 	head.Refcnt++
 	finalize(o, head)
 	head.Refcnt--
