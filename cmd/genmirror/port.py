@@ -136,5 +136,5 @@ def report(written: Written, root: Path) -> int:
     for path, name in written.set_aside.items():
         complain(f"{root / path} is no longer part of the module; your changes are in {name}")
     if written.lacks_interpreter:
-        complain(f"left out {INTERPRETER}, which needs the runtime.go files as they are written")
+        complain(f"did not write {INTERPRETER}, which needs the runtime.go files as they come")
     return 1 if written.kept or written.set_aside else 0

@@ -40,7 +40,11 @@ func True() Object { return TrueObject }
 func False() Object { return FalseObject }
 
 // These are what None, True and False return.
-var NoneObject, TrueObject, FalseObject Object = Constant("None"), Constant("True"), Constant("False")
+var (
+	NoneObject  Object = Constant("None")
+	TrueObject  Object = Constant("True")
+	FalseObject Object = Constant("False")
+)
 
 // Constant stands in for a built-in object, by its name.
 type Constant string"""

@@ -20,7 +20,8 @@ USERS_RECORDING = "replay/testdata/recorded-"
 """How the names of those start. They stay until the user deletes them."""
 RUNTIME = ("objects/runtime.go", "vm/runtime.go")
 INTERPRETER = "interpreter/"
-"""This needs the runtime's files as they are written, so it is not added beside changed ones."""
+"""This needs the runtime's files as they are written. So it is not added beside changed ones, nor
+upgraded beside those of an earlier version."""
 
 type Checksums = defaultdict[str, set[str]]
 
@@ -57,9 +58,11 @@ def update(root: Path, files: dict[str, bytes], force: bool) -> Written:
     written_before = (p for p in kept if p.endswith(".go") and p not in RUNTIME and known[p])
     if outdated := [path for path in written_before if new[path] not in known[path]]:
         raise Outdated(*outdated)
-    lacks_interpreter = any(path in kept for path in RUNTIME) and not (root / INTERPRETER).exists()
-    left_out = [path for path in files if lacks_interpreter and path.startswith(INTERPRETER)]
+    is_there = (root / INTERPRETER).exists()
+    unsuitable = any(p in kept and not (is_there and new[p] in known[p]) for p in RUNTIME)
+    left_out = [path for path in (*files, *stale) if unsuitable and path.startswith(INTERPRETER)]
     wanted = [path for path in files if path not in kept and path not in left_out]
+    stale = [path for path in stale if path not in left_out]
 
     for path in wanted:
         known[path].add(new[path])

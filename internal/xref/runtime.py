@@ -99,7 +99,7 @@ def mentions() -> Counter[str]:
 
 
 def reference_for(go: Code) -> Iterator[Code]:
-    methods = [code for code in interpreter() if "/runtime_" in code.path]
+    methods = [code for code in interpreter() if re.search(r"(Runtime|memory)\)", code.name)]
     if forwarded := re.search(r"(?:Host|Memory)(\.\w+)\(", body(go)):
         method = next(code for code in methods if code.name.endswith(forwarded[1]))
         own = {name for name in CALLED.findall(body(method)) if mentions()[name] <= FEW_USERS}

@@ -48,6 +48,17 @@ def test_a_file_that_is_no_longer_written_goes_unless_it_is_the_users(tmp_path):
     assert contents(tmp_path) == expected
 
 
+def test_the_interpreter_stays_as_it_is_beside_a_changed_runtime_of_its_own_version(tmp_path):
+    write_module(tmp_path, {"vm/runtime.go": "old", "interpreter/gone.go": "old"}, force=False)
+    (tmp_path / "vm/runtime.go").write_text("mine")
+    files = {"vm/runtime.go": "new", "interpreter/main.go": "new"}
+    assert write_module(tmp_path, files, force=False).lacks_interpreter
+    assert contents(tmp_path) == {"vm/runtime.go": "mine", "interpreter/gone.go": "old"}
+    files["vm/runtime.go"] = "old"
+    assert not write_module(tmp_path, files, force=False).lacks_interpreter
+    assert contents(tmp_path) == {"vm/runtime.go": "mine", "interpreter/main.go": "new"}
+
+
 def test_the_interpreter_is_not_added_beside_a_changed_runtime(tmp_path):
     write_module(tmp_path, {"vm/runtime.go": "old"}, force=False)
     (tmp_path / "vm/runtime.go").write_text("mine")

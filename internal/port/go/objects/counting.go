@@ -20,6 +20,14 @@ func Decref(o Object) {
 	}
 }
 
+// ErrClear drops an error, which is one reference to its exception, unless it
+// is nil.
+func ErrClear(err error) {
+	if Memory != nil && err != nil {
+		Memory.Decref(ErrGetRaisedException(err))
+	}
+}
+
 // HeadOf returns the head of an object that has one, or nil for nil. It is for a
 // memory manager, and the translated code never calls it.
 func HeadOf(o Object) *ObjectHead {

@@ -37,6 +37,15 @@ func decref(o Object, dropLast func(Object)) {
 	}
 }
 
+// ErrClear drops an error, unless it is nil.
+func ErrClear(err error) {
+	if err != nil {
+		dropError(err)
+	}
+}
+
+func dropError(err error) { Decref(ErrGetRaisedException(err)) }
+
 // SetRef steals o, stores it, and only then drops what was there.
 func SetRef[T Object](place *T, o T) {
 	old := *place

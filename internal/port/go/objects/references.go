@@ -28,21 +28,6 @@ type MemoryManager interface {
 // Memory is nil in a port that counts nothing.
 var Memory MemoryManager
 
-// ErrClear drops an error, which is one reference to its exception, unless it
-// is nil.
-func ErrClear(err error) {
-	if err != nil {
-		dropError(err)
-	}
-}
-
-// dropError is apart from ErrClear so that Go inlines the test.
-func dropError(err error) {
-	if Memory != nil {
-		Decref(ErrGetRaisedException(err))
-	}
-}
-
 // ObjectGCNew returns a new reference to an object whose fields are still to be
 // set. A GenObject from a free list may keep its ExcState, which is used again.
 func ObjectGCNew[T any, P interface {

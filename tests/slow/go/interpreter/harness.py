@@ -17,6 +17,7 @@ from internal.gogen.translation import load_translation
 from internal.port.interpreter import programs_json
 from internal.port.module import program_files, source_files
 from internal.port.output import write_module
+from internal.port.run import CHECKING_TAG
 
 ENDING = re.compile(r"^=== RUN +TestPrograms/(\S+)\n((?:    .*\n)*)", re.MULTILINE)
 
@@ -51,10 +52,10 @@ def write_sources(folder):
     return folder
 
 
-def build_tests(module):
-    """The interpreter's tests as a program, with CPython's invariants checked."""
-    program = module / "interpreter.test"
-    command = ["go", "test", "-c", "-vet=off", "-trimpath", "-tags=pydebug", "-o", program]
+def build_tests(module, tag=CHECKING_TAG):
+    """The interpreter's tests as a program."""
+    program = module / f"{tag}.test"
+    command = ["go", "test", "-c", "-vet=off", "-trimpath", f"-tags={tag}", "-o", program]
     subprocess.run([*command, "./interpreter"], cwd=module, check=True)
     return program
 

@@ -22,14 +22,14 @@ MAY_BE_REFUSED = {
 """Tracing, the compiler, threads, signals and the library. A scenario may lack nothing else."""
 
 
-def test_each_scenario_passes_or_has_a_need_that_is_refused(tests):
+def test_each_scenario_passes_or_has_a_need_that_is_refused(either_build):
     scenarios = {s.name: s for s in all_scenarios()}
-    outcomes = on_go(tests, [(s.name, s.program, s.expected) for s in scenarios.values()])
+    outcomes = on_go(either_build, [(s.name, s.program, s.expected) for s in scenarios.values()])
     assert not outcomes.failed and len(outcomes.passed) >= 1450
     assert set(outcomes.refused.values()) <= MAY_BE_REFUSED
 
     needs = [need_for(tag) for tag in sorted(set().union(*(s.needs for s in scenarios.values())))]
-    probes = on_go(tests, [(need.tag, need.probe, f"{need.prints}\n") for need in needs])
+    probes = on_go(either_build, [(need.tag, need.probe, f"{need.prints}\n") for need in needs])
     assert not probes.failed and {"refcount", "collector"} <= set(probes.passed)
     unexplained = {
         name: lacking
@@ -39,23 +39,23 @@ def test_each_scenario_passes_or_has_a_need_that_is_refused(tests):
     assert not unexplained
 
 
-def test_generated_programs(tests):
-    outcomes = on_go(tests, generated(range(300)))
+def test_generated_programs(either_build):
+    outcomes = on_go(either_build, generated(range(300)))
     assert len(outcomes.passed) == 300, (outcomes.refused, outcomes.failed)
 
 
-def test_cases_from_bug_reports(tests):
+def test_cases_from_bug_reports(either_build):
     cases = [(p.stem, p.read_text(), p.with_suffix(".out").read_text()) for p in CASES.glob("*.py")]
-    outcomes = on_go(tests, cases)
+    outcomes = on_go(either_build, cases)
     assert not outcomes.failed and len(outcomes.passed) >= 20
 
 
-def test_values(tests):
+def test_values(either_build):
     """Each line is a program. One that ends in a comment must be refused with those words."""
     lines = [line for line in VALUES.read_text(encoding="utf-8").splitlines() if line]
     sources = {f"line-{number}": shown(line) for number, line in enumerate(lines)}
     outcomes = on_go(
-        tests, [(name, text, on_cpython(name, text)) for name, text in sources.items()]
+        either_build, [(name, text, on_cpython(name, text)) for name, text in sources.items()]
     )
     assert not outcomes.failed
     refusals = {f"line-{number}": line.partition("  # ")[2] for number, line in enumerate(lines)}
