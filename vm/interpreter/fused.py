@@ -31,7 +31,7 @@ yields. So a quick send must have few of those, or a long pipeline would take qu
 class Run:
     """Some expressions, with the instruction that they start at and the one that uses them."""
 
-    __slots__ = ("first", "functions", "last", "slower", "start", "user", "values")
+    __slots__ = ("arguments", "first", "functions", "last", "slower", "start", "user", "values")
 
     def __init__(
         self, start: Instruction, values: list[Expression], user: Instruction, slower: Step
@@ -39,6 +39,7 @@ class Run:
         self.start, self.values, self.user, self.slower = start, values, user, slower
         self.functions = [value.evaluate for value in values]
         self.first, self.last = self.functions[0], self.functions[-1]
+        self.arguments = self.functions[2:]  # if it is a call
 
     def step(self) -> Step:
         values, user = self.values, self.user
@@ -96,7 +97,8 @@ class Run:
         """`a, b = left, right`"""
         try:
             fast, (top, beneath) = frame.fast, self.user.arg
-            left, right, a, b = self.first(fast), self.last(fast), fast[beneath], fast[top]
+            left, right = self.first(fast), self.last(fast)
+            a, b = fast[beneath], fast[top]
             if (a == EMPTY or type(old := a.cell_contents) is int or is_plain(old)) and (
                 b == EMPTY or type(old := b.cell_contents) is int or is_plain(old)
             ):
@@ -138,7 +140,7 @@ class Run:
             function = self.first(fast)
             if not only_binds_arguments(tstate, function):
                 return give_way(frame, self.start, self.push_several)
-            arguments = [argument(fast) for argument in self.functions[2:]]
+            arguments = [argument(fast) for argument in self.arguments]
         except Exception:
             return give_way(frame, self.start, self.slower)
         frame.instr_ptr, frame.next_instr = self.user.index, self.user.next

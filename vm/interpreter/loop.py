@@ -41,7 +41,8 @@ def _loop(tstate: ThreadState, anchor: int, throw_anchor: int, loop: Loop, err: 
 
     The two anchors are the places in the host's stack beneath which frames are linked.
     """
-    frame, entry, breaker, failures = tstate.current_frame, loop.entry, tstate.breaker, 0
+    frame, entry, breaker = tstate.current_frame, loop.entry, tstate.breaker
+    failures = 0
     loop.anchor = anchor
     if throw_anchor is not anchor:
         link_frames(tstate, entry.previous, throw_anchor)
