@@ -1,5 +1,6 @@
 """The viewer says only what happens."""
 
+import gc
 import re
 from textwrap import dedent
 
@@ -60,6 +61,7 @@ def check_claims(programs):
             made.update(claims_made(program))
         except (AssertionError, AttributeError, TypeError) as error:  # The evidence is missing.
             wrong[name] = error
+        gc.freeze()  # So that the next recording's collection skips what this one has loaded.
     assert wrong == {}
     return made
 
