@@ -16,8 +16,7 @@ from internal.mirror import ROOT
 from internal.mirror.table import load_table
 from internal.wording import count
 from internal.xref.checking import account, documents, rules
-from internal.xref.drift.compare import Status, drift
-from internal.xref.drift.report import report
+from internal.xref.drift import Status, drift, report
 from internal.xref.lookup import Match, look_up
 from internal.xref.proof import report as proof_report
 from internal.xref.proof.prover import Prover, load_program
@@ -117,11 +116,8 @@ def parse_lookup(argv: list[str]) -> argparse.Namespace:
         parser.error("--columns goes with --format text; the site has a button for each")
     if args.columns and Column.PORT in args.columns and not args.port:
         parser.error("the port column needs --port DIR")
-    args.columns = args.columns or [
-        Column.C,
-        Column.PYTHON,
-        Column.PORT if args.port else Column.GO,
-    ]
+    last = Column.PORT if args.port else Column.GO
+    args.columns = args.columns or [Column.C, Column.PYTHON, last]
     return args
 
 
@@ -214,7 +210,7 @@ def run_tables(argv: list[str]) -> int:
     root = parse_with_root(parser, argv).root
     if not is_checkout(root):
         raise UsageError("the tables are in genmirror's repository; name a checkout with --root")
-    changed = documents.write_tables(load_table(root), root)
+    changed = list(documents.write_tables(load_table(root), root))
     print(f"Rewrote {', '.join(changed)}" if changed else "The tables are up to date")
     return 0
 
@@ -250,7 +246,7 @@ def run_drift(argv: list[str]) -> int:
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
     args = parser.parse_args(argv)
     texts = ctext.read_checkout(args.checkout)
-    changes = drift(load_table(), texts)
+    changes = list(drift(load_table(), texts))
     if args.format == "json":
         print(json.dumps([change.as_json() for change in changes], indent=2))
     else:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from attrs import frozen
 
 from internal.cpython.index import Kind, Role, Statement, Symbol
-from internal.mirror import Anchor, Cited
+from internal.mirror import Anchor, Cited, Invariant
 from internal.mirror.table import Table
 from internal.wording import count
 
@@ -36,18 +36,13 @@ class Item:
 
 def items(table: Table) -> list[Item]:
     """Each statement of the mirrored C. One that several opcodes share is listed once."""
-    restated = {
-        (cited.c_file, line)
-        for cited in table.mirror.cited
-        for invariant in cited.invariants
-        for line in invariant.c_lines
-    }
     found: dict[tuple[str, Statement], Item] = {}
     for symbol in (entry.symbol for entry in table.entries if entry.mirrors):
         file = symbol.file
         for statement in table.index.files[file].statements_of(symbol):
             anchors = {a: None for line in statement.lines for a in table.mirror.at(file, line)}
-            if statement.role is Role.ASSERT and (file, statement.line) in restated:
+            ties = table.mirror.tied.get((file, statement.line), ())
+            if statement.role is Role.ASSERT and any(isinstance(t, Invariant) for _, t in ties):
                 fate = Fate.RESTATED
             elif statement.role is not Role.ASSERT and anchors:
                 fate = Fate.ANCHORED

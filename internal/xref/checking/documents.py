@@ -5,7 +5,7 @@
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from internal import pin
@@ -20,47 +20,30 @@ from internal.xref.checking.account import summarize
 from internal.xref.proof.rules import load_rules
 from internal.xref.terms import borrowed
 
-DOCUMENTS = {
-    "go.mod.md": ("pin", "documented"),
-    "docs/correspondence.md": (
-        "summary",
-        "genobject",
-        "elsewhere",
-        "host",
-        "assumptions",
-        "departures",
-        "excuses",
-    ),
-}
-BLOCK = re.compile(r"<!-- generated: (\w+) -->\n(.*?)<!-- end generated -->", re.DOTALL)
+BLOCK = "(?s)(?<=<!-- generated: {} -->\n).*?(?=<!-- end generated -->)"
 
 
 def stale_tables(table: Table, root: Path) -> Iterator[Problem]:
-    for path, names in DOCUMENTS.items():
+    for path, tables in DOCUMENTS.items():
         text = read(root, path)
-        blocks = {match[1]: match for match in BLOCK.finditer(text)}
-        for name in names:
-            if name not in blocks:
+        for name, fresh in tables(table).items():
+            if not (block := re.search(BLOCK.format(name), text)):
                 yield Problem(path, 1, f"the markers of the generated table '{name}' are missing")
-            elif blocks[name][2] != BLOCKS[name](table):
-                line = text.count("\n", 0, blocks[name].start()) + 1
+            elif block[0] != fresh:
+                line = text.count("\n", 0, block.start())
                 yield Problem(path, line, f"'{name}' is stale: run 'genmirror xref tables'")
 
 
-def write_tables(table: Table, root: Path) -> list[str]:
-    """Bring every table up to date, and return the documents that changed."""
-
-    def refill(match: re.Match[str]) -> str:
-        content = BLOCKS[match[1]](table) if match[1] in BLOCKS else match[2]
-        return f"<!-- generated: {match[1]} -->\n{content}<!-- end generated -->"
-
-    changed = []
-    for path in DOCUMENTS:
-        text = read(root, path)
-        if (fresh := BLOCK.sub(refill, text)) != text:
-            replace_file(root / path, fresh.encode())
-            changed.append(path)
-    return changed
+def write_tables(table: Table, root: Path) -> Iterator[str]:
+    """Bring every table up to date, and give the documents that changed."""
+    for path, tables in DOCUMENTS.items():
+        text = old = read(root, path)
+        for name, fresh in tables(table).items():
+            if block := re.search(BLOCK.format(name), text):
+                text = text[: block.start()] + fresh + text[block.end() :]
+        if text != old:
+            replace_file(root / path, text.encode())
+            yield path
 
 
 def read(root: Path, path: str) -> str:
@@ -83,20 +66,12 @@ def c_link(entry: Entry) -> str:
     return f"[`{entry.symbol.name}`]({entry.symbol.permalink})"
 
 
-def pin_table(table: Table) -> str:
-    rows = [
-        (
-            f"[`{file.path}`]({permalink(file.path, 1)})",
-            f"{file.line_count:,}",
-            code(file.sha256),
-        )
+def module_tables(table: Table) -> dict[str, str]:
+    files = [
+        (f"[`{file.path}`]({permalink(file.path, 1)})", f"{file.line_count:,}", code(file.sha256))
         for file in table.index.files.values()
     ]
-    return markdown((f"File at {pin.TAG}", "Lines", "SHA-256"), rows)
-
-
-def documented_table(table: Table) -> str:
-    rows = [
+    names = [
         (
             c_link(entry),
             code(entry.go.documented),
@@ -108,7 +83,10 @@ def documented_table(table: Table) -> str:
         for entry in table.entries + borrowed(table)
         if entry.go.documented
     ]
-    return markdown(("C", "gopy's documentation", "Python", "Go", "gopy's code"), rows)
+    return {
+        "pin": markdown((f"File at {pin.TAG}", "Lines", "SHA-256"), files),
+        "documented": markdown(("C", "gopy's documentation", "Python", "Go", "gopy's code"), names),
+    }
 
 
 def translated(dotted: str) -> str:
@@ -120,47 +98,35 @@ def translated(dotted: str) -> str:
     return next((f"`{definition.name}` in `{definition.path}`" for definition in found), "none")
 
 
-def mirrored_table(entries: Iterable[Entry]) -> str:
-    """Links name no line of ours, so that editing the mirror seldom makes a table stale."""
-    rows = []
-    for entry in (entry for entry in entries if entry.mirrors):
-        links = [
+def manual_tables(table: Table) -> dict[str, str]:
+    genobject, elsewhere, host, excuses = (list[Sequence[str]]() for _ in range(4))
+    for entry in table.entries:
+        place = entry.symbol.location.rpartition("/")[2]
+        # Links name no line of ours, so that editing the mirror seldom makes a table stale.
+        links = ", ".join(
             f"[`{cited.dotted if number else entry.python}`](../{cited.path})"
             for number, cited in enumerate(entry.mirrors)
-        ]
-        rows.append((c_link(entry), place(entry), ", ".join(links), code(entry.go.actual)))
-    return markdown(("C", "Place", "genmirror", "gopy's code"), rows)
-
-
-def place(entry: Entry) -> str:
-    return entry.symbol.location.rpartition("/")[2]
-
-
-def host_table(table: Table) -> str:
-    notes = ((entry, table.host_note(entry.symbol)) for entry in table.entries)
-    rows = [(c_link(entry), place(entry), note) for entry, note in notes if note]
-    return markdown(("C", "Place", "What it does"), rows)
-
-
-def excuses_table(table: Table) -> str:
-    excuses = table.excuses
-    rows = [(c_link(e), str(e.reason)) for e in table.entries if e.symbol.name in excuses.functions]
-    for file, lines, why in excuses.statements:
+        )
+        if entry.mirrors:
+            rows = genobject if entry.symbol.file == GENOBJECT else elsewhere
+            rows.append((c_link(entry), place, links, code(entry.go.actual)))
+        elif note := table.host_note(entry.symbol):
+            host.append((c_link(entry), place, note))
+        else:
+            excuses.append((c_link(entry), str(entry.reason)))
+    for file, lines, why in table.excuses.statements:
         name = f"{file.rpartition('/')[2]}:{format_lines(lines)}"
-        rows.append((f"[{name}]({permalink(file, lines[0])})", why))
-    return markdown(("C", "Why the mirror leaves it out"), rows)
+        excuses.append((f"[{name}]({permalink(file, lines[0])})", why))
+    departures = [(code(found.function), found.why) for found in load_rules().departures]
+    return {
+        "summary": f"{summarize(table)}\n",
+        "genobject": markdown(("C", "Place", "genmirror", "gopy's code"), genobject),
+        "elsewhere": markdown(("C", "Place", "genmirror", "gopy's code"), elsewhere),
+        "host": markdown(("C", "Place", "What it does"), host),
+        "assumptions": markdown(("Name", "Assumption"), load_rules().assumptions.items()),
+        "departures": markdown(("In", "What differs"), departures),
+        "excuses": markdown(("C", "Why the mirror leaves it out"), excuses),
+    }
 
 
-BLOCKS: dict[str, Callable[[Table], str]] = {
-    "pin": pin_table,
-    "documented": documented_table,
-    "summary": lambda table: f"{summarize(table)}\n",
-    "genobject": lambda t: mirrored_table(e for e in t.entries if e.symbol.file == GENOBJECT),
-    "elsewhere": lambda t: mirrored_table(e for e in t.entries if e.symbol.file != GENOBJECT),
-    "host": host_table,
-    "assumptions": lambda _: markdown(("Name", "Assumption"), load_rules().assumptions.items()),
-    "departures": lambda _: markdown(
-        ("In", "What differs"), [(code(d.function), d.why) for d in load_rules().departures]
-    ),
-    "excuses": excuses_table,
-}
+DOCUMENTS = {"go.mod.md": module_tables, "docs/correspondence.md": manual_tables}

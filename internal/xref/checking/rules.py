@@ -15,6 +15,7 @@ from internal.xref.checking.agreement import check_agreement
 
 BLANK = fingerprint("")
 MOST_CHANGES_OF_FILE = 12
+LACKS = {Role.ASSERT: ("assert", "restated"), Role.MEMBER: ("member", "anchored")}
 
 
 def check(table: Table) -> list[Problem]:
@@ -29,7 +30,10 @@ def problems(table: Table) -> Iterator[Problem]:
     statements = items(table)
     yield from table.mirror.problems
     yield from table.mirror.unmarked
-    yield from check_statements(statements)
+    for item in (item for item in statements if item.fate is Fate.MISSING):
+        what, way = LACKS.get(item.statement.role, ("statement", "anchored"))
+        message = f"this {what} of {item.symbol.name} is neither {way} nor excused"
+        yield Problem(item.symbol.file, item.statement.line, message)
     yield from check_symbols(table)
     for cited in table.mirror.cited:
         yield from check_citation(table, cited)
@@ -85,8 +89,7 @@ def check_anchors(cited: Cited, symbol: Symbol, file: CFile) -> Iterator[Problem
 def check_symbols(table: Table) -> Iterator[Problem]:
     """Each definition inside the perimeter has one mirror, or an excuse."""
     for entry in table.entries:
-        symbol = entry.symbol
-        own = [cited for cited in entry.mirrors if cited.c_symbol == symbol.name]
+        symbol, own = entry.symbol, entry.mirrors
         whole = [cited for cited in own if cited.c_line == symbol.line]
         for extra in whole[1:]:
             message = f"{symbol.name} is already mirrored by {whole[0].dotted}"
@@ -114,17 +117,6 @@ def check_order(definitions: Sequence[Cited]) -> Iterator[Problem]:
         places = ", ".join(f"{cited.path} at {cited.c_line}" for cited in changes)
         message = f"reading it changes file {len(changes)} times, over {MOST_CHANGES_OF_FILE}"
         yield Problem(GENOBJECT, 1, f"{message}: {places}")
-
-
-def check_statements(statements: Sequence[Item]) -> Iterator[Problem]:
-    for item in statements:
-        if item.fate is Fate.MISSING:
-            what, way = LACKS.get(item.statement.role, ("statement", "anchored"))
-            message = f"this {what} of {item.symbol.name} is neither {way} nor excused"
-            yield Problem(item.symbol.file, item.statement.line, message)
-
-
-LACKS = {Role.ASSERT: ("assert", "restated"), Role.MEMBER: ("member", "anchored")}
 
 
 def stale_excuses(table: Table, statements: Sequence[Item]) -> Iterator[str]:

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from internal.cpython.index import BYTECODES, FILES, GENOBJECT
-from internal.xref.drift.compare import drift
-from internal.xref.drift.report import report
+from internal.xref.drift import drift, report
 from tests.tools.xref import toy
 
 DEFINITIONS = ("door_open", "door_dealloc", "Door", "door_methods")

@@ -1,17 +1,22 @@
-"""Compares another CPython checkout with the index, a line's fingerprint at a time."""
+"""`genmirror xref drift`: compares another release of CPython with the index, line by line."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from enum import StrEnum
 
 from attrs import evolve, frozen
 
+from internal import pin
+from internal.cpython.ctext import split_lines
 from internal.cpython.index import FILES, GENOBJECT, CFile, Symbol
 from internal.cpython.indexing.cparse import describe
+from internal.cpython.lines import format_lines
 from internal.mirror import Cited
 from internal.mirror.table import Entry, Table
 
 RENAME_SIMILARITY = 0.6
+MOST_QUOTED_LINES = 8
 
 
 class Status(StrEnum):
@@ -28,7 +33,7 @@ class Hunk:
 
     old: range
     new: range
-    revisit: tuple[str, ...]
+    revisit: Sequence[str]
     """Statements of the mirror, as `path:line`."""
 
 
@@ -39,7 +44,7 @@ class Change:
     name: str
     old: Entry | None
     new: Symbol | None
-    hunks: tuple[Hunk, ...] = ()
+    hunks: Sequence[Hunk] = ()
     renamed_to: str | None = None
 
     @property
@@ -65,19 +70,21 @@ class Change:
         }
 
 
-def drift(table: Table, texts: Mapping[str, str]) -> list[Change]:
+def drift(table: Table, texts: Mapping[str, str]) -> Iterator[Change]:
     """What has become of each definition that is mirrored or described, in the files given.
 
     genobject.c's macros and docstrings are listed only if they have done more than move.
     """
-    changes: list[Change] = []
     for path in (path for path in FILES if path in texts):
         pinned, other = table.index.files[path], describe(path, texts[path])
         added = [symbol for name, symbol in other.symbols.items() if name not in pinned.symbols]
-        changes += (compare(entry, pinned, other, added) for entry in followed(table, pinned))
+        for entry in followed(table, pinned):
+            change = compare(entry, pinned, other, added)
+            is_extra = path == GENOBJECT and not table.needs_mirror(entry.symbol)
+            if not (is_extra and change.status in (Status.SAME, Status.MOVED)):
+                yield change
         if path == GENOBJECT:
-            changes += (Change(Status.NEW, path, symbol.name, None, symbol) for symbol in added)
-    return [change for change in changes if not is_idle(table, change)]
+            yield from (Change(Status.NEW, path, symbol.name, None, symbol) for symbol in added)
 
 
 def followed(table: Table, file: CFile) -> list[Entry]:
@@ -86,16 +93,10 @@ def followed(table: Table, file: CFile) -> list[Entry]:
         return [table.entry(symbol) for symbol in file.symbols.values()]
     found = {entry.symbol: entry for entry in table.entries if entry.symbol.file == file.path}
     for entry in list(found.values()):
-        for part in (file.symbols[name] for name in entry.symbol.made_of):
-            if part.line not in entry.symbol:
-                found.setdefault(part, evolve(entry, symbol=part))
+        for op in (file.symbols[name] for name in entry.symbol.made_of):
+            if op.line not in entry.symbol:
+                found.setdefault(op, evolve(entry, symbol=op))
     return list(found.values())
-
-
-def is_idle(table: Table, change: Change) -> bool:
-    """Whether it is a macro or a docstring of genobject.c that has at most moved."""
-    is_extra = change.old and change.file == GENOBJECT and not table.needs_mirror(change.old.symbol)
-    return bool(is_extra) and change.status in (Status.SAME, Status.MOVED)
 
 
 def compare(entry: Entry, pinned: CFile, other: CFile, added: Iterable[Symbol]) -> Change:
@@ -114,7 +115,7 @@ def compare(entry: Entry, pinned: CFile, other: CFile, added: Iterable[Symbol]) 
         renamed_to = name if likeness > RENAME_SIMILARITY else None
         return Change(Status.GONE, old.file, old.name, entry, None, renamed_to=renamed_to)
     hunks = tuple(
-        Hunk(old.lines[i:j], new.lines[k:m], tuple(to_revisit(entry.mirrors, old.lines[i:j])))
+        Hunk(old.lines[i:j], new.lines[k:m], to_revisit(entry.mirrors, old.lines[i:j]))
         for tag, i, j, k, m in matcher(new).get_opcodes()
         if tag != "equal"
     )
@@ -122,7 +123,7 @@ def compare(entry: Entry, pinned: CFile, other: CFile, added: Iterable[Symbol]) 
     return Change(status, old.file, old.name, entry, new, hunks)
 
 
-def to_revisit(functions: Iterable[Cited], lines: range) -> Iterator[str]:
+def to_revisit(functions: Iterable[Cited], lines: range) -> list[str]:
     """The statements anchored to some C lines. If there are none, those on either side."""
     anchored = sorted(
         (c_line, f"{function.path}:{anchor.line}")
@@ -134,4 +135,54 @@ def to_revisit(functions: Iterable[Cited], lines: range) -> Iterator[str]:
     if not places:
         places += [place for c_line, place in anchored if c_line < lines.start][-1:]
         places += [place for c_line, place in anchored if c_line >= lines.stop][:1]
-    return iter(dict.fromkeys(places))
+    return list(dict.fromkeys(places))
+
+
+def report(changes: list[Change], texts: Mapping[str, str]) -> Iterator[str]:
+    """What needs work comes first."""
+    lines = {path: split_lines(text) for path, text in texts.items()}
+    for status in Status.CHANGED, Status.GONE, Status.NEW, Status.MOVED:
+        if group := [change for change in changes if change.status is status]:
+            yield "Only moved:" if status is Status.MOVED else f"{status.capitalize()}:"
+            for change in group:
+                yield f"  {headline(change)}"
+                for hunk in change.hunks:
+                    yield from (f"    {line}" for line in show_hunk(hunk, lines[change.file]))
+            yield ""
+    if absent := [path for path in FILES if path not in texts]:
+        yield f"Absent, and not compared: {', '.join(absent)}."
+    counts = Counter(change.status for change in changes)
+    if set(counts) == {Status.SAME}:
+        yield f"No drift: all {len(changes)} definitions are as in CPython {pin.VERSION}."
+    else:
+        tally = ", ".join(f"{counts[status]} {status}" for status in Status)
+        yield f"Against CPython {pin.VERSION}: {tally}."
+
+
+def headline(change: Change) -> str:
+    old, new = change.old, change.new
+    words = [change.name]
+    if old and new:
+        shift = f" ({new.start - old.symbol.start:+})" if change.status is Status.MOVED else ""
+        words.append(f"{old.symbol.location} -> {new.start}-{new.end}{shift}")
+    elif symbol := old.symbol if old else new:
+        words.append(symbol.location)
+    if old and change.status is not Status.MOVED:
+        words.append(old.python or "(no mirror)")
+    if change.status is Status.GONE and change.revisit:
+        words.append(f"revisit {', '.join(change.revisit)}")
+    if change.renamed_to:
+        words.append(f"(perhaps now {change.renamed_to})")
+    return "  ".join(words)
+
+
+def show_hunk(hunk: Hunk, lines: Sequence[str]) -> Iterator[str]:
+    if not hunk.old:
+        what = f"added before {hunk.old.start}"
+    else:
+        what = f"{format_lines(hunk.old)} {'rewritten' if hunk.new else 'removed'}"
+    yield f"{what}: revisit {', '.join(hunk.revisit)}" if hunk.revisit else what
+    for number in hunk.new[:MOST_QUOTED_LINES]:
+        yield f"  +{number:>5} {lines[number - 1]}".rstrip()
+    if len(hunk.new) > MOST_QUOTED_LINES:
+        yield f"  + and {len(hunk.new) - MOST_QUOTED_LINES} more"

@@ -1,1 +1,0 @@
-"""Compares another release of CPython with the pin: `genmirror xref drift`."""
