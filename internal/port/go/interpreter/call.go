@@ -66,8 +66,6 @@ func callObject(callable Object, args []Object, keywords *Dict) (Object, error) 
 	case *Type:
 		if callable.construct == nil {
 			refuse("%s()", callable.name)
-		} else if callable.construct == objectType.construct {
-			return initialize(newInstance(callable), args, keywords)
 		}
 		return callable.construct.call(callable, args, keywords)
 	}

@@ -31,9 +31,12 @@ func resetHeap() {
 }
 
 func untrack(head *objects.ObjectHead) {
-	if head.GCIndex >= 0 {
-		tracked[head.GCIndex], head.GCIndex = nil, untracked
+	if i := int(head.GCIndex); i == len(tracked)-1 && i >= 0 {
+		tracked = tracked[:i] // The youngest object is the likeliest to go, and leaves no gap.
+	} else if i >= 0 {
+		tracked[i] = nil
 	}
+	head.GCIndex = untracked
 }
 
 // compact closes the gaps in tracked.

@@ -179,6 +179,10 @@ carryOn:
 			after := in.formula.run(f)
 			in = in.orPlain(after != nil, after)
 			continue
+		case quickTest:
+			after := in.formula.test(f)
+			in = in.orPlain(after != nil, after)
+			continue
 		case quickGlobal:
 			if in.name.globalVersion != globalsVersion {
 				in = in.plain

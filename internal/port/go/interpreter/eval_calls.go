@@ -10,6 +10,12 @@ import (
 // callPositional is CALL. It is quickest for a function that is given just what it takes.
 func (f *frame) callPositional(count int) (*objects.Frame, error) {
 	operands := f.popMany(count + 2)
+	if t, ok := operands[0].(*Type); ok && operands[1] == nil && t.construct == objectType.construct {
+		o, err := initialize(newInstance(t), operands[2:], nil)
+		decrefAll(operands[2:])
+		decref(t)
+		return &f.Frame, f.pushResult(o, err)
+	}
 	fn, ok := operands[0].(*Function)
 	if !ok || count != fn.code.exactArgs || operands[1] != nil {
 		return f.call(operands, nil)

@@ -64,6 +64,32 @@ func findFormula(in *instruction, top int) (found *formula) {
 	return found
 }
 
+// isTest reports whether a formula only compares a variable and jumps, as `if n < 2` does.
+func (formula *formula) isTest(top int) bool {
+	return len(formula.terms) == 1 && formula.top == top && formula.decidesJump()
+}
+
+func (formula *formula) decidesJump() bool {
+	jump := formula.last.next.op
+	return formula.last.op == opCompareOp && (jump == opPopJumpIfTrue || jump == opPopJumpIfFalse)
+}
+
+// test is run, but quicker, for such a formula.
+func (formula *formula) test(f *frame) *instruction {
+	t := formula.terms[0]
+	if t.slot >= 0 {
+		b, ok := f.Slots[t.slot].(*Int)
+		if !ok {
+			return nil
+		}
+		t.constant = b.n
+	}
+	if a, ok := f.Slots[formula.first].(*Int); ok {
+		return formula.last.next.branch(compareInts(formula.last.arg, a.n, t.constant) != 0)
+	}
+	return nil
+}
+
 // run returns the instruction to go on with. It does nothing and returns nil unless every
 // operand and every result is an int.
 func (formula *formula) run(f *frame) *instruction {
@@ -104,7 +130,7 @@ func (formula *formula) run(f *frame) *instruction {
 
 	next := formula.last.next
 	if formula.last.op == opCompareOp {
-		if next.op == opPopJumpIfTrue || next.op == opPopJumpIfFalse {
+		if formula.decidesJump() {
 			return next.branch(a != 0)
 		}
 		f.push(newBool(a != 0))

@@ -9,6 +9,7 @@ const (
 	// quickFirstRun looks for a formula or a call that starts here.
 	quickFirstRun opcode = opResume + 1 + iota
 	quickFormula
+	quickTest
 	quickCall
 	// As in CPython, a SEND or a FOR_ITER that has run once tries SEND_GEN or FOR_ITER_GEN.
 	quickSendGen
@@ -54,7 +55,9 @@ func (c *Code) quicken() {
 
 // choose decides how an instruction is to run, given the top of the stack before it.
 func (in *instruction) choose(top int) {
-	if in.formula = findFormula(in, top); in.formula != nil {
+	if in.formula = findFormula(in, top); in.formula != nil && in.formula.isTest(top) {
+		in.quick = quickTest
+	} else if in.formula != nil {
 		in.quick = quickFormula
 	} else if in.site = findCall(in, top); in.site != nil {
 		in.quick = quickCall
