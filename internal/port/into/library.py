@@ -1,5 +1,6 @@
 """The Go that goes into a tree: one layer, under the tree's packages and the chosen names."""
 
+import re
 from collections.abc import Mapping
 
 from attrs import frozen
@@ -9,11 +10,13 @@ from internal.gogen.translation import Translation, load_translation
 from internal.mirror import PACKAGES
 from internal.port.into import editing
 from internal.port.into.choices import KIT, Choices
-from internal.port.into.skeleton import halves_of_references, skeleton_files
+from internal.port.into.skeleton import halves_of_references, own_go, skeleton_files
 from internal.port.into.tree import Tree
 from internal.port.module import HAND_WRITTEN, hand_written
 
 ONLY_WITH_OPCODES = ("objects/frame.py", "vm/bytecodes.py", "vm/ceval.py", f"{KIT}/opcodes.go")
+CLEARING = re.compile('"TakeOwnership"|"FrameClearLocals"')
+"""In the smaller layer, the work of both is part of another function's."""
 SKELETON = tuple(f"{package}/runtime.go" for package in PACKAGES)
 ABOUT_REFERENCES = """\
 // The C's macros for references, in terms of the runtime's Incref and Decref.
@@ -40,6 +43,10 @@ def layer_files(translation: Translation, choices: Choices) -> dict[str, str]:
             name = path.relative_to(HAND_WRITTEN).as_posix()
             if package_of(name) in choices.folders and name not in left_out:
                 files[name] = hand_written(name)
+    if KIT in choices.folders and not choices.has_opcodes:
+        files[f"{KIT}/accessors.go"] = own_go("accessors.go")
+        frames = f"{KIT}/frames.go"
+        files[frames] = CLEARING.sub('"FrameClearExceptCode"', files[frames])
     return files
 
 

@@ -38,8 +38,8 @@ COUNTED = re.compile(r"\tif Memory != nil.*\n.*\n\t}\n")
 REST_OF_REFERENCES = "// The rest is written in terms of the functions above.\n"
 
 
-def own_go(name: str) -> Mapping[str, str]:
-    return declarations((Path(__file__).with_name("go") / name).read_text(encoding="utf-8"))
+def own_go(name: str) -> str:
+    return (Path(__file__).with_name("go") / name).read_text(encoding="utf-8")
 
 
 def generated(translation: Translation, package: str) -> Iterator[tuple[str, str]]:
@@ -79,12 +79,12 @@ def skeleton_files(
     own_frames = bool(translation.program.handles)
     offered = {package: dict(generated(translation, package)) for package in PACKAGES}
     offered["objects"] = {
-        **own_go("types.go"),
+        **declarations(own_go("types.go")),
         **offered["objects"],
         **memory_functions(own_frames),
         **declarations(hand_written("objects/optional.go")),
     }
-    for name, text in own_go("own_frames.go").items() if own_frames else ():
+    for name, text in declarations(own_go("own_frames.go")).items() if own_frames else ():
         offered["vm" if name in offered["vm"] else "objects"][name] = text
 
     everything = offered["objects"] | offered["vm"]

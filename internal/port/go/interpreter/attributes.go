@@ -203,3 +203,45 @@ func requireSpecial(o Object, n *name, missing string, args ...Object) (Object, 
 	}
 	return callSpecial(found, o, args...)
 }
+
+// loadAttr is LOAD_ATTR. For a call it pushes two things: a method and its object, or
+// else the attribute and nil.
+func (f *frame) loadAttr(n *name, isForCall bool) error {
+	owner := f.pop()
+	if o, ok := owner.(*Instance); ok && !isForCall && o.typ.lookup(n) == nil {
+		if own := o.attribute(n); own != nil {
+			f.push(newRef(own))
+			decref(o)
+			return nil
+		}
+	}
+	if !isForCall {
+		attribute, err := getAttr(owner, n)
+		decref(owner)
+		return f.pushResult(attribute, err)
+	}
+	attribute, isMethod, err := loadMethod(owner, n)
+	if !isMethod {
+		decref(owner)
+		owner = nil
+	}
+	if err == nil {
+		f.push(attribute)
+		f.push(owner)
+	}
+	return err
+}
+
+// storeAttr is STORE_ATTR.
+func (f *frame) storeAttr(n *name) error {
+	owner, value := f.pop(), f.pop()
+	if o, ok := owner.(*Instance); ok && o.typ.isClass && o.typ.lookup(n) == nil {
+		o.dict.setAt(o.dict.findStr(n.Str), n.Str, value)
+		decref(o)
+		return nil
+	}
+	err := setAttr(owner, n, value)
+	decref(owner)
+	decref(value)
+	return err
+}

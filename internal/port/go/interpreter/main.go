@@ -7,7 +7,8 @@
 // CPython does, and no goroutine ever holds a frame. What it lacks is refused by
 // name. Start reading at runtime_objects.go and runtime_vm.go, which are what a
 // port supplies, and then at generators.go and eval.go, which call the
-// translated code.
+// translated code. quicken.go, quickcall.go and formula.go are only for speed, and
+// so is the build tag inline.
 //
 // Unless its comment says otherwise, a function here borrows its arguments and
 // returns a new reference. An error is a new reference to its exception.

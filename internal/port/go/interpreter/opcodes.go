@@ -4,6 +4,9 @@ package main
 
 import (
 	"slices"
+
+	"genmirror/objects"
+	"genmirror/vm"
 )
 
 // The arguments of CALL_INTRINSIC_1.
@@ -366,4 +369,27 @@ func (f *frame) unpack(before, after int) error {
 	visitAll(items.items, f.push)
 	items.items = nil
 	return nil
+}
+
+func (f *frame) callIntrinsic(which int) error {
+	o := f.pop()
+	switch which {
+	case intrinsicStopiterationError:
+		f.push(vm.StopiterationError(thread, o))
+	case intrinsicAsyncGenWrap:
+		f.push(objects.AsyncGenValueWrapperNew(o))
+	case intrinsicListToTuple:
+		f.push(packTuple(o.(*List).items...))
+	default:
+		refuse("the opcode CALL_INTRINSIC_1 (with argument %d)", which)
+	}
+	decref(o)
+	return nil
+}
+
+func (f *frame) checkExcMatch() error {
+	clause := f.pop()
+	found, err := catches(clause, f.peek(1).(*Exception))
+	decref(clause)
+	return f.pushResult(newBool(found), err)
 }

@@ -185,6 +185,15 @@ def origin():
     coro.close()
     return [entry[2] for entry in coro.cr_origin]
 
+def track_origins(depth):
+    sys.set_coroutine_origin_tracking_depth(depth)
+
+def set_firstiter(hook):
+    sys.set_asyncgen_hooks(firstiter=hook)
+
+def set_finalizer(hook):
+    sys.set_asyncgen_hooks(finalizer=hook)
+
 def drop_twice():
     saved = []
     sys.set_asyncgen_hooks(finalizer=saved.append)

@@ -63,6 +63,14 @@ var ownerships = []struct {
 }
 
 var lifetimeRules = []rule{
+	{"ExceptionInstanceClass", lends, func(k *kit) {
+		exc := k.call("Done", objects.None())
+		k.counts(k.get("Done"), 0, func() { objects.ExceptionInstanceClass(exc) })
+	}},
+	{"ObjectGCDel", "leaves it to the type's Dealloc to drop what the object held", func(k *kit) {
+		held := k.call("Thing")
+		k.counts(held, 0, func() { objects.Decref(objects.AsyncGenValueWrapperNew(held)) })
+	}},
 	{"Incref", "adds one to the count", func(k *kit) {
 		for _, o := range []Object{k.call("Thing"), k.call("plain")} {
 			k.counts(o, +1, func() { objects.Incref(o) })

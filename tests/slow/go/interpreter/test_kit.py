@@ -1,12 +1,17 @@
 """The test kit covers the runtime, and names the function that a mistake is in."""
 
+import os
 import re
+import shutil
+import subprocess
 from collections import defaultdict
 
 import pytest
 
+from genmirror.main import main
 from internal.scenarios.catalog import all_scenarios
-from tests.slow.go.interpreter.harness import run_tests
+from tests.slow.go.interpreter.deletions import SUPPORT
+from tests.slow.go.interpreter.harness import build_tests, run_tests
 
 SEEN_BY = {
     "ObjectCallFinalizerFromDealloc runs a finalizer twice": "agen-finalizer_runs_once",
@@ -58,6 +63,27 @@ def test_every_function_of_the_runtime_has_a_rule(written):
     functions = set(re.findall(r"Host\.(\w+)\(", runtime))
     assert len(functions) > 40
     assert functions <= set(re.findall(r'^\t\{"(\w+)", ', kit, re.MULTILINE))
+
+
+def test_the_smaller_layer_has_rules_for_its_own_functions(go, module, tmp_path):
+    tree = tmp_path / "tree"
+    tree.mkdir()
+    shutil.copy(module / "go.mod", tree)
+    assert main(["port", "--into", str(tree), "--kit", "runtimetest"]) == 0
+    runtime = "".join(path.read_text() for path in tree.glob("*/runtime.go"))
+    kit = "".join(path.read_text() for path in tree.glob("runtimetest/*.go"))
+    functions = set(re.findall(r"^func (\w+)", runtime, re.MULTILINE))
+    blamed = set(re.findall(r'^\t\{"(\w+)", ', kit, re.MULTILINE))
+    assert blamed <= functions and [name for name in functions if name not in kit] == []
+
+    # The rules are tried on the interpreter, through accessors that can each be made wrong.
+    shutil.copy(tree / "runtimetest/accessors.go", module / "runtimetest")
+    shutil.copy(SUPPORT / "accessors.go", module / "objects")
+    command = [build_tests(module), "-test.v", "-test.run=TestRuntime"]
+    for wrong in ["", *re.findall(r'unless\("(\w+)"', (SUPPORT / "accessors.go").read_text())]:
+        options = {"cwd": module / "interpreter", "env": os.environ | {"WRONG": wrong}}
+        printed = subprocess.run(command, **options, capture_output=True, text=True).stdout
+        assert (f"{wrong} breaks the rule" in printed) == bool(wrong) and "skipped" not in printed
 
 
 def test_only_one_file_needs_the_opcodes(go, module):
