@@ -10,6 +10,7 @@ from internal.cpython.index import GENOBJECT, CFile
 from internal.errors import UsageError
 from internal.mirror.table import Entry, Table
 from internal.spelling import near_misses
+from internal.xref.runtime import runtime_names
 from internal.xref.sources import Sources
 from internal.xref.terms import Rank, borrowed, terms
 
@@ -65,6 +66,7 @@ def by_name(sources: Sources, query: str) -> list[Match]:
         if ours.name == query.rpartition(".")[2]:
             place = f"{ours.path}:{ours.lines.start}"
             raise UsageError(f"{query}, at {place}, mirrors no C and is ours: {ours.reason}")
+    owners |= {text: name.go.name for name in runtime_names() for text in name.spellings}
     raise UsageError(f"nothing in the mirror is called {query!r}; {advice(query, owners)}")
 
 

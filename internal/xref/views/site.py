@@ -1,7 +1,7 @@
 """The whole mirror beside the C and the Go, as a site of one page."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, count
+from itertools import chain, count, zip_longest
 from pathlib import Path, PurePosixPath
 
 from attrs import frozen
@@ -15,6 +15,7 @@ from internal.pages import highlight_lines, render_page
 from internal.xref.checking.account import account, disposition
 from internal.xref.lookup import LOCATION
 from internal.xref.programs import load_programs
+from internal.xref.runtime import RuntimeName, runtime_names
 from internal.xref.sources import Sources
 from internal.xref.terms import Rank, borrowed, terms
 from internal.xref.views.align import Section, align, alone
@@ -43,37 +44,40 @@ type Row = tuple[Mapping[Column, Line], Sequence[Note]]
 
 @frozen
 class Card:
-    """One C definition on the page, with its Python and its Go."""
+    """A definition of the C, or a name of the runtime, with its Python and its Go."""
 
     id: str
-    entry: Entry
-    state: State | None
-    """How it stands in the port."""
     headings: Mapping[Column, Code]
     """The definitions that its first rows show."""
     rows: Sequence[Row]
-    copies: Sequence[tuple[Code, Sequence[Row]]]
-    """Any other Go in the port that cites the same C."""
+    others: Sequence[tuple[str, Code, Sequence[Row]]]
+    """More Go, each piece with a label: the port's copies, or more of the reference."""
     terms: Sequence[tuple[str, Rank, str]]
     """For the search: each of its names, with its rank and the line that it leads to, if any."""
+    entry: Entry | None = None
+    state: State | None = None
+    """How it stands in the port."""
+    contract: str = ""
 
 
 def write_site(sources: Sources, directory: Path) -> Path:
     """Write `index.html`, and leave whatever else the directory holds."""
     site = Site(sources)
     cards = list(map(site.card, sources.table.entries))
+    runtime = list(map(site.runtime_card, runtime_names()))
     search = {  # `static/search.js` describes it.
         "location": LOCATION.pattern,
         "defaultFile": GENOBJECT,
         "portFiles": [file.name for file in sources.port.files] if sources.port else [],
         "ranks": {rank.name.lower(): rank for rank in Rank},
-        "terms": {card.id: card.terms for card in cards},
+        "terms": {card.id: card.terms for card in cards + runtime},
     }
     page = render_page(
         "internal.xref.views",
         "site.html",
         sources=sources,
         cards=cards,
+        runtime=runtime,
         search=search,
         account=account(sources.table),
         programs=load_programs(),
@@ -101,19 +105,43 @@ class Site:
             card = self.links[Column.C][entry.symbol.name] = entry.symbol.name
             for code in sources.all_code(entry):
                 self.links[code.column].setdefault(code.name.rpartition(".")[2], card)
+        for name in runtime_names():
+            for in_python in name.spellings[1:]:
+                self.links[Column.PYTHON].setdefault(in_python, name.go.name)
+                self.links[Column.GO].setdefault(name.go.name, name.go.name)
 
     def card(self, entry: Entry) -> Card:
         ported = self.sources.code(entry, Column.PORT)
         sections = align(self.sources, entry, ported)
-        beside = [section.code.get(Column.PORT) for section in sections]
+        copies = [c for c in ported if all(c != s.code.get(Column.PORT) for s in sections)]
         return Card(
             id=entry.symbol.name,
             entry=entry,
             state=self.findings.state(entry.symbol) if self.findings else None,
             headings=sections[0].code,
             rows=[row for section in sections for row in self.rows(entry, section)],
-            copies=[(c, list(self.rows(entry, alone(c)))) for c in ported if c not in beside],
+            others=[("Also cited by", c, list(self.rows(entry, alone(c)))) for c in copies],
             terms=list(self.terms(entry)),
+        )
+
+    def runtime_card(self, name: RuntimeName) -> Card:
+        """Its Python stands beside its first piece of Go."""
+
+        def rows(*shown: Code) -> list[Row]:
+            columns = [self.lines(name.go.name, "", code).values() for code in shown]
+            level = (zip(shown, lines, strict=True) for lines in zip_longest(*columns))
+            return [({code.column: line for code, line in row if line}, []) for row in level]
+
+        leading = 2 if name.python else 1
+        first = [code for _, code in name.shown[:leading]]
+        spellings = [prefix + text for prefix in ("", "objects.", "vm.") for text in name.spellings]
+        return Card(
+            id=name.go.name,
+            headings={code.column: code for code in first},
+            rows=rows(*first),
+            others=[(label, code, rows(code)) for label, code in name.shown[leading:]],
+            terms=[(text, Rank.NAME, "") for text in spellings],
+            contract=name.contract,
         )
 
     def terms(self, entry: Entry) -> Iterator[tuple[str, Rank, str]]:

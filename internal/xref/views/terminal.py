@@ -67,8 +67,7 @@ def show_matches(
 def show_runtime_name(console: Console, name: RuntimeName) -> None:
     """Its contract, and then each definition under its place. A blank line ends it."""
     console.print(name.contract or f"{name.go.name} is supplied by the runtime.")
-    labelled = [("Python", name.python), *(("Reference", code) for code in name.reference)]
-    for label, code in labelled if name.reference else [*labelled, ("Go", name.go)]:
+    for label, code in name.shown:
         show_fact(console, f"\n{label:<10}", code.name, code.location)
         side_by_side(console, [alone(code)], [code.column], ())
     console.print()

@@ -405,6 +405,21 @@ def test_a_function_that_changed_since_its_proof_is_not_called_proved(tmp_path, 
     )
 
 
+def test_a_runtime_name_has_a_card_that_the_search_and_its_callers_lead_to(site, open_page):
+    page = open_page(site)
+    for query, name in ("objects.take_ownership", "TakeOwnership"), ("FrameSetPrevious",) * 2:
+        search_for(page, query)
+        expect_fragment(page, f"#{name}")
+        card = line(page, name)
+        expect(card.locator(".contract").first).to_be_in_viewport()
+        expect(card.locator(".contract").first).to_contain_text(name)
+    expect(card.locator(".python code")).to_contain_text("previous: Frame")
+    expect(card.locator(".copy .go code")).to_contain_text("Previous *Frame")
+    expect(line(page, "TakeOwnership")).to_contain_text("takeOwnership(")
+    for name in mirror_of(437), go_of(437):
+        expect(line(page, name).locator("code a").first).to_have_attribute("href", "#ErrSetString")
+
+
 def test_source_text_stays_text(site, open_page):
     page = open_page(site)
     assert line(page, "genobject.c:389").locator("code").text_content() == HOSTILE
@@ -421,6 +436,9 @@ def test_without_the_c_any_line_still_opens_at_its_place(tmp_path, open_page):
     assert page.locator(".line.c code").count() == 0
     expect_marked(page, "selected", together(391))
     check_headings(page)
+    page.keyboard.press("1")  # A phone starts like this, without the C's column.
+    check_headings(page)
+    page.keyboard.press("1")
 
     for fragment, shown in {
         387: "genobject.c:391",

@@ -121,6 +121,6 @@ def test_a_pasted_location_leads_to_the_ports_line(site, edited, open_page):
 def test_nothing_looks_wrong_in_a_port_that_was_not_edited(module, tmp_path, open_page):
     page = open_page(write(tmp_path, excerpt(), "--port", str(module)))
     expect(page.locator("#overview summary .state")).to_contain_text(["ported", "optional"])
-    expect(page.locator(".finding, .note, nav .state, .copy")).to_have_count(0)
+    expect(page.locator(".finding, .note, nav .state, .port.copy")).to_have_count(0)
     values = line(page, "PyFrameState").locator(".row.anchored .port")
     expect(values).to_contain_text([re.compile(r"// C:\d+")] * 6)

@@ -2,9 +2,12 @@
 
 import json
 
+import pytest
+
+from genmirror.main import main
 from internal.gogen.symbols import Role
 from internal.gogen.translation import load_translation
-from internal.xref.runtime import find_runtime_name, runtime_symbols
+from internal.xref.runtime import declarations, find_runtime_name
 
 
 def test_a_name_that_only_the_runtime_has(xref):
@@ -26,8 +29,38 @@ def test_json(xref):
 
 
 def test_every_name_is_found_in_both_languages():
-    for symbol in runtime_symbols():
+    symbols = load_translation().program.symbols.values()
+    for symbol in (s for s in symbols if s.is_runtime and s.role is not Role.ALIAS):
         found = find_runtime_name(symbol.name)
         assert find_runtime_name(load_translation().program.go_name(symbol)).go == found.go
         assert found.contract or symbol.role is Role.VALUE, symbol.name
         assert found.reference or symbol.role in (Role.OPTIONAL, Role.TYPE_TEST), symbol.name
+
+
+@pytest.mark.parametrize("layer", [[], ["--layer", "opcodes"]])
+def test_every_name_that_a_porter_is_asked_to_write_is_found(tmp_path, layer):
+    (tmp_path / "go.mod").write_text("module theirs\n\ngo 1.22\n")
+    assert main(["port", "--into", str(tmp_path), *layer]) == 0
+    files = tmp_path.rglob("runtime.go")
+    asked = [code.name for file in files for code in declarations("", file.read_text("utf-8"))]
+    assert len(asked) > 70
+    assert [name for name in asked if not find_runtime_name(name)] == []
+
+
+def test_an_accessor_shows_the_field_that_it_stands_for(xref):
+    status, printed, _ = xref("ThreadStateSetExcInfo")
+    assert status == 0 and printed.startswith("ThreadStateSetExcInfo makes an item the top")
+    assert "Only the smaller layer" in printed and " exc_info: ErrStackItem" in printed
+    assert "func ThreadStateSetExcInfo(tstate ThreadRef," in printed
+    assert "Reference objects.ThreadState.ExcInfo  objects/frame.go:" in printed
+    assert "Only the smaller layer" not in xref("exc_info")[1]
+
+
+def test_a_contract_that_differs_between_the_layers_is_given_for_both(xref):
+    larger, _, smaller = xref("EvalFrame")[1].partition("In the smaller layer:")
+    assert "However the frame leaves" in smaller and "However the frame leaves" not in larger
+    assert larger.startswith("EvalFrame ")
+
+
+def test_a_misspelt_name_is_suggested(xref):
+    assert "did you mean FrameSetPrevious" in xref("FrameSetPrevius")[2]

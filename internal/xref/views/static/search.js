@@ -55,17 +55,20 @@ function atPlace(card, [text, typed = data.defaultFile, first, last = first]) {
   const isFile = (/** @type {string} */ file) =>
     `/${path}`.endsWith(`/${file}`) || file.endsWith(`/${path}`);
   const isPort = !text.startsWith("mirror:") && data.portFiles.some(isFile);
-  const inFile = findAll(`[data-line]${isPort ? ".port" : ":not(.port)"}`, card).filter((line) =>
-    isFile(line.dataset.line?.replace(/^mirror:|:\d+$/g, "") ?? ""),
+  const start = findAll(`[data-line$=":${+first}"]${isPort ? ".port" : ":not(.port)"}`, card).find(
+    (line) => isFile(line.dataset.line?.replace(/^mirror:|:\d+$/g, "") ?? ""),
   );
-  const numberOf = (/** @type {HTMLElement} */ line) =>
-    Number(line.dataset.line?.split(":").at(-1));
-  const start = inFile.find((line) => numberOf(line) === +first);
   if (!start) return undefined;
-  const rest = inFile.filter((line) => +first < numberOf(line) && numberOf(line) <= +last);
-  const label = `${start.dataset.line}${rest.length ? `-${Math.max(...rest.map(numberOf))}` : ""}`;
+  const file = CSS.escape(start.dataset.line?.replace(/\d+$/, "") ?? "");
+  const lines = [start];
+  for (let number = +first + 1; number <= +last; number++) {
+    const [next] = findAll(`[data-line="${file}${number}"]`, card);
+    if (!next) break;
+    lines.push(next);
+  }
+  const label = `${start.dataset.line}${lines[1] ? `-${+first + lines.length - 1}` : ""}`;
   const fragment = start.id.includes("@") ? `${label}@${card.id}` : label;
-  return { card, rank: 0, label, fragment, lines: [start, ...rest] };
+  return { card, rank: 0, label, fragment, lines };
 }
 
 /**
