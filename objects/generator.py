@@ -1,8 +1,8 @@
 """Running a generator: send, close and throw (PEP 342), delegation (PEP 380), and finalizing.
 
-This is where genobject.c begins, and coroutines and async generators run on it too. Two functions
-of this stretch are in `vm/eval_gen.py`: `gen_send_ex2` is `vm.GenSendEx`, and `gen_close_iter` is
-`vm.GenClose`.
+This is where genobject.c begins, and coroutines and async generators run on it too. A few functions
+have the names that gopy, a Python in Go, gives them, such as `GeneratorClose` for `gen_close`. Two
+are in `vm/eval_gen.py`: `gen_send_ex2` is `vm.GenSendEx`, and `gen_close_iter` is `vm.GenClose`.
 """
 
 from objects import vm_hooks as vm
@@ -222,7 +222,7 @@ def is_resume(frame: Frame) -> bool:
     """Whether the frame stands just after a yield."""
     # The C lets a signal handler or a debugger close a frame that is running its RESUME, and
     # then runs the cleared frame. A port should not copy that.
-    if frame.generator is not None:  # ours: a running frame never counts
+    if frame.generator is not None:  # ours: only a running frame has this link
         return False  # ours
     code, _ = _Py_GetBaseCodeUnit(frame)  # C:365
     return code == OP_RESUME  # C:366-370
@@ -263,9 +263,9 @@ def GeneratorClose(gen: PyGenObject) -> Result:
     if is_resume(frame):  # C:410
         no_unwind_tools = _PyEval_NoToolsForUnwind(_PyThreadState_GET())  # C:411
         _, oparg = _Py_GetBaseCodeUnit(frame)  # C:415
-        # No handler of the program's own could see GeneratorExit, so the frame need not run
-        # (gh-100762), unless a profiler or a debugger expects to see it unwind (gh-140373). A port
-        # may always run it.
+        # The flag says that the only handler here is the one that the compiler adds for PEP 479.
+        # So no code could see GeneratorExit, and the frame need not run (gh-100762), unless a
+        # profiler or a debugger expects to see it unwind (gh-140373). A port may always run it.
         if oparg & RESUME_OPARG_DEPTH1_MASK != 0 and no_unwind_tools:  # C:416
             # invariant: oparg & RESUME_OPARG_LOCATION_MASK != RESUME_AT_FUNC_START  # C:418
             gen.gi_frame_state = FRAME_COMPLETED  # C:419

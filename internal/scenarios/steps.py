@@ -25,7 +25,7 @@ def step(action: Callable[[], object]) -> bool:
 
 
 def repeat(action: Callable[[], object]) -> None:
-    """The same step again and again, until it raises."""
+    """The same step again and again, until it raises or has run `MOST_REPEATS` times."""
     for _ in range(MOST_REPEATS):
         if not step(action):
             break

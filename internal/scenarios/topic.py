@@ -11,11 +11,14 @@ A scenario is a function, and its body is the program. You can call it to see wh
         step(lambda: g.send(None))
         step(lambda: g.send("sent"))
 
-That makes `gen-sends_a_value` and `coro-sends_a_value`. The kinds are `gen`, `coro`, `wrapper` and
-`agen`. Write a scenario of several kinds for a generator, and `kinds.py` derives the others. The
-program gets a copy of what it uses from `helpers.py`, and an import of each module that it uses.
+That makes `gen-sends_a_value` and `coro-sends_a_value`. The kinds are `gen`, `coro`, `agen` and
+`wrapper`, the iterator that a coroutine's `__await__` returns. Write a scenario of several kinds
+for a generator, and `kinds.py` derives the others: `yield` becomes `await`, `send` becomes `asend`,
+`gi_` becomes `cr_`, and so on. The program gets a copy of what it uses from `helpers.py`, and an
+import of each module that it uses.
 
-Baselines hold the scenarios' names, so a name never changes.
+A tag is another topic's name, or something in `needs.toml` that the source does not show, such as
+`refcount`. Users keep results by a scenario's name, so that never changes.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
