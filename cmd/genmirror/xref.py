@@ -6,7 +6,6 @@ from pathlib import Path
 
 from genmirror.main import new_parser
 from internal import pin
-from internal.columns import Column
 from internal.cpython import ctext, fetch
 from internal.cpython.index import INDEX_PATH
 from internal.cpython.indexing.regenerate import regenerate
@@ -16,6 +15,7 @@ from internal.mirror import ROOT
 from internal.mirror.table import load_table
 from internal.wording import count
 from internal.xref.checking import account, documents, rules
+from internal.xref.columns import Column
 from internal.xref.drift import Status, drift, report
 from internal.xref.lookup import Match, look_up
 from internal.xref.proof import report as proof_report

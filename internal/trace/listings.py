@@ -7,9 +7,9 @@ from textwrap import dedent
 
 from markupsafe import Markup
 
-from internal.columns import go_code
 from internal.cpython.ctext import CText
 from internal.cpython.index import load_index, permalink
+from internal.gogen.translation import load_translation
 from internal.mirror import Anchor, MirrorFunction, load_mirror
 from internal.mirror.gopy import go_name
 from internal.pages import highlight_lines
@@ -21,6 +21,8 @@ ROW = Markup(
 )
 LINK = Markup('<a href="{}" target="_blank" rel="noreferrer" tabindex="-1">{}</a>')
 BARE_ROW = Markup('<div class="row outline" data-number="{}">{}</div>')
+GAP = re.compile(r"(?<=\S) +(?=// )")
+"""gofmt lines the anchors up, which in a narrow pane would make every line wrap."""
 
 type Statement = tuple[MirrorFunction, Anchor]
 
@@ -62,22 +64,22 @@ class Machinery:
 
     def _at(self, statement: Statement) -> dict[str, object]:
         function, anchor = statement
-        go, lines = go_code(function), range(anchor.line, anchor.end_line + 1)
-        go_lines = [line for line, origin in go.python_lines.items() if origin in lines]
+        file = load_translation().file(function.path)
+        lines = range(anchor.line, anchor.end_line + 1)
+        go_lines = [line for line, origin in enumerate(file.origins, 1) if origin in lines]
         c_html, python_html, go_html = self.listings(function)
         return {
             "c": pane(function.c_symbol, function.c_file, c_html, anchor.c_lines),
             "mirror": pane(function.name, function.path, python_html, lines),
-            "go": pane(go.name.partition(".")[2], go.path, go_html, go_lines),
+            "go": pane(file.definitions[function.name].name, file.path, go_html, go_lines),
             "permalink": permalink(function.c_file, anchor.c_lines[0]),
             "gopy": go_name(function.c_symbol).actual,
         }
 
     def _listings(self, function: MirrorFunction) -> tuple[str, str, str]:
-        # gofmt lines the anchors up, which in a narrow pane would make every line wrap.
-        go = {
-            n: re.sub(r"(?<=\S) +// ", " // ", line) for n, line in go_code(function).text.items()
-        }
+        file = load_translation().file(function.path)
+        span = file.definitions[function.name]
+        go = {n: GAP.sub(" ", file.lines[n - 1]) for n in range(span.start, span.end + 1)}
         return self._c_listing(function), rows(function.text, "python"), rows(go, "go")
 
     def _c_listing(self, function: MirrorFunction) -> str:

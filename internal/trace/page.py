@@ -71,11 +71,13 @@ def page_data(capture: Capture, replay: Replay, c_text: CText) -> dict[str, obje
 def call_stacks(events: Iterable[Event]) -> Iterator[Sequence[Row]]:
     """The innermost rows of the call stack at each event, which says only what has changed."""
     stacks: defaultdict[int, list[Row]] = defaultdict(list)
+    last: list[Row] = []
     for event in events:
         stack, view = stacks[event.get("thread", 0)], event.get("view")
         if view:
             stack[view["rows_kept"] :] = view["rows"]
-        yield [CALLS_LEFT_OUT] * (len(stack) > MOST_CALLS) + stack[-MOST_CALLS:] if view else []
+        shown = [CALLS_LEFT_OUT] * (len(stack) > MOST_CALLS) + stack[-MOST_CALLS:] if view else []
+        yield (last := last if shown == last else shown)  # One list is packed only once.
 
 
 def packed(data: object) -> list[object]:
@@ -85,17 +87,19 @@ def packed(data: object) -> list[object]:
     keys (or of None), and then that of each item. `unpack` in trace.js reads it.
     """
     positions: dict[tuple[type, object], int] = {}
-    seen: dict[int, tuple[object, int]] = {}  # It holds each value, so that no id is used again.
+    packed_before: dict[int, int] = {}
+
+    def position(flat: object) -> int:
+        return positions.setdefault((type(flat), flat), len(positions))
 
     def pack(value: object) -> int:
-        if id(value) not in seen:
-            flat = value
-            if isinstance(value, dict):
-                flat = (pack(list(value)), *map(pack, value.values()))
-            elif isinstance(value, list | tuple):
-                flat = (pack(None), *map(pack, value))
-            seen[id(value)] = value, positions.setdefault((type(flat), flat), len(positions))
-        return seen[id(value)][1]
+        if not isinstance(value, (dict, list, tuple)):
+            return position(value)
+        if id(value) not in packed_before:
+            keys = (position(None), *map(position, value)) if isinstance(value, dict) else None
+            items = value.values() if isinstance(value, dict) else value
+            packed_before[id(value)] = position((position(keys), *map(pack, items)))
+        return packed_before[id(value)]
 
     pack(data)
     return [flat for _, flat in positions]

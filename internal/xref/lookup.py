@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from internal.columns import Code
 from internal.cpython.index import GENOBJECT, CFile
 from internal.errors import UsageError
 from internal.mirror.table import Entry, Table
 from internal.spelling import near_misses
+from internal.xref.columns import Code
 from internal.xref.runtime import runtime_names
 from internal.xref.sources import Sources
 from internal.xref.terms import Rank, borrowed, terms

@@ -8,13 +8,13 @@ from functools import cache, cached_property
 
 from attrs import evolve, frozen
 
-from internal.columns import Code, Column, go_code, python_code
 from internal.gogen.program import HANDLES
 from internal.gogen.symbols import Role, Symbol
 from internal.gogen.translation import load_translation
 from internal.gotree.syntax import parse
 from internal.mirror import ROOT, Source, load_mirror
 from internal.mirror.syntax import lines_of
+from internal.xref.columns import Code, Column, go_code, python_code
 from internal.xref.sources import place
 
 HAND_WRITTEN = ROOT / "internal/port/go"

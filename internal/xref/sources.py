@@ -5,12 +5,12 @@ from functools import cached_property
 
 from attrs import Factory, frozen
 
-from internal.columns import Code, Column, go_code, python_code
 from internal.cpython.ctext import CText
 from internal.gogen.translation import load_translation
 from internal.gotree.port import Counterpart, Port
 from internal.mirror import Anchor
 from internal.mirror.table import Entry, Table
+from internal.xref.columns import Code, Column, go_code, python_code
 from internal.xref.proof.record import Record
 
 UNFINISHED = re.compile(r"(?:(?!//).)*(?:&&|\|\||[(+])\s*(?://.*)?")

@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 
 from attrs import frozen
 
-from internal.columns import Code, Column
 from internal.cpython.index import GENOBJECT, Kind, Symbol
 from internal.mirror.gopy import BORROWED
 from internal.mirror.table import Entry, Table
+from internal.xref.columns import Code, Column
 from internal.xref.sources import Sources
 
 # A name in one of the notes on gopy: `coroSendMethod`, `(*Coroutine).Send`.

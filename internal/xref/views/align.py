@@ -5,10 +5,10 @@ from itertools import chain, pairwise, zip_longest
 
 from attrs import define, frozen
 
-from internal.columns import Code, Column, c_code
 from internal.cpython.index import ELSE, CFile
 from internal.mirror import Cited
 from internal.mirror.table import Entry, Table
+from internal.xref.columns import Code, Column, c_code
 from internal.xref.sources import Sources
 
 type Row = Mapping[Column, int]

@@ -8,8 +8,8 @@ from attrs import frozen
 from markupsafe import Markup
 
 from internal import pin
-from internal.columns import Code
 from internal.pages import highlight_lines
+from internal.xref.columns import Code
 
 DEEPEST_INDENT = 20
 # These apply to highlighted code, which is escaped: a `<` can only begin a tag.

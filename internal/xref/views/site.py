@@ -6,13 +6,13 @@ from pathlib import Path, PurePosixPath
 
 from attrs import frozen
 
-from internal.columns import Code, Column
 from internal.cpython.index import GENOBJECT, permalink
 from internal.files import replace_file
 from internal.gotree.findings import MEANINGS, State, examine
 from internal.mirror.table import Entry
 from internal.pages import highlight_lines, render_page
 from internal.xref.checking.account import account, disposition
+from internal.xref.columns import Code, Column
 from internal.xref.lookup import LOCATION
 from internal.xref.programs import load_programs
 from internal.xref.runtime import RuntimeName, runtime_names

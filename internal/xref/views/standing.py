@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from internal.columns import Column
 from internal.gotree.findings import Findings, State
 from internal.gotree.source import GoFile
 from internal.mirror.table import Entry
+from internal.xref.columns import Column
 from internal.xref.views.align import Row, Section
 
 

@@ -10,7 +10,6 @@ from textwrap import dedent
 from rich.syntax import Syntax
 from rich.text import Text
 
-from internal.columns import Code, Column
 from internal.console import VERTICAL_BAR, Console
 from internal.cpython.ctext import HOW_TO_GET
 from internal.cpython.index import Kind, permalink
@@ -18,6 +17,7 @@ from internal.cpython.lines import format_lines
 from internal.mirror.table import Entry, Table
 from internal.wording import aligned
 from internal.xref.checking.account import disposition
+from internal.xref.columns import Code, Column
 from internal.xref.lookup import Match
 from internal.xref.runtime import RuntimeName
 from internal.xref.sources import Sources
@@ -74,9 +74,8 @@ def show_runtime_name(console: Console, name: RuntimeName) -> None:
 
 
 def show_fact(console: Console, label: str, name: str, detail: str) -> None:
-    console.print(
-        Text.assemble((label, "cyan"), (name, "bold"), "  " * bool(name and detail), detail)
-    )
+    gap = "  " if name and detail else ""
+    console.print(Text.assemble((label, "cyan"), (name, "bold"), gap, detail))
 
 
 def show_list(console: Console, sources: Sources, entries: Iterable[Entry]) -> None:
@@ -194,10 +193,10 @@ def numbered(code: Code, c_lines: Sequence[int]) -> dict[int, Text]:
     coloured = Syntax(source, code.column.language, theme="ansi_dark").highlight(source + "\n")
     lines = {}
     for number, line in zip(code.text, coloured.split("\n", allow_blank=True), strict=False):
-        mark, style = (">", "bold reverse yellow") if number in marked else ("", "dim")
-        lines[number] = Text.assemble(
-            (mark + str(number).rjust(GUTTER - 1 - len(mark)), style), " ", line
-        )
+        gutter = f"{number:>{GUTTER - 1}}", "dim"
+        if number in marked:
+            gutter = f">{number:>{GUTTER - 2}}", "bold reverse yellow"
+        lines[number] = Text.assemble(gutter, " ", line)
     return lines
 
 

@@ -12,10 +12,10 @@ from attrs import evolve
 from playwright.sync_api import expect
 
 from genmirror.main import main
-from internal.columns import Column, go_code
 from internal.cpython.index import CEVAL, GENOBJECT
 from internal.mirror import load_mirror
 from internal.mirror.table import load_table
+from internal.xref.columns import Column, go_code
 from internal.xref.programs import load_programs
 from internal.xref.proof.record import Record
 from internal.xref.sources import Sources

@@ -1,8 +1,8 @@
 """Queries that both the command and the site's search must answer, with what they find."""
 
-from internal.columns import go_code
 from internal.cpython.index import GENOBJECT
 from internal.mirror import load_mirror
+from internal.xref.columns import go_code
 
 ((CLOSE, AT_437),) = load_mirror().at(GENOBJECT, 437)
 (GO_437,) = (a for a in go_code(CLOSE).anchors if 437 in a.c_lines)

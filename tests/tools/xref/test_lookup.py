@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from internal.columns import Column
 from internal.errors import UsageError
 from internal.gotree.port import read_port
 from internal.mirror.table import load_table
+from internal.xref.columns import Column
 from internal.xref.lookup import look_up
 from internal.xref.sources import Sources
 from internal.xref.terms import Rank, terms

@@ -4,8 +4,8 @@ from itertools import chain
 
 import pytest
 
-from internal.columns import Column
 from internal.mirror.table import load_table
+from internal.xref.columns import Column
 from internal.xref.sources import Sources
 from internal.xref.views.align import align
 from tests.tools.xref import ports, toy

@@ -1,4 +1,4 @@
-"""A definition in the C, the Python or the Go, in the one shape that xref and the viewer show."""
+"""A definition in the C, the Python or the Go, in one shape for the views and the search."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
