@@ -35,7 +35,8 @@ func driveAnext(o Object, use func(iterator Object) (Object, error)) (Object, er
 		setRef(&iterator, wrapper)
 	}
 	result, err := use(iterator)
-	if decref(iterator); errorMatches(err, stopAsyncIteration) {
+	decref(iterator)
+	if errorMatches(err, stopAsyncIteration) {
 		decref(err)
 		return nil, objects.GenSetStopIterationValue(fields[1])
 	}

@@ -236,7 +236,7 @@ func (f *frame) loadAttr(n *name, isForCall bool) error {
 func (f *frame) storeAttr(n *name) error {
 	owner, value := f.pop(), f.pop()
 	if o, ok := owner.(*Instance); ok && o.typ.isClass && o.typ.lookup(n) == nil {
-		o.dict.setAt(o.dict.findStr(n.Str), n.Str, value)
+		o.store(n, value)
 		decref(o)
 		return nil
 	}

@@ -54,7 +54,7 @@ func init() {
 	} {
 		builtins[b.name] = b
 	}
-	builtins["next"].(*Builtin).withOne = func(_, it Object) (item Object, isDone bool, err error) {
+	builtins["next"].(*Builtin).withOne = func(_, it Object) (item Object, suits bool, err error) {
 		if gen, ok := it.(*objects.Generator); ok {
 			item, err = orStop(objects.GenType.Iternext(gen))
 			return item, true, err
@@ -82,7 +82,8 @@ func builtinPrint(a arguments) (Object, error) {
 		}
 		write(s)
 	}
-	if write(end); interp.isInteractive || a.named(unlimited, "flush") == True {
+	write(end)
+	if interp.isInteractive || a.named(unlimited, "flush") == True {
 		flush()
 	}
 	return None, nil

@@ -72,8 +72,32 @@ func (o *Instance) setAttribute(n *name, value Object) bool {
 	if value == nil {
 		return o.dict.remove(n.Str)
 	}
-	o.dict.set(n.Str, value)
+	o.store(n, newRef(value))
 	return true
+}
+
+// mostKeys is how many names CPython lets a class's instances share.
+const mostKeys = 30
+
+// store steals the value of an attribute. CPython drops an instance's attributes in the order
+// in which its class first met their names, so a new one is put in its place in that order.
+func (o *Instance) store(n *name, value Object) {
+	d, t := &o.dict, o.typ
+	at := d.findStr(n.Str)
+	d.setAt(at, n.Str, value)
+	if at >= 0 || t.keys == nil {
+		return
+	}
+	rank := slices.Index(t.keys, n.text)
+	if rank < 0 && len(t.keys) < mostKeys {
+		t.keys = append(t.keys, n.text)
+	}
+	for i := len(d.entries) - 1; i > 0 && rank >= 0; i-- {
+		if key, ok := d.entries[i-1].key.(*Str); ok && slices.Contains(t.keys[:rank], key.text) {
+			break
+		}
+		d.entries[i-1], d.entries[i], d.index = d.entries[i], d.entries[i-1], nil
+	}
 }
 
 func (t *Type) setAttribute(n *name, value Object) error {
@@ -115,7 +139,8 @@ func buildClass(a arguments) (Object, error) {
 	namespace := newDict()
 	defer decref(namespace)
 	result, err := runBody(argument[*Function](a, 0), namespace)
-	if decref(result); err != nil {
+	decref(result)
+	if err != nil {
 		return nil, err
 	}
 
@@ -141,6 +166,12 @@ func buildClass(a arguments) (Object, error) {
 			t.setAttribute(&name{Str: key}, value)
 		}
 	}
+	if names, ok := t.attributes["__static_attributes__"].(*Tuple); ok && !t.isSubtype(baseException) {
+		t.keys = []string{}
+		for _, key := range names.items[:min(len(names.items), mostKeys)] {
+			t.keys = append(t.keys, cast[*Str](a, key).text)
+		}
+	}
 	return t, nil
 }
 
@@ -153,7 +184,8 @@ func callMetaclass(a arguments) (Object, error) {
 	args := newTuple(newRef(a.list[1]), packTuple(a.list[2:]...), newDict())
 	defer decref(args)
 	result, err := runBody(argument[*Function](a, 0), args.items[2].(*Dict))
-	if decref(result); err != nil {
+	decref(result)
+	if err != nil {
 		return nil, err
 	}
 	return call(metaclass, args.items...)
@@ -162,7 +194,8 @@ func callMetaclass(a arguments) (Object, error) {
 func callDel(o Object) {
 	if del := typeOf(o).lookup(nameDel); del != nil {
 		result, err := callSpecial(del, o)
-		if decref(result); err != nil {
+		decref(result)
+		if err != nil {
 			reportUnraisable(err, "Exception ignored while calling deallocator %R", del)
 		}
 	}

@@ -90,11 +90,13 @@ func (c *Code) decode(bytecode, exceptionTable string) {
 	for at, extension := 0, 0; at < len(c.instructions); at = c.instructions[at].after {
 		op, arg := opcode(bytecode[2*at]), extension<<8|int(bytecode[2*at+1])
 		c.instructions[at] = instruction{op: op, quick: op, arg: arg, at: at, after: at + 1 + int(opcodes[op].caches)}
-		if extension = 0; op == opExtendedArg {
+		extension = 0
+		if op == opExtendedArg {
 			extension = arg
 		}
 	}
-	if c.exactArgs = c.argCount; c.keywordOnly > 0 || c.flags&(coVarargs|coVarkeywords) != 0 {
+	c.exactArgs = c.argCount
+	if c.keywordOnly > 0 || c.flags&(coVarargs|coVarkeywords) != 0 {
 		c.exactArgs = -1
 	}
 	c.variableCount = len(c.variables.items)

@@ -51,8 +51,8 @@ func compact() {
 	tracked = kept
 }
 
-// collectIfDue collects each time that the number of objects has doubled, so the
-// cost is linear.
+// collectIfDue looks for garbage once tracked is four times as long as when it last did, so
+// the cost is linear. If much of that length is gaps, closing them is enough.
 func collectIfDue() {
 	if len(tracked) >= collectAt {
 		collectNow()
@@ -63,6 +63,7 @@ func collectNow() {
 	compact()
 	if len(tracked) >= collectAt*3/4 && !interp.gcDisabled {
 		collect()
+		compact()
 	}
 	collectAt = max(fewObjects, 4*len(tracked))
 }
@@ -120,7 +121,8 @@ func unreachable() []Object {
 	}
 	for len(waiting) > 0 {
 		o := tracked[waiting[len(waiting)-1]]
-		if waiting = waiting[:len(waiting)-1]; headOf(o).Refcnt > 0 {
+		waiting = waiting[:len(waiting)-1]
+		if headOf(o).Refcnt > 0 {
 			traverse(o, reach)
 		}
 	}
@@ -182,9 +184,7 @@ func collect() int {
 	return len(wasGarbage)
 }
 
-func needsFinalizing(o Object) bool {
-	return typeOf(o).finalize != nil && !headOf(o).Finalized
-}
+func needsFinalizing(o Object) bool { return typeOf(o).hasFinalizer() && !headOf(o).Finalized }
 
 // breakCycles has each object drop all that it holds, while none of them can be
 // freed.
@@ -204,9 +204,10 @@ func breakCycles(garbage []Object) {
 	}
 	for _, o := range garbage {
 		head := headOf(o)
-		if head.Refcnt--; head.Refcnt != 0 {
+		head.Refcnt--
+		if head.Refcnt != 0 {
 			fail(o, "has the wrong count, now that its cycle has been broken")
 		}
-		free(o, head)
+		discard(o, head)
 	}
 }

@@ -188,7 +188,8 @@ func (d *Dict) clear() {
 
 func (d *Dict) resize(change int) {
 	d.changes++
-	if d.length += change; d == interp.globals {
+	d.length += change
+	if d == interp.globals {
 		globalsVersion++
 	}
 }
@@ -220,7 +221,8 @@ func (d *Dict) iterate(t *Type, pick func(entry) Object) Object {
 			refuse("iteration over a dictionary whose keys have been replaced")
 		}
 		for i < len(d.entries) {
-			if i++; d.entries[i-1].key != nil {
+			i++
+			if d.entries[i-1].key != nil {
 				return pick(d.entries[i-1]), nil
 			}
 		}
@@ -233,7 +235,8 @@ func (d *Dict) repr() (string, error) {
 	for key, value := range d.all {
 		held := packTuple(key, value)
 		text, err := joinTexts(held.items, repr, ": ")
-		if decref(held); err != nil {
+		decref(held)
+		if err != nil {
 			return "", err
 		}
 		texts = append(texts, text)

@@ -147,7 +147,8 @@ func reportUnraisable(err error, format string, o Object) {
 		info := newRecord(unraisableType, newRef(e.typ), newRef(e), newRefOrNone(e.traceback), newStr(message), None)
 		result, failure := call(hook, info)
 		decref(result)
-		if decref(info); failure == nil {
+		decref(info)
+		if failure == nil {
 			return
 		}
 		defer decref(failure)
@@ -168,7 +169,8 @@ func defaultUnraisableHook(a arguments) (Object, error) {
 // reportUncaught returns the exit status for the exception that ended the program.
 func reportUncaught(e *Exception) int {
 	if !e.typ.isSubtype(systemExit) {
-		if writeError("%s", formatChain(e, nil)); e.typ == keyboardInterrupt {
+		writeError("%s", formatChain(e, nil))
+		if e.typ == keyboardInterrupt {
 			return statusInterrupted
 		}
 		return statusUncaught

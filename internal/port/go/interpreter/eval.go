@@ -30,7 +30,8 @@ func evalFrame(f *frame, thrown error) (Object, error) {
 	next, err := vm.EvalFrameDefault(thread, entry, &f.Frame, thrown)
 carryOn:
 	if next == entry {
-		if loops--; err != nil {
+		loops--
+		if err != nil {
 			return nil, err
 		}
 		return vm.InterpreterExit(thread, entry), nil
@@ -45,8 +46,8 @@ carryOn:
 			f.InstrPtr = in.at
 			old := f.Slots[in.arg]
 			f.Slots[in.arg] = f.pop()
-			if _, ok := old.(*Int); ok {
-				old.(*Int).drop()
+			if i, ok := old.(*Int); ok {
+				i.drop()
 			} else {
 				decref(old)
 			}
@@ -75,7 +76,7 @@ carryOn:
 			}
 			fallthrough
 		case opSend:
-			in.quick, in.plain.quick = quickSendGen, quickSendGen
+			in.become(quickSendGen)
 			next, err = vm.Send(thread, &f.Frame, in.arg)
 			goto carryOn
 		case opCleanupThrow:
@@ -99,7 +100,7 @@ carryOn:
 			}
 			fallthrough
 		case opForIter:
-			in.quick, in.plain.quick = quickForIter, quickForIter
+			in.become(quickForIter)
 			next, err = &f.Frame, f.forIter(in.arg)
 			goto carryOn
 
@@ -138,7 +139,7 @@ carryOn:
 			next, err = f.raise(in.arg)
 			goto carryOn
 		case opPopJumpIfTrue, opPopJumpIfFalse:
-			in = in.branch(f.pop() == True)
+			in = in.branch(f.pop() == True) // A bool is never freed, so it needs no decref.
 			continue
 		case opPopJumpIfNone, opPopJumpIfNotNone:
 			o := f.pop()
@@ -166,7 +167,7 @@ carryOn:
 			in = in.next.unlessIdle()
 			continue
 		case opLoadFast, opStoreFast:
-			continue
+			continue // The top of the loop runs these.
 
 		// Each of these falls back on the opcode that it stands for. See quicken.go.
 		case quickFirstRun:
@@ -188,14 +189,15 @@ carryOn:
 				in = in.plain
 				continue
 			}
-			if f.push(newRef(*in.name.global)); in.arg&1 != 0 {
+			f.push(newRef(*in.name.global))
+			if in.arg&1 != 0 {
 				f.push(nil)
 			}
 			in = in.next
 			continue
 		case quickCall:
-			var isDone bool
-			if isDone, err = in.site.run(f); !isDone {
+			var suits bool
+			if suits, err = in.site.run(f); !suits {
 				in = in.plain
 				continue
 			}

@@ -45,7 +45,8 @@ func (f *frame) call(operands []Object, keywords *Dict) (*objects.Frame, error) 
 		return &f.Frame, f.pushResult(result, err)
 	}
 	callee, err := fn.enter(args, keywords)
-	if keywords.drop(); err != nil {
+	keywords.drop()
+	if err != nil {
 		return &f.Frame, err
 	}
 	return f.switchTo(callee)

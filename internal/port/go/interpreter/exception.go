@@ -121,21 +121,24 @@ func exceptionInit(a arguments) (Object, error) {
 
 func exceptionRepr(a arguments) (Object, error) {
 	e := a.self.(*Exception)
-	args, err := joinTexts(e.args, repr, ", ")
-	return newText(e.typ.name+"("+args+")", err)
+	args := packTuple(e.args...) // An argument's own repr may change them.
+	defer decref(args)
+	text, err := joinTexts(args.items, repr, ", ")
+	return newText(e.typ.name+"("+text+")", err)
 }
 
 func exceptionStr(a arguments) (Object, error) {
-	switch e := a.self.(*Exception); {
-	case len(e.args) == 0:
+	args := packTuple(a.self.(*Exception).args...)
+	defer decref(args)
+	switch {
+	case len(args.items) == 0:
 		return newStr(""), nil
-	case len(e.args) > 1:
-		args, err := joinTexts(e.args, repr, ", ")
-		return newText("("+args+")", err)
+	case len(args.items) > 1:
+		return newText(repr(args))
 	case a.builtin.owner == keyError:
-		return newText(repr(e.args[0]))
+		return newText(repr(args.items[0]))
 	default:
-		return newText(str(e.args[0]))
+		return newText(str(args.items[0]))
 	}
 }
 

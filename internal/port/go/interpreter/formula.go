@@ -23,7 +23,8 @@ type term struct {
 	constant int
 }
 
-// comparing is the operator of a term that is compared.
+// comparing is the operator of a term that is compared. It is the first number past the
+// real ones, since a term has `+` for `+=`.
 const comparing = inplace
 
 const longestFormula = 8

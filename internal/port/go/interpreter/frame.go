@@ -31,7 +31,8 @@ func newFrame(fn *Function) *frame {
 // its variables cleared already.
 func (c *Code) emptyFrame() *frame {
 	f := c.freeFrames.get()
-	if f.Top = c.variableCount; f.code == nil {
+	f.Top = c.variableCount
+	if f.code == nil {
 		f.Data, f.code, f.Slots = f, c, make([]Object, f.Top+c.stackSize)
 	}
 	return f

@@ -45,7 +45,8 @@ func adopt[T Object](table *objects.TypeObject[T]) *Type {
 	}
 
 	for _, def := range table.Methods {
-		if t.method(def.Name, 0, unlimited, adoptMethod(def)); def.GenericAlias {
+		t.method(def.Name, 0, unlimited, adoptMethod(def))
+		if def.GenericAlias {
 			t.attributes[def.Name] = genericAlias
 		} else if method := def.MethO; method != nil {
 			t.attributes[def.Name].(*Builtin).withOne = func(o, arg Object) (result Object, ok bool, err error) {
@@ -59,7 +60,8 @@ func adopt[T Object](table *objects.TypeObject[T]) *Type {
 	}
 	for _, def := range table.Getset {
 		getset := &Getset{ObjectHead: static, get: func(o Object) (Object, error) { return def.Get(o.(T)) }}
-		if t.attributes[def.Name] = getset; def.Set != nil {
+		t.attributes[def.Name] = getset
+		if def.Set != nil {
 			getset.set = func(o, value Object) error { return def.Set(o.(T), value) }
 		}
 	}
@@ -114,6 +116,11 @@ func (*memory) New(like Object) Object {
 
 // Free keeps the commonest objects for reuse, and a generator's frame too.
 func (*memory) Free(o Object) {
+	if len(weakrefs) > 0 {
+		for _, r := range takeWeakrefs(o) { // Its finalizer has made these.
+			decref(r)
+		}
+	}
 	if !free(o, headOf(o)) {
 		return
 	} else if gen := objects.GenCast(o); gen != nil {

@@ -93,7 +93,8 @@ func prepReraiseStar(original *Exception, outcomes []Object) Object {
 	defer decref(raised)
 	var keep func(*Exception)
 	keep = func(e *Exception) {
-		if kept[e] = e.typ != groupType; !kept[e] {
+		kept[e] = e.typ != groupType
+		if !kept[e] {
 			visitAll(e.members(), func(member Object) { keep(member.(*Exception)) })
 		}
 	}

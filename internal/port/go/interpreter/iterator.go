@@ -117,7 +117,8 @@ func (it *Iterator) advance() (Object, error) {
 func iterateItems(t *Type, owner Object, items *[]Object) Object {
 	i := 0
 	return newIterator(t, func() (Object, error) {
-		if i++; i > len(*items) {
+		i++
+		if i > len(*items) {
 			return nil, nil
 		}
 		return newRef((*items)[i-1]), nil
@@ -148,7 +149,8 @@ func iterateByIndex(o Object) Object {
 	return newIterator(sequenceIteratorType, func() (Object, error) {
 		index := newInt(i)
 		item, err := getItem(o, index)
-		if decref(index); err == nil {
+		decref(index)
+		if err == nil {
 			i++
 		} else if errorMatches(err, indexError) || errorMatches(err, stopIteration) {
 			decref(err)
@@ -182,6 +184,7 @@ func getIter(o Object) (Object, error) {
 
 // iterNext returns nil and no error at the end, however the iterator showed it.
 func iterNext(it Object) (Object, error) {
+	collectIfDue() // A loop in Go has no backward jump to do this.
 	item, err := callSlot(it, slotNext)
 	if errorMatches(err, stopIteration) {
 		decref(err)

@@ -137,7 +137,8 @@ func audit(event string, o Object, attribute string) error {
 		args := newTuple(newStr(event), newTuple(newRef(o), newStr(attribute)))
 		result, err := call(hook, args.items...)
 		decref(result)
-		if decref(args); err != nil {
+		decref(args)
+		if err != nil {
 			return err
 		}
 	}

@@ -53,27 +53,33 @@ type Int struct {
 
 var freeInts freeList[Int]
 
-// smallInts are shared, as they are in CPython. The first is -5.
+const leastSmallInt = -5
+
+// smallInts are shared, as they are in CPython.
 var smallInts = func() (ints [262]Int) {
 	for i := range ints {
-		ints[i] = Int{static, i - 5}
+		ints[i] = Int{static, leastSmallInt + i}
 	}
 	return ints
 }()
 
 func newInt(n int) *Int {
 	if isSmall(n) {
-		smallInts[n+5].Refcnt++
-		return &smallInts[n+5]
+		smallInt(n).Refcnt++
+		return smallInt(n)
 	}
 	o := freeInts.get()
-	if o.Refcnt, o.GCIndex, o.n = 1, untracked, n; checking {
+	o.Refcnt, o.GCIndex, o.n = 1, untracked, n
+	if checking {
 		alloc(o)
 	}
 	return o
 }
 
-func isSmall(n int) bool { return uint(n+5) < uint(len(smallInts)) }
+func isSmall(n int) bool { return uint(n-leastSmallInt) < uint(len(smallInts)) }
+
+// smallInt returns a borrowed reference.
+func smallInt(n int) *Int { return &smallInts[n-leastSmallInt] }
 
 // drop is decref, but quicker.
 func (i *Int) drop() {
@@ -204,7 +210,8 @@ func otherIntOperation(op operator, a, b int, areBools bool) Object {
 	n, ok := intOperation(op, a, b)
 	switch {
 	case op == and || op == or || op == xor:
-		if n = map[operator]int{and: a & b, or: a | b, xor: a ^ b}[op]; areBools {
+		n = map[operator]int{and: a & b, or: a | b, xor: a ^ b}[op]
+		if areBools {
 			return newBool(n != 0)
 		}
 		return newInt(n)

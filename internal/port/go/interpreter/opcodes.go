@@ -69,7 +69,8 @@ func (f *frame) step(op opcode, arg int) error {
 
 	case opPushExcInfo:
 		e := f.pop()
-		if f.push(None); thread.ExcInfo.ExcValue != nil {
+		f.push(None)
+		if thread.ExcInfo.ExcValue != nil {
 			f.Slots[f.Top-1] = thread.ExcInfo.ExcValue
 		}
 		thread.ExcInfo.ExcValue = newRef(e).(*Exception)
@@ -115,7 +116,8 @@ func operandCount(op opcode, arg int) int {
 func (f *frame) stepOnOperands(op opcode, arg int) error {
 	operands := f.popMany(min(operandCount(op, arg), f.Top))
 	result, err := f.evaluate(op, arg, operands)
-	if decrefAll(operands); result != nil {
+	decrefAll(operands)
+	if result != nil {
 		f.push(result)
 	}
 	if op == opLoadSuperAttr && arg&1 != 0 && err == nil {
@@ -146,7 +148,7 @@ func (f *frame) evaluate(op opcode, arg int, x []Object) (Object, error) {
 		if !isNumber(x[0]) {
 			return nil, raise(typeError, "bad operand type for unary -: '%s'", typeOf(x[0]).name)
 		}
-		return numberOperation(multiply, &smallInts[-1+5], x[0])
+		return numberOperation(multiply, smallInt(-1), x[0])
 	case opGetIter:
 		return getIter(x[0])
 

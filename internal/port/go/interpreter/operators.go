@@ -74,7 +74,8 @@ var nesting int
 
 // nest goes one level deeper, and returns the way back.
 func nest() func() {
-	if nesting++; nesting > 10_000 {
+	nesting++
+	if nesting > 10_000 {
 		refuse("room for data that is nested so deeply")
 	}
 	return func() { nesting-- }

@@ -22,7 +22,8 @@ func findCall(in *instruction, top int) *callSite {
 		return nil
 	}
 	site.name, site.load, site.call = in.name, in.next.plain, in.next.next
-	if site.formula = findFormula(in.next, top); site.formula != nil {
+	site.formula = findFormula(in.next, top)
+	if site.formula != nil {
 		site.call = site.formula.last.next
 	} else if site.load.quick != opLoadFast && site.load.quick != opLoadConst {
 		return nil
@@ -34,7 +35,7 @@ func findCall(in *instruction, top int) *callSite {
 }
 
 // run makes the call, unless what is called has no quick way.
-func (site *callSite) run(f *frame) (isDone bool, err error) {
+func (site *callSite) run(f *frame) (suits bool, err error) {
 	var self Object
 	var builtin *Builtin
 	if site.self >= 0 {
@@ -58,8 +59,9 @@ func (site *callSite) run(f *frame) (isDone bool, err error) {
 		arg = newRef(f.Slots[site.load.arg])
 	}
 	f.InstrPtr, f.NextInstr = site.call.at, site.call.after
-	result, isDone, err := builtin.withOne(self, arg)
-	if decref(arg); !isDone {
+	result, suits, err := builtin.withOne(self, arg)
+	decref(arg)
+	if !suits {
 		return false, nil
 	}
 	return true, f.pushResult(result, err)

@@ -1,4 +1,10 @@
 // Preparing instructions to run quickly. Nothing here changes what a program does.
+//
+// A code object has two arrays of instructions, each with an entry for every code unit.
+// `instructions` is the bytecode as CPython compiled it. The eval loop runs `quickened`, in
+// which each entry is a copy of the first instruction from that place that does any work. A
+// copy's `op` is CPython's opcode, and its `quick` is the one that the loop switches on. If a
+// quick way does not suit, the loop runs the original, `plain`, and then goes back to the copies.
 
 package main
 
@@ -41,7 +47,7 @@ func (c *Code) quicken() {
 		case opLoadConst:
 			in.constant = c.consts.items[in.arg]
 		case opLoadSmallInt:
-			in.quick, in.constant = opLoadConst, &smallInts[in.arg+5]
+			in.quick, in.constant = opLoadConst, smallInt(in.arg)
 		}
 	}
 	for at := range c.instructions {
@@ -55,7 +61,8 @@ func (c *Code) quicken() {
 
 // choose decides how an instruction is to run, given the top of the stack before it.
 func (in *instruction) choose(top int) {
-	if in.formula = findFormula(in, top); in.formula != nil && in.formula.isTest(top) {
+	in.formula = findFormula(in, top)
+	if in.formula != nil && in.formula.isTest(top) {
 		in.quick = quickTest
 	} else if in.formula != nil {
 		in.quick = quickFormula
@@ -69,6 +76,9 @@ func (in *instruction) choose(top int) {
 		in.quick = in.plain.quick
 	}
 }
+
+// become changes how a copy runs, and with it any other copy that has yet to run.
+func (in *instruction) become(quick opcode) { in.quick, in.plain.quick = quick, quick }
 
 // skipJumps returns the first instruction from a place that does more than go on.
 func (c *Code) skipJumps(at int) *instruction {

@@ -12,7 +12,8 @@ func onOperands(count int, evaluate func(f *frame, arg int, x []Object) (Object,
 	return func(f *frame, arg int) error {
 		operands := f.popMany(count)
 		result, err := evaluate(f, arg, operands)
-		if decrefAll(operands); result != nil {
+		decrefAll(operands)
+		if result != nil {
 			f.push(result)
 		}
 		return err

@@ -2,7 +2,11 @@
 
 package main
 
-import "genmirror/objects"
+import (
+	"reflect"
+
+	"genmirror/objects"
+)
 
 // Object is any Python object. Each is a pointer to a struct that starts with its head.
 type Object = objects.Object
@@ -95,10 +99,11 @@ func alloc[T counted](o T) T {
 // Decref frees an object when its last reference goes.
 func (*memory) Decref(o Object) {
 	head := headOf(o)
-	if head.Refcnt--; head.Refcnt > 0 {
+	head.Refcnt--
+	if head.Refcnt > 0 {
 		return
-	} else if _, ok := o.(*Int); ok && !checking {
-		freeInts.put(o.(*Int))
+	} else if i, ok := o.(*Int); ok && !checking {
+		freeInts.put(i)
 		return
 	} else if head.GCIndex == neverFreed {
 		head.Refcnt = immortal // None is returned with no incref, so its count keeps falling.
@@ -125,32 +130,37 @@ func (*memory) Decref(o Object) {
 		objects.AsyncGenWrappedValueType.Dealloc(o)
 	case *Instance:
 		if !isResurrected(o, o.typ) {
-			if o.traverse(decref); free(o, head) {
+			o.traverse(decref)
+			if free(o, head) {
 				freeInstances.put(o)
 			}
 		}
 	case *Exception:
 		if !isResurrected(o, o.typ) {
-			if o.traverse(decref); free(o, head) {
+			o.traverse(decref)
+			if free(o, head) {
 				freeExceptions.put(o)
 			}
 		}
 	case *Tuple:
-		if o.traverse(decref); free(o, head) {
+		o.traverse(decref)
+		if free(o, head) {
 			freeTuples.put(o)
 		}
 	case *Traceback:
-		if o.traverse(decref); free(o, head) {
+		o.traverse(decref)
+		if free(o, head) {
 			freeTracebacks.put(o)
 		}
 	case *FrameObject:
-		if o.traverse(decref); free(o, head) {
+		o.traverse(decref)
+		if free(o, head) {
 			freeFrameObjects.put(o)
 		}
 	case value:
 		clearWeakrefs(o)
 		o.traverse(decref)
-		free(o, head)
+		discard(o, head)
 	default:
 		typeOf(o).dealloc(o)
 	}
@@ -170,7 +180,7 @@ var (
 // isResurrected runs the `__del__` of an object that has no references, and reports
 // whether that gave it one. If not, its weak references are cleared.
 func isResurrected(o Object, t *Type) bool {
-	if t.isClass && t.lookup(nameDel) != nil && finalizeFromDealloc(o, headOf(o)) {
+	if t.hasFinalizer() && finalizeFromDealloc(o, headOf(o)) {
 		return true
 	}
 	clearWeakrefs(o)
@@ -194,25 +204,38 @@ func finalize(o Object, head *objects.ObjectHead) {
 	if head.Finalized {
 		return
 	}
-	head.Finalized = true
 	if gen := objects.GenCast(o); gen != nil {
+		head.Finalized = true
 		gen.Finalize() // The three types' tables all have this.
-	} else if finalizer := typeOf(o).finalize; finalizer != nil {
-		finalizer(o)
+	} else if t := typeOf(o); t.hasFinalizer() {
+		head.Finalized = true
+		t.finalize(o)
 	}
 }
 
-// free is the end of an object that holds nothing more. It reports whether the memory
-// may be used again, which a checking build never does, so that any later use is noticed.
+// free is the end of an object that holds nothing more. It reports whether the object
+// may be used again. In a checking build it may not, so that any later use is noticed.
 func free(o Object, head *objects.ObjectHead) bool {
 	if head.Refcnt > 0 {
 		return false // It is garbage in a cycle, and the collector frees it when the rest has let go.
 	}
 	untrack(head)
-	if head.Refcnt = freed; checking {
+	head.Refcnt = freed
+	if checking {
 		noteFreed(o)
 	}
 	return !checking
+}
+
+// discard is free, for an object that has no free list. It empties the object, since an
+// unused slot of some stack may still point to it, and would keep all that it led to from
+// Go's collector.
+func discard(o Object, head *objects.ObjectHead) {
+	if free(o, head) {
+		last := *head
+		reflect.ValueOf(o).Elem().SetZero()
+		*head = last
+	}
 }
 
 // A freeList keeps freed objects for reuse, which is quicker than Go's allocator.

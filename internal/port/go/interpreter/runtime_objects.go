@@ -38,7 +38,8 @@ func init() {
 // References and memory.
 
 func (*memory) Incref(o Object) {
-	if incref(o); checking {
+	incref(o)
+	if checking {
 		noteTaken(o)
 	}
 }
@@ -76,7 +77,7 @@ func (*objectsRuntime) ObjectCallFunctionObjArgs(function Object, args ...Object
 func (*objectsRuntime) ObjectCallMethodOneArg(o Object, name string, arg Object) (Object, error) {
 	n := staticName(name)
 	if method := n.method; method != nil && method.withOne != nil {
-		if result, isDone, err := method.withOne(o, arg); isDone {
+		if result, suits, err := method.withOne(o, arg); suits {
 			return result, err
 		}
 	}
@@ -195,7 +196,8 @@ func (*objectsRuntime) ErrNormalizeException(typ, val, tb Object) (Object, Objec
 		args = []Object{val}
 	}
 	exc, err := call(typ, args...)
-	if decref(val); err == nil {
+	decref(val)
+	if err == nil {
 		return exc, tb
 	}
 	if own := exceptionOf(err).traceback; own != nil {

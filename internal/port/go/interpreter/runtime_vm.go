@@ -46,7 +46,8 @@ func (*vmRuntime) TraceBackHere(frame *objects.Frame, err error) {
 func (*vmRuntime) DoMonitorExc(_ *objects.Frame, _, _ int, err error) error { return err }
 
 func (*vmRuntime) EnterRecursivePy(*objects.ThreadState) error {
-	if thread.Depth++; thread.Depth > thread.Limit {
+	thread.Depth++
+	if thread.Depth > thread.Limit {
 		return raise(recursionError, "maximum recursion depth exceeded")
 	}
 	return nil

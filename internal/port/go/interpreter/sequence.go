@@ -201,7 +201,8 @@ func defineSequence(t, iterator *Type, brackets string) {
 	t.method("__contains__", 1, 1, func(a arguments) (Object, error) { return search(a.self, a.list[0]) })
 	t.method("__getitem__", 1, 1, func(a arguments) (Object, error) {
 		picked, err := subscript(*sequenceItems(a.self), a, t.name)
-		if increfAll(picked); err == nil && typeOf(a.list[0]) != sliceType {
+		increfAll(picked)
+		if err == nil && typeOf(a.list[0]) != sliceType {
 			return picked[0], nil
 		}
 		return unlessError(newSequence(t, picked), err)

@@ -19,8 +19,11 @@ type Type struct {
 	// isClass is set if a class statement made it.
 	isClass           bool
 	isWeaklyReferable bool
-	construct         *Builtin
-	finalize          func(Object)
+	// keys are the names of the attributes that a class's instances have had, or nil if they
+	// share no names, as exceptions do not. See Instance.store.
+	keys      []string
+	construct *Builtin
+	finalize  func(Object)
 	// slots are quick ways to a built-in type's special methods.
 	slots [slotCount]func(Object) (Object, error)
 	// Only the translated code's types have these two, since they are not values.
@@ -90,6 +93,10 @@ func typeOf(o Object) *Type {
 func (l *lacking) class() *Type { refuse("%s", l.what); return nil }
 func (*Bytes) class() *Type     { refuse("bytes"); return nil }
 func (*Getset) class() *Type    { refuse("descriptors as values"); return nil }
+
+func (t *Type) hasFinalizer() bool {
+	return t.finalize != nil && (!t.isClass || t.lookup(nameDel) != nil)
+}
 
 func (t *Type) isSubtype(other *Type) bool {
 	for t != nil && t != other {

@@ -85,7 +85,8 @@ func runCallbacks(cleared []*Weakref) {
 	for _, r := range cleared {
 		if r.callback != nil {
 			result, err := call(r.callback, r)
-			if decref(result); err != nil {
+			decref(result)
+			if err != nil {
 				reportUnraisable(err, "Exception ignored while calling weakref callback %R", r.callback)
 			}
 			setRef(&r.callback, nil)

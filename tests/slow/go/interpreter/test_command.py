@@ -2,11 +2,13 @@
 
 import os
 import re
+import subprocess
 import sys
 
 import pytest
 
 from internal.port.interpreter import compile_to_pyc
+from internal.port.run import built_interpreter
 from tests.support.commands import GENMIRROR, outcome
 
 DROPS = """\
@@ -136,6 +138,28 @@ def chain(depth):
 print(list(chain(100_000)))
 """
     assert run(source).stdout == "True\n['a', 'b']\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "for _ in range(N):\n    cycle = []\n    cycle.append(cycle)",
+        "max(zip(range(N), range(N)))",
+        "def peek(link): return link and (1, link, link) and 1\n"
+        "def grow(tail):\n    peek(tail)\n    for _ in range(N):\n"
+        "        tail[0] = [None]\n        tail = tail[0]\ngrow([None])",
+    ],
+)
+def test_garbage_does_not_pile_up(go, source):
+    """Each would take over 150 MB. A small parent measures it, since a peak is inherited."""
+    pyc = compile_to_pyc(source.replace("N)", "3_000_000)"), "program.py")
+    measure = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", measure, built_interpreter(), "-"]
+    peak = int(subprocess.run(command, input=pyc, capture_output=True, check=True).stdout)
+    assert peak * (1 if sys.platform == "darwin" else 1024) < 60e6
 
 
 @pytest.mark.parametrize(
