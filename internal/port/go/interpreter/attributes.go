@@ -28,10 +28,6 @@ func getMethod(o Object, n *name) (attribute Object, isMethod bool, err error) {
 		if own := o.instance().attribute(n); own != nil {
 			return newRef(own), false, nil
 		}
-	default:
-		if method, ok := found.(*Builtin); ok && method.owner != nil && method.owner.dealloc != nil && method.owner == typeOf(o) {
-			n.method = method
-		}
 	}
 	if isMethodDescriptor(found) {
 		return newRef(found), true, nil

@@ -5,8 +5,6 @@ package main
 import (
 	"slices"
 	"strings"
-
-	"genmirror/objects"
 )
 
 // builtins starts out lacking every name that it has in CPython.
@@ -19,7 +17,7 @@ var builtins = func() map[string]Object {
 }()
 
 func newBuiltin(name string, least, most int, body builtinBody, keywords ...string) *Builtin {
-	return &Builtin{static, name, least, most, body, keywords, nil, nil}
+	return &Builtin{static, name, least, most, body, keywords, nil}
 }
 
 func init() {
@@ -54,13 +52,7 @@ func init() {
 	} {
 		builtins[b.name] = b
 	}
-	builtins["next"].(*Builtin).withOne = func(_, it Object) (item Object, suits bool, err error) {
-		if gen, ok := it.(*objects.Generator); ok {
-			item, err = orStop(objects.GenType.Iternext(gen))
-			return item, true, err
-		}
-		return nil, false, nil
-	}
+	builtinNextObject = builtins["next"].(*Builtin)
 }
 
 func builtinPrint(a arguments) (Object, error) {

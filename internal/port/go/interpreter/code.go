@@ -15,7 +15,7 @@ type Code struct {
 	stackSize, flags, firstLine           int
 	filename, name, qualname              *Str
 	consts, nameStrings, variables        *Tuple
-	variableKinds, lineTable              string
+	bytecode, variableKinds, lineTable    string
 
 	// instructions has an entry for each code unit, so that positions are CPython's.
 	instructions []instruction
@@ -85,11 +85,12 @@ func init() {
 	intGetter(codeType, "co_flags", func(c *Code) int { return c.flags })
 }
 
-func (c *Code) decode(bytecode, exceptionTable string) {
+func (c *Code) decode(exceptionTable string) {
+	bytecode := c.bytecode
 	c.instructions = make([]instruction, len(bytecode)/2)
 	for at, extension := 0, 0; at < len(c.instructions); at = c.instructions[at].after {
 		op, arg := opcode(bytecode[2*at]), extension<<8|int(bytecode[2*at+1])
-		c.instructions[at] = instruction{op: op, quick: op, arg: arg, at: at, after: at + 1 + int(opcodes[op].caches)}
+		c.instructions[at] = instruction{op: op, arg: arg, at: at, after: at + 1 + int(opcodes[op].caches)}
 		extension = 0
 		if op == opExtendedArg {
 			extension = arg

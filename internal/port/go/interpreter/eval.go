@@ -42,7 +42,7 @@ carryOn:
 	f = frameOf(next)
 	for in := &f.code.quickened[f.NextInstr]; ; {
 		// The two commonest opcodes are tested for, which is quicker than the switch.
-		if in.quick == opStoreFast {
+		for in.quick == opStoreFast {
 			f.InstrPtr = in.at
 			old := f.Slots[in.arg]
 			f.Slots[in.arg] = f.pop()
@@ -53,7 +53,7 @@ carryOn:
 			}
 			in = in.next.unlessIdle()
 		}
-		if in.quick == opLoadFast {
+		for in.quick == opLoadFast {
 			f.push(newRef(f.Slots[in.arg]))
 			in = in.next
 		}
@@ -65,7 +65,11 @@ carryOn:
 			next, err = vm.ReturnGenerator(thread, &f.Frame, in.arg)
 			goto carryOn
 		case opYieldValue:
-			next, err = f.yieldUp(in), nil
+			if in.arg == 0 {
+				next, err = vm.YieldValue(thread, &f.Frame, 0)
+			} else {
+				next, err = f.yieldUp(in), nil
+			}
 			goto carryOn
 		case opReturnValue:
 			next, err = vm.ReturnValue(thread, &f.Frame, in.arg)
@@ -148,26 +152,16 @@ carryOn:
 			continue
 
 		// The commonest of the rest, which cannot fail.
-		case opLoadConst, opPushNull:
+		case opLoadConst:
 			f.push(newRef(in.constant))
-			in = in.next
-			continue
-		case opLoadFastLoadFast, opLoadFastBorrowLoadFastBorrow:
-			f.push(newRef(f.Slots[in.arg>>4]))
-			f.push(newRef(f.Slots[in.arg&15]))
-			in = in.next
-			continue
-		case opStoreFastStoreFast:
-			setRef(&f.Slots[in.arg>>4], f.pop())
-			setRef(&f.Slots[in.arg&15], f.pop())
 			in = in.next
 			continue
 		case opPopTop, opPopIter:
 			decref(f.pop())
 			in = in.next.unlessIdle()
 			continue
-		case opLoadFast, opStoreFast:
-			continue // The top of the loop runs these.
+		case opStoreFast:
+			continue // The top of the loop runs it.
 
 		// Each of these falls back on the opcode that it stands for. See quicken.go.
 		case quickFirstRun:
@@ -195,9 +189,16 @@ carryOn:
 			}
 			in = in.next
 			continue
-		case quickCall:
+		case quickSend:
 			var suits bool
-			if suits, err = in.site.run(f); !suits {
+			if suits, err = in.site.send(f); !suits {
+				in = in.plain
+				continue
+			}
+			in = in.site.call
+		case quickNext:
+			var suits bool
+			if suits, err = in.site.advance(f); !suits {
 				in = in.plain
 				continue
 			}

@@ -55,7 +55,11 @@ func (f *frame) call(operands []Object, keywords *Dict) (*objects.Frame, error) 
 func (f *frame) switchTo(callee *frame) (*objects.Frame, error) {
 	f.ReturnOffset = f.NextInstr - f.InstrPtr
 	callee.Previous, thread.CurrentFrame = &f.Frame, &callee.Frame
-	return vm.StartFrame(thread, &callee.Frame)
+	next, err := vm.StartFrame(thread, &callee.Frame)
+	if err == nil && callee.code.instructions[0].op == opReturnGenerator {
+		return vm.ReturnGenerator(thread, next, 0) // This spares a turn of the loop.
+	}
+	return next, err
 }
 
 func (f *frame) callWithKeywords(count int) (*objects.Frame, error) {

@@ -12,8 +12,10 @@ type formula struct {
 	terms []term
 	// top is the top of the stack, once the operands that are there have been taken.
 	top int
-	// last is the last operation, which alone may be a comparison.
-	last *instruction
+	// comparison is the argument of COMPARE_OP if the last operation is that, and else 0.
+	comparison int
+	// next is the instruction after the last operation.
+	next *instruction
 }
 
 type term struct {
@@ -35,10 +37,8 @@ func findFormula(in *instruction, top int) (found *formula) {
 	var terms []term
 	for used := 1; len(terms) <= used+1 && used < longestFormula; in = in.next {
 		switch in.op {
-		case opLoadFast, opLoadFastBorrow:
+		case opLoadFast:
 			terms = append(terms, term{slot: int32(in.arg)})
-		case opLoadFastLoadFast, opLoadFastBorrowLoadFastBorrow:
-			terms = append(terms, term{slot: int32(in.arg >> 4)}, term{slot: int32(in.arg & 15)})
 		case opBinaryOp, opCompareOp:
 			for found == nil && len(terms) < 2 {
 				top--
@@ -47,9 +47,9 @@ func findFormula(in *instruction, top int) (found *formula) {
 			if len(terms) != used+1 || terms[0].slot < 0 || in.op == opBinaryOp && operator(in.arg) == subscripting {
 				return found
 			}
-			found = &formula{int(terms[0].slot), terms[1:], top, in}
+			found = &formula{int(terms[0].slot), terms[1:], top, 0, in.next}
 			if in.op == opCompareOp {
-				terms[used].op = comparing
+				terms[used].op, found.comparison = comparing, in.arg
 				return found
 			}
 			terms[used].op = operator(in.arg) % inplace
@@ -71,8 +71,8 @@ func (formula *formula) isTest(top int) bool {
 }
 
 func (formula *formula) decidesJump() bool {
-	jump := formula.last.next.op
-	return formula.last.op == opCompareOp && (jump == opPopJumpIfTrue || jump == opPopJumpIfFalse)
+	jump := formula.next.op
+	return formula.comparison != 0 && (jump == opPopJumpIfTrue || jump == opPopJumpIfFalse)
 }
 
 // test is run, but quicker, for such a formula.
@@ -86,7 +86,7 @@ func (formula *formula) test(f *frame) *instruction {
 		t.constant = b.n
 	}
 	if a, ok := f.Slots[formula.first].(*Int); ok {
-		return formula.last.next.branch(compareInts(formula.last.arg, a.n, t.constant) != 0)
+		return formula.next.branch(compareInts(formula.comparison, a.n, t.constant) != 0)
 	}
 	return nil
 }
@@ -109,16 +109,17 @@ func (formula *formula) run(f *frame) *instruction {
 			b = operand.n
 		}
 		switch {
+		// A sum has overflowed if its sign is that of neither operand, and a difference likewise.
 		case t.op == add && ((a+b)^a)&((a+b)^b) >= 0:
 			a += b
-		case t.op == comparing:
-			a = compareInts(formula.last.arg, a, b)
-		case t.op == multiply && a == int(int32(a)) && b == int(int32(b)):
-			a *= b
 		case t.op == remainder && a >= 0 && b > 0:
 			a %= b
+		case t.op == multiply && a == int(int32(a)) && b == int(int32(b)):
+			a *= b
 		case t.op == subtract && (a^b)&((a-b)^a) >= 0:
 			a -= b
+		case t.op == comparing:
+			a = compareInts(formula.comparison, a, b)
 		case t.op == floorDivide && a >= 0 && b > 0:
 			a /= b
 		default:
@@ -129,8 +130,8 @@ func (formula *formula) run(f *frame) *instruction {
 		f.pop().(*Int).drop()
 	}
 
-	next := formula.last.next
-	if formula.last.op == opCompareOp {
+	next := formula.next
+	if formula.comparison != 0 {
 		if formula.decidesJump() {
 			return next.branch(a != 0)
 		}

@@ -40,9 +40,6 @@ type Builtin struct {
 	keywords    []string
 	// owner is the type whose method this is, or nil.
 	owner *Type
-	// withOne may be a quicker way to call it with one argument, and self or nil. If that
-	// does not suit those two, it does nothing.
-	withOne func(self, arg Object) (result Object, suits bool, err error)
 }
 
 type builtinBody func(arguments) (Object, error)

@@ -48,14 +48,8 @@ func adopt[T Object](table *objects.TypeObject[T]) *Type {
 		t.method(def.Name, 0, unlimited, adoptMethod(def))
 		if def.GenericAlias {
 			t.attributes[def.Name] = genericAlias
-		} else if method := def.MethO; method != nil {
-			t.attributes[def.Name].(*Builtin).withOne = func(o, arg Object) (result Object, ok bool, err error) {
-				self, ok := o.(T)
-				if ok {
-					result, err = method(self, arg)
-				}
-				return result, ok, err
-			}
+		} else if def.Name == "send" {
+			t.send = func(o, arg Object) (Object, error) { return def.MethO(o.(T), arg) }
 		}
 	}
 	for _, def := range table.Getset {

@@ -147,12 +147,12 @@ func (r *reader) code() *Code {
 	c := alloc(&Code{})
 	c.argCount, c.positionalOnly, c.keywordOnly = r.int32(), r.int32(), r.int32()
 	c.stackSize, c.flags = r.int32(), r.int32()
-	bytecode := read[*Bytes](r).data
+	c.bytecode = read[*Bytes](r).data
 	c.consts, c.nameStrings, c.variables = read[*Tuple](r), read[*Tuple](r), read[*Tuple](r)
 	c.variableKinds = read[*Bytes](r).data
 	c.filename, c.name, c.qualname = read[*Str](r), read[*Str](r), read[*Str](r)
 	c.firstLine = r.int32()
 	c.lineTable = read[*Bytes](r).data
-	c.decode(bytecode, read[*Bytes](r).data)
+	c.decode(read[*Bytes](r).data)
 	return c
 }

@@ -32,9 +32,6 @@ func (f *frame) step(op opcode, arg int) error {
 			f.push(nil)
 		}
 		return err
-	case opStoreFastLoadFast:
-		setRef(&f.Slots[arg>>4], f.pop())
-		f.push(newRef(f.Slots[arg&15]))
 	case opCopy:
 		f.push(newRef(f.peek(arg)))
 	case opSwap:

@@ -3,48 +3,52 @@
 
 package main
 
-// A callSite is a call of a global, or of a variable's method, with one simple argument.
+import "genmirror/objects"
+
+// A callSite is `next(variable)`, or `variable.send(x)` where x is simple.
 type callSite struct {
-	name *name
-	// self is the variable whose method it is, or -1.
+	// next is the global of that name, or else self is the variable.
+	next *name
 	self int
 	// The argument is a formula's result, or else what one instruction loads.
 	formula    *formula
 	load, call *instruction
 }
 
+// builtinNextObject is what the name `next` means, unless the program has changed it.
+var builtinNextObject *Builtin
+
 // findCall returns the call that starts at an instruction, or nil.
 func findCall(in *instruction, top int) *callSite {
-	site := callSite{self: -1}
-	if in.plain.quick == opLoadFast && in.next.op == opLoadAttr && in.next.arg&1 != 0 {
-		site.self, in = in.arg, in.next
-	} else if in.op != opLoadGlobal || in.name.text != "next" || in.arg&1 == 0 {
+	var site callSite
+	if method := in.next; in.op == opLoadFast && method.op == opLoadAttr && method.name.text == "send" {
+		site.self, in = in.arg, method
+	} else if in.op == opLoadGlobal && in.name.text == "next" {
+		site.next = in.name
+	} else {
 		return nil
 	}
-	site.name, site.load, site.call = in.name, in.next.plain, in.next.next
-	site.formula = findFormula(in.next, top)
+	site.load, site.call = in.next, in.next.next
+	site.formula = findFormula(site.load, top)
 	if site.formula != nil {
-		site.call = site.formula.last.next
-	} else if site.load.quick != opLoadFast && site.load.quick != opLoadConst {
+		site.call = site.formula.next
+	} else if site.load.op != opLoadFast && site.load.constant == nil {
 		return nil
 	}
-	if site.call.op != opCall || site.call.arg != 1 {
+	if isForCall := in.arg&1 != 0; !isForCall || site.call.op != opCall || site.call.arg != 1 {
+		return nil
+	} else if site.next != nil && (site.load.op != opLoadFast || site.formula != nil) {
 		return nil
 	}
 	return &site
 }
 
-// run makes the call, unless what is called has no quick way.
-func (site *callSite) run(f *frame) (suits bool, err error) {
-	var self Object
-	var builtin *Builtin
-	if site.self >= 0 {
-		// The variable keeps self alive, as it does for LOAD_FAST_BORROW.
-		builtin, self = site.name.method, f.Slots[site.self]
-	} else if site.name.globalVersion == globalsVersion {
-		builtin, _ = (*site.name.global).(*Builtin)
-	}
-	if builtin == nil || builtin.withOne == nil {
+// send and advance make the call, if it is one on a generator, and otherwise do nothing. The
+// variable keeps the generator alive, as it does for LOAD_FAST_BORROW.
+
+func (site *callSite) send(f *frame) (suits bool, err error) {
+	gen := objects.GenCast(f.Slots[site.self])
+	if gen == nil || gen.Kind == objects.KindAsyncGenerator {
 		return false, nil
 	}
 	arg := site.load.constant
@@ -53,16 +57,27 @@ func (site *callSite) run(f *frame) (suits bool, err error) {
 			return false, nil
 		}
 		arg = f.pop()
-	} else if arg != nil {
-		incref(arg)
 	} else {
-		arg = newRef(f.Slots[site.load.arg])
+		if arg == nil {
+			arg = f.Slots[site.load.arg]
+		}
+		incref(arg)
 	}
 	f.InstrPtr, f.NextInstr = site.call.at, site.call.after
-	result, suits, err := builtin.withOne(self, arg)
+	result, err := objects.GeneratorSend(gen, arg)
 	decref(arg)
-	if !suits {
+	return true, f.pushResult(result, err)
+}
+
+func (site *callSite) advance(f *frame) (suits bool, err error) {
+	gen, ok := f.Slots[site.load.arg].(*objects.Generator)
+	if !ok || site.next.globalVersion != globalsVersion || *site.next.global != builtinNextObject {
 		return false, nil
 	}
-	return true, f.pushResult(result, err)
+	f.InstrPtr, f.NextInstr = site.call.at, site.call.after
+	item, err := objects.GenType.Iternext(gen)
+	if item == nil {
+		item, err = orStop(nil, err)
+	}
+	return true, f.pushResult(item, err)
 }

@@ -1,9 +1,9 @@
 // Preparing instructions to run quickly. Nothing here changes what a program does.
 //
 // A code object has two arrays of instructions, each with an entry for every code unit.
-// `instructions` is the bytecode as CPython compiled it. The eval loop runs `quickened`, in
+// `instructions` has the bytecode in CPython's order. The eval loop runs `quickened`, in
 // which each entry is a copy of the first instruction from that place that does any work. A
-// copy's `op` is CPython's opcode, and its `quick` is the one that the loop switches on. If a
+// copy's `op` is one of CPython's opcodes, and its `quick` is the one that the loop switches on. If a
 // quick way does not suit, the loop runs the original, `plain`, and then goes back to the copies.
 
 package main
@@ -16,7 +16,8 @@ const (
 	quickFirstRun opcode = opResume + 1 + iota
 	quickFormula
 	quickTest
-	quickCall
+	quickSend
+	quickNext
 	// As in CPython, a SEND or a FOR_ITER that has run once tries SEND_GEN or FOR_ITER_GEN.
 	quickSendGen
 	quickForIter
@@ -42,21 +43,43 @@ func (c *Code) quicken() {
 			in.name = &c.names[in.arg>>1]
 		case opStoreAttr:
 			in.name = &c.names[in.arg]
-		case opLoadFastBorrow:
-			in.quick = opLoadFast
 		case opLoadConst:
 			in.constant = c.consts.items[in.arg]
+
+		// These are run as the simpler opcodes that they come to.
 		case opLoadSmallInt:
-			in.quick, in.constant = opLoadConst, smallInt(in.arg)
+			in.op, in.constant = opLoadConst, smallInt(in.arg)
+		case opPushNull:
+			in.op = opLoadConst
+		case opLoadFastBorrow:
+			in.op = opLoadFast
+		case opLoadFastLoadFast, opLoadFastBorrowLoadFastBorrow:
+			in.split(opLoadFast, opLoadFast)
+		case opStoreFastLoadFast:
+			in.split(opStoreFast, opLoadFast)
+		case opStoreFastStoreFast:
+			in.split(opStoreFast, opStoreFast)
 		}
+		in.quick = in.op
 	}
 	for at := range c.instructions {
 		if plain := c.skipJumps(at); plain != nil {
-			in := &c.quickened[at]
-			*in = *plain
-			in.quick, in.plain = quickFirstRun, plain
+			c.quickened[at] = plain.copy()
 		}
 	}
+}
+
+func (in *instruction) copy() instruction {
+	copied := *in
+	copied.quick, copied.plain = quickFirstRun, in
+	return copied
+}
+
+// split makes two instructions of one that stands for two.
+func (in *instruction) split(first, second opcode) {
+	other := *in
+	other.op, other.quick, other.arg = second, second, in.arg&15
+	in.op, in.arg, in.next = first, in.arg>>4, new(other.copy())
 }
 
 // choose decides how an instruction is to run, given the top of the stack before it.
@@ -66,8 +89,10 @@ func (in *instruction) choose(top int) {
 		in.quick = quickTest
 	} else if in.formula != nil {
 		in.quick = quickFormula
-	} else if in.site = findCall(in, top); in.site != nil {
-		in.quick = quickCall
+	} else if in.site = findCall(in, top); in.site != nil && in.site.next != nil {
+		in.quick = quickNext
+	} else if in.site != nil {
+		in.quick = quickSend
 	} else if in.op == opLoadGlobal {
 		in.quick = quickGlobal
 	} else if in.op == opResume || in.op == opJumpBackward {

@@ -75,13 +75,10 @@ func (*objectsRuntime) ObjectCallFunctionObjArgs(function Object, args ...Object
 }
 
 func (*objectsRuntime) ObjectCallMethodOneArg(o Object, name string, arg Object) (Object, error) {
-	n := staticName(name)
-	if method := n.method; method != nil && method.withOne != nil {
-		if result, suits, err := method.withOne(o, arg); suits {
-			return result, err
-		}
+	if send := typeOf(o).send; send != nil && name == "send" {
+		return send(o, arg)
 	}
-	return callMethod(o, n, arg)
+	return callMethod(o, staticName(name), arg)
 }
 
 func (*objectsRuntime) ObjectGetOptionalAttr(o Object, name string) (Object, error) {
@@ -226,8 +223,8 @@ func (*objectsRuntime) StopIterationValue(exc Object) Object {
 func (*objectsRuntime) FrameStackPeek(frame *objects.Frame) Object { return frameOf(frame).peek(1) }
 
 func (*objectsRuntime) GetBaseCodeUnit(frame *objects.Frame) (string, int) {
-	in := &frameOf(frame).code.instructions[frame.InstrPtr]
-	return opcodes[in.op].name, int(in.arg)
+	unit := frameOf(frame).code.bytecode[2*frame.InstrPtr:]
+	return opcodes[unit[0]].name, int(unit[1])
 }
 
 func (*objectsRuntime) FrameNumSlotsForCodeObject(code objects.CodeObject) int {

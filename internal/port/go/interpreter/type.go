@@ -26,7 +26,9 @@ type Type struct {
 	finalize  func(Object)
 	// slots are quick ways to a built-in type's special methods.
 	slots [slotCount]func(Object) (Object, error)
-	// Only the translated code's types have these two, since they are not values.
+	// send is a quick way to the method of that name in a type of the translated code's.
+	send func(self, arg Object) (Object, error)
+	// Only those types have these two, since their objects are not values.
 	dealloc func(Object)
 	visit   func(Object, func(Object))
 }
@@ -121,8 +123,6 @@ type name struct {
 	class   *Type
 	found   Object
 	version int
-	// method is the last one that was found in a type of the translated code's.
-	method *Builtin
 
 	global        *Object
 	globalVersion int
@@ -150,7 +150,7 @@ func (t *Type) lookupAfresh(n *name) {
 
 // method gives a built-in type a method that takes from least to most arguments.
 func (t *Type) method(name string, least, most int, body builtinBody, keywords ...string) {
-	t.attributes[name] = &Builtin{static, t.name + "." + name, least, most, body, keywords, t, nil}
+	t.attributes[name] = &Builtin{static, t.name + "." + name, least, most, body, keywords, t}
 }
 
 // constructor says what calling a built-in type does. The class is `self`.
