@@ -17,6 +17,8 @@ from run import CORE, NATIVE, WORKLOADS, add, compare, new_table
 
 GENMIRROR = str(Path(sys.executable).with_name("genmirror"))
 GO = [GENMIRROR, "run", "--go"]
+SHORT_RUNS = 5
+"""The five workloads take some 50 ms each, so they need more runs to give a steady figure."""
 SENDS = 2_000_000
 
 
@@ -38,9 +40,9 @@ def bytes_each(command: list[str]) -> float:
 def against_cpython(repeat: int) -> Table:
     table, ratios = new_table("CPython", "Go"), []
     for workload in CORE:
-        native, go = compare(NATIVE, GO, repeat, workload)
+        native, go = compare(NATIVE, GO, SHORT_RUNS * repeat, workload)
         ratios.append(add(table, f"{workload}, s", native["seconds"], go["seconds"]))
-    table.add_row("geometric mean", "", "", f"{geometric_mean(ratios):.1f}x")
+    table.add_row("geometric mean", "", "", f"{geometric_mean(ratios):.2f}x")
     add(table, "a suspended generator, bytes", bytes_each(NATIVE), bytes_each(GO))
     return table
 
