@@ -48,6 +48,15 @@ def test_it_imports_only_plain_parts_of_the_standard_library(go, written):
     assert not imports & {"reflect", "unsafe", "C"} and not any("." in name for name in imports)
 
 
+def test_only_the_two_casts_of_the_inline_build_are_unsafe(written):
+    uses = {
+        path.relative_to(written).as_posix(): count
+        for path in written.rglob("*.go")
+        if (count := path.read_text().count("unsafe."))
+    }
+    assert uses == {"objects/counting_inline.go": 1, "interpreter/build_inline.go": 1}
+
+
 def test_audit_finds_nothing_wrong(written):
     ran = outcome(GENMIRROR, "audit", written)
     assert ran.status == 0, ran.stdout

@@ -2,11 +2,7 @@
 
 package main
 
-import (
-	"reflect"
-
-	"genmirror/objects"
-)
+import "genmirror/objects"
 
 // Object is any Python object. Each is a pointer to a struct that starts with its head.
 type Object = objects.Object
@@ -227,14 +223,28 @@ func free(o Object, head *objects.ObjectHead) bool {
 	return !checking
 }
 
-// discard is free, for an object that has no free list. It empties the object, since an
-// unused slot of some stack may still point to it, and would keep all that it led to from
-// Go's collector.
+// discard is free, for an object that is not going on a free list. An unused slot of some
+// stack may still point to the object, and keeps all that it leads to from Go's collector.
+// So a mutable one is emptied, since it may lead to ever newer objects.
 func discard(o Object, head *objects.ObjectHead) {
-	if free(o, head) {
-		last := *head
-		reflect.ValueOf(o).Elem().SetZero()
-		*head = last
+	if !free(o, head) {
+		return
+	}
+	switch o := o.(type) {
+	case *List:
+		o.items = nil
+	case *Cell:
+		o.contents = nil
+	case *Dict:
+		*o = Dict{ObjectHead: *head}
+	case *Instance:
+		o.dict = Dict{}
+	case *Function:
+		o.dict = Dict{}
+	case *Exception:
+		*o = Exception{Instance: Instance{ObjectHead: *head}}
+	case *FrameObject:
+		*o = FrameObject{ObjectHead: *head}
 	}
 }
 

@@ -140,14 +140,39 @@ print(list(chain(100_000)))
     assert run(source).stdout == "True\n['a', 'b']\n"
 
 
+GROWS_A_CHAIN = """\
+def new():
+    {new}
+def peek(link):  # This leaves the first link in an unused slot of its stack.
+    return link and (1, link, link) and 1
+def grow(tail):
+    peek(tail)
+    for _ in range(N):
+        link = new()
+        {attach}
+        tail = link
+class Link: pass
+grow(new())
+"""
+LINKS = {
+    "list": ("return [None]", "tail[0] = link"),
+    "dict": ("return {0: None}", "tail[0] = link"),
+    "function": ("return lambda: 0", "tail.next = link"),
+    "cell": ("def f(o): nonlocal x; x = o, f\n    x = 0\n    return f", "tail(link)"),
+    "instance in a cycle": ("o = Link(); o.me = o; return o", "tail.next = link"),
+    "exception in a cycle": ("e = KeyError(); e.me = e; return e", "tail.__context__ = link"),
+}
+
+
 @pytest.mark.parametrize(
     "source",
     [
-        "for _ in range(N):\n    cycle = []\n    cycle.append(cycle)",
-        "max(zip(range(N), range(N)))",
-        "def peek(link): return link and (1, link, link) and 1\n"
-        "def grow(tail):\n    peek(tail)\n    for _ in range(N):\n"
-        "        tail[0] = [None]\n        tail = tail[0]\ngrow([None])",
+        pytest.param("for _ in range(N):\n    cycle = []\n    cycle.append(cycle)", id="cycles"),
+        pytest.param("max(zip(range(N), range(N)))", id="a loop in Go"),
+        *(
+            pytest.param(GROWS_A_CHAIN.format(new=new, attach=attach), id=kind)
+            for kind, (new, attach) in LINKS.items()
+        ),
     ],
 )
 def test_garbage_does_not_pile_up(go, source):
