@@ -25,6 +25,8 @@ ACCESSOR = re.compile(r"(Frame|ThreadState)(?:Get|Set|Clear)(\w+)")
 CALLED = re.compile(r"(\w+)\(")
 FEW_USERS = 3
 """A helper that is named in more places than this is too general to show."""
+LONG_METHOD = 100
+"""A method of more lines than this, such as the eval loop, is shown without its helpers."""
 
 
 @frozen
@@ -171,7 +173,8 @@ def reference_for(go: Code) -> Iterator[Code]:
     methods = [code for code in interpreter() if re.search(r"(Runtime|memory)\)", code.name)]
     if forwarded := re.search(r"(?:Host|Memory)(\.\w+)\(", body(go)):
         method = next(code for code in methods if code.name.endswith(forwarded[1]))
-        own = {name for name in CALLED.findall(body(method)) if mentions()[name] <= FEW_USERS}
+        called = CALLED.findall(body(method)) if len(method.text) <= LONG_METHOD else []
+        own = {name for name in called if mentions()[name] <= FEW_USERS}
         helpers = (code for code in interpreter() if code.name.rpartition(".")[2] in own)
         yield from (method, *(code for code in helpers if code != method))
     elif re.match(r"type |\t", body(go)) or go.name in ONLY_IN_GO:

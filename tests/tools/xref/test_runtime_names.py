@@ -62,5 +62,11 @@ def test_a_contract_that_differs_between_the_layers_is_given_for_both(xref):
     assert larger.startswith("EvalFrame ")
 
 
+def test_the_eval_loop_is_shown_without_all_that_it_calls():
+    [loop] = find_runtime_name("EvalFrame").reference
+    assert loop.path == "interpreter/eval.go"
+    assert "discard" in [code.name for code in find_runtime_name("Decref").reference]
+
+
 def test_a_misspelt_name_is_suggested(xref):
     assert "did you mean FrameSetPrevious" in xref("FrameSetPrevius")[2]

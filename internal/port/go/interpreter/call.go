@@ -29,7 +29,7 @@ func callWithSelf(callable, self Object, args []Object, keywords *Dict) (Object,
 		for i, arg := range args {
 			f.Slots[1+i] = newRef(arg)
 		}
-		return evalFrame(f, nil)
+		return f.run()
 	}
 	base := len(argumentStack)
 	if self != nil {
@@ -60,7 +60,7 @@ func callObject(callable Object, args []Object, keywords *Dict) (Object, error) 
 		if err != nil {
 			return nil, err
 		}
-		return evalFrame(f, nil)
+		return f.run()
 	case *Method:
 		return callWithSelf(callable.function, callable.self, args, keywords)
 	case *Type:
@@ -97,7 +97,7 @@ func runBody(body *Function, locals *Dict) (Object, error) {
 	incref(body)
 	f := newFrame(body)
 	f.locals = newRef(locals).(*Dict)
-	return evalFrame(f, nil)
+	return f.run()
 }
 
 // enter makes the frame for a call. It steals the function and the positional

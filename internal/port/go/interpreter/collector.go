@@ -66,6 +66,8 @@ func collectNow() {
 		compact()
 	}
 	collectAt = max(fewObjects, 4*len(tracked))
+	// Growing it in one step leaves fewer old copies for Go to collect.
+	tracked = slices.Grow(tracked, collectAt-len(tracked))
 }
 
 // traverse visits the place in tracked of each object that o refers to.

@@ -18,16 +18,19 @@ var (
 	entryCode = &Code{ObjectHead: static, stackSize: 1, quickened: make([]instruction, vm.InstructionSize+1)}
 )
 
-// evalFrame runs a frame until it yields, returns or fails. With an error, which it
+// run runs a new frame until it returns or fails.
+func (f *frame) run() (Object, error) { return new(vmRuntime).EvalFrame(thread, &f.Frame, nil) }
+
+// EvalFrame runs a frame until it yields, returns or fails. With an error, which it
 // steals, the frame begins by raising that.
-func evalFrame(f *frame, thrown error) (Object, error) {
+func (*vmRuntime) EvalFrame(_ *objects.ThreadState, first *objects.Frame, thrown error) (Object, error) {
 	if loops == len(entries) {
 		entries = append(entries, entryCode.emptyFrame())
 	}
 	entry := &entries[loops].Frame
 	loops++
 	// Like the translated opcodes, this returns the frame to carry on in.
-	next, err := vm.EvalFrameDefault(thread, entry, &f.Frame, thrown)
+	next, err := vm.EvalFrameDefault(thread, entry, first, thrown)
 carryOn:
 	if next == entry {
 		loops--
@@ -39,13 +42,14 @@ carryOn:
 		next, err = vm.Error(thread, next, err)
 		goto carryOn
 	}
-	f = frameOf(next)
+	f := frameOf(next)
 	for in := &f.code.quickened[f.NextInstr]; ; {
-		// The two commonest opcodes are tested for, which is quicker than the switch.
+		// The two commonest opcodes are tested for, which is quicker than the switch. They
+		// push and pop by hand, so that Go need not read the frame twice.
 		for in.quick == opStoreFast {
-			f.InstrPtr = in.at
-			old := f.Slots[in.arg]
-			f.Slots[in.arg] = f.pop()
+			slots, top := f.Slots, f.Top-1
+			old := slots[in.arg]
+			slots[in.arg], f.Top, f.InstrPtr = slots[top], top, in.at
 			if i, ok := old.(*Int); ok {
 				i.drop()
 			} else {
@@ -54,7 +58,8 @@ carryOn:
 			in = in.next.unlessIdle()
 		}
 		for in.quick == opLoadFast {
-			f.push(newRef(f.Slots[in.arg]))
+			slots, top := f.Slots, f.Top
+			slots[top], f.Top = newRef(slots[in.arg]), top+1
 			in = in.next
 		}
 

@@ -10,21 +10,21 @@ import (
 // callPositional is CALL. It is quickest for a function that is given just what it takes.
 func (f *frame) callPositional(count int) (*objects.Frame, error) {
 	operands := f.popMany(count + 2)
-	if t, ok := operands[0].(*Type); ok && operands[1] == nil && t.construct == objectType.construct {
-		o, err := initialize(newInstance(t), operands[2:], nil)
-		decrefAll(operands[2:])
+	callable, self, args := operands[0], operands[1], operands[2:]
+	if fn, ok := callable.(*Function); ok && self == nil && count == fn.code.exactArgs {
+		callee := newFrame(fn)
+		for i, slots := 0, callee.Slots; i < len(args); i++ {
+			slots[i] = args[i]
+		}
+		return f.switchTo(callee)
+	}
+	if t, ok := callable.(*Type); ok && self == nil && t.construct == objectType.construct {
+		o, err := initialize(newInstance(t), args, nil)
+		decrefAll(args)
 		decref(t)
 		return &f.Frame, f.pushResult(o, err)
 	}
-	fn, ok := operands[0].(*Function)
-	if !ok || count != fn.code.exactArgs || operands[1] != nil {
-		return f.call(operands, nil)
-	}
-	callee := newFrame(fn)
-	for i, arg := range operands[2:] {
-		callee.Slots[i] = arg
-	}
-	return f.switchTo(callee)
+	return f.call(operands, nil)
 }
 
 // call steals its operands, which are the callable, self or nil, and the arguments.

@@ -12,9 +12,7 @@ type vmRuntime struct{}
 
 func init() { vm.Host, objects.UsesSlots = &vmRuntime{}, true }
 
-func (*vmRuntime) EvalFrame(_ *objects.ThreadState, frame *objects.Frame, throwflag error) (Object, error) {
-	return evalFrame(frameOf(frame), throwflag)
-}
+// EvalFrame is in eval.go.
 
 // Since UsesSlots is set, the translated code pushes and pops without calling these two.
 // It also counts its own recursion in the thread, until that reaches the limit.
