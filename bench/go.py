@@ -20,6 +20,7 @@ GO = [GENMIRROR, "run", "--go"]
 SHORT_RUNS = 5
 """The five workloads take some 50 ms each, so they need more runs to give a steady figure."""
 SENDS = 2_000_000
+FEW, MANY = 200_000, 2_000_000
 
 
 def measure(command: list[str], folder: Path | None = None) -> tuple[struct_rusage, str]:
@@ -29,12 +30,12 @@ def measure(command: list[str], folder: Path | None = None) -> tuple[struct_rusa
 
 
 def bytes_each(command: list[str]) -> float:
-    """The peak resident size with two million generators, less that with one, for each."""
+    """What each generator adds to the peak resident size, between few of them and many."""
     few, many = (
         measure([*command, str(WORKLOADS / "suspended.py"), str(count)])[0].ru_maxrss
-        for count in (10**6, 2 * 10**6)
+        for count in (FEW, MANY)
     )
-    return (many - few) * (1 if sys.platform == "darwin" else 1024) / 10**6
+    return (many - few) * (1 if sys.platform == "darwin" else 1024) / (MANY - FEW)
 
 
 def against_cpython(repeat: int) -> Table:
