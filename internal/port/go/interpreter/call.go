@@ -105,9 +105,7 @@ func runBody(body *Function, locals *Dict) (Object, error) {
 func (fn *Function) enter(args []Object, keywords *Dict) (*frame, error) {
 	f := newFrame(fn)
 	if len(args) == fn.code.exactArgs && keywords == nil {
-		for i, arg := range args {
-			f.Slots[i] = arg
-		}
+		f.setArguments(args)
 		return f, nil
 	}
 	if problem := fn.bindArguments(f.Slots, args, keywords); problem != "" {
@@ -116,6 +114,14 @@ func (fn *Function) enter(args []Object, keywords *Dict) (*frame, error) {
 		return nil, err
 	}
 	return f, nil
+}
+
+// setArguments steals the arguments of a call that gives just what the function takes.
+func (f *frame) setArguments(args []Object) {
+	slots := f.Slots
+	for i, arg := range args { // This is quicker than copy, for so few.
+		slots[i] = arg
+	}
 }
 
 // bindArguments returns what is wrong with the call, or "".

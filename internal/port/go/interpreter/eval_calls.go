@@ -13,9 +13,7 @@ func (f *frame) callPositional(count int) (*objects.Frame, error) {
 	callable, self, args := operands[0], operands[1], operands[2:]
 	if fn, ok := callable.(*Function); ok && self == nil && count == fn.code.exactArgs {
 		callee := newFrame(fn)
-		for i, slots := 0, callee.Slots; i < len(args); i++ {
-			slots[i] = args[i]
-		}
+		callee.setArguments(args)
 		return f.switchTo(callee)
 	}
 	if t, ok := callable.(*Type); ok && self == nil && t.construct == objectType.construct {
